@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0
+
+driver := drivers/perf/chainpmu
+
+obj-m := chainpmu.o
+chainpmu-y := $(addprefix $(driver)/, \
+	main.o cpu.o debugfs.o event.o fold.o intree.o power.o sched.o sysfs.o sysfs_events.o \
+	core/alloc.o core/counter.o core/generic.o core/hw.o core/request.o)
+
+ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
+ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+
+# The first compilation has no probe in it, and shows the errors that would fail them all.
+probe = $(CC) $(c_flags) -w -fsyntax-only $<
+quiet_cmd_probe = PROBE   $@
+      cmd_probe = $(probe); {							\
+	echo '/* Probed on $(KERNELRELEASE) */';				\
+	for name in $$(sed -n 's/^.ifdef PROBE_//p' $<); do			\
+		if $(probe) -DPROBE_$$name 2>/dev/null; then			\
+			echo "$(pound)define HAVE_$$name";			\
+		fi;								\
+	done; } >$@
+
+targets += $(driver)/probed.h
+$(obj)/$(driver)/probed.h: $(src)/$(driver)/probes.c FORCE
+	$(call if_changed,probe)
+
+$(addprefix $(obj)/,$(chainpmu-y)): $(obj)/$(driver)/probed.h

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "counter.h"
+#include "wrap.h"
+
+/*
+ * KVM times a guest's carries from the value first written. From 0 it never
+ * carries, and from mid-range it adds a false carry after the first true one.
+ */
+#define PAIR_START	1
+
+static u64 program_pair(u32 even, u32 type)
+{
+	/* CHAIN before its event makes the count UNPREDICTABLE, so both are always written. */
+	port_write_type(even, type);
+	/* The even counter has done the filtering: a carry counts at any exception level. */
+	port_write_type(even + 1, PMUV3_CHAIN | PMUV3_TYPE_NSH);
+
+	port_write_counter(even, PAIR_START);
+	port_write_counter(even + 1, 0);
+	return PAIR_START;
+}
+
+u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter)
+{
+	u32 type = slot->index == PMUV3_CYCLE_INDEX ? filter : filter | event;
+
+	if (slot->way == CHAINPMU_CHAINED)
+		return program_pair(slot->index, type);
+
+	/*
+	 * In a guest, writing either register makes the host build a new event.
+	 * The type cannot be cached: the in-tree driver writes it too.
+	 */
+	if (port_read_type(slot->index) != type)
+		port_write_type(slot->index, type);
+	return port_read_counter(slot->index);
+}
+
+static u64 read_pair(u32 even)
+{
+	u32 high = (u32)port_read_counter(even + 1);
+	u32 earlier_high, low;
+
+	/* Without the barriers, the three reads may be performed in any order. */
+	do {
+		earlier_high = high;
+		port_isb();
+		low = (u32)port_read_counter(even);
+		port_isb();
+		high = (u32)port_read_counter(even + 1);
+	} while (high != earlier_high);
+
+	return (u64)high << 32 | low;
+}
+
+u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position)
+{
+	u64 value;
+
+	if (slot->way == CHAINPMU_CHAINED)
+		return chainpmu_extend_pair(position, read_pair(slot->index));
+
+	value = port_read_counter(slot->index);
+	return slot->way == CHAINPMU_WIDENED ? chainpmu_extend(position, (u32)value) : value;
+}
+
+void chainpmu_counters_enable(u32 counters, u32 carries)
+{
+	/* Types and values must be in effect before anything counts. */
+	port_isb();
+
+	if (counters & carries) {
+		port_write_pmcntenset(counters & carries);
+		/* Early editions of the architecture want the odd counter running first... */
+		port_isb();
+	}
+	port_write_pmcntenset(counters & ~carries);
+}
+
+void chainpmu_counters_disable(u32 counters, u32 carries)
+{
+	port_write_pmcntenclr(counters & ~carries);
+
+	if (counters & carries) {
+		/* ...and stopping last, which also lets a carry in flight arrive. */
+		port_isb();
+		port_write_pmcntenclr(counters & carries);
+	}
+
+	/* The counters must have stopped before they are read or programmed again. */
+	port_isb();
+}

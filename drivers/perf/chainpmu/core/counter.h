@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The register sequences that program, start, stop and read counters.
+ *
+ * A position is a counter's value, extended to 64 bits. It starts anywhere,
+ * and the difference of two positions is the number of events between them.
+ */
+#ifndef CHAINPMU_CORE_COUNTER_H
+#define CHAINPMU_CORE_COUNTER_H
+
+#include "hw.h"
+
+/* How a count gets to 64 bits. */
+enum chainpmu_way {
+	CHAINPMU_NATIVE,	/* the counter has them */
+	CHAINPMU_CHAINED,	/* the next counter counts its carries */
+	CHAINPMU_WIDENED,	/* it is read at least twice per wrap */
+};
+
+struct chainpmu_slot {
+	u32 counters;		/* the set of those that it occupies */
+	u32 index;		/* the one that counts the event */
+	enum chainpmu_way way;
+};
+
+/* The set that holds a pair's odd counter; empty for a single. */
+static inline u32 chainpmu_slot_carry(const struct chainpmu_slot *slot)
+{
+	return slot->counters & (slot->counters - 1);
+}
+
+/* Prepares a disabled slot, and returns its position. */
+u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter);
+
+/* Returns the position now, given the last one. */
+u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position);
+
+/* All of the set @counters start, or stop, at one instant. Those in @carries are odd halves. */
+void chainpmu_counters_enable(u32 counters, u32 carries);
+void chainpmu_counters_disable(u32 counters, u32 carries);
+
+#endif /* CHAINPMU_CORE_COUNTER_H */

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/chainpmu.h>
+
+#include "hw.h"
+
+bool chainpmu_hw_probe(struct chainpmu_hw *hw)
+{
+	u64 midr = port_read_midr();
+
+	hw->version = PMUV3_VERSION(port_read_id_aa64dfr0());
+	if (hw->version == PMUV3_VERSION_NONE || hw->version == PMUV3_VERSION_IMPDEF)
+		return false;
+
+	hw->core_type = CHAINPMU_MIDR_CORE_TYPE(midr);
+	hw->counters = ((1U << PMUV3_PMCR_N(port_read_pmcr())) - 1) | PMUV3_CYCLE_COUNTER;
+	hw->pmceid[0] = port_read_pmceid0();
+	hw->pmceid[1] = port_read_pmceid1();
+	return true;
+}
+
+bool chainpmu_hw_equal(const struct chainpmu_hw *a, const struct chainpmu_hw *b)
+{
+	return a->core_type == b->core_type && a->version == b->version &&
+	       a->counters == b->counters &&
+	       a->pmceid[0] == b->pmceid[0] && a->pmceid[1] == b->pmceid[1];
+}
+
+void chainpmu_hw_reset(const struct chainpmu_hw *hw)
+{
+	const u32 all = PMUV3_EVENT_COUNTERS | PMUV3_CYCLE_COUNTER;
+
+	port_write_pmcntenclr(all);
+	port_write_pmintenclr(all);
+	port_write_pmovsclr(all);
+	port_write_pmcr(PMUV3_PMCR_LC | (chainpmu_hw_has_64bit_counters(hw) ? PMUV3_PMCR_LP : 0));
+	/* The counters must have stopped before any of them is programmed. */
+	port_isb();
+}
+
+void chainpmu_hw_run(void)
+{
+	u64 pmcr = port_read_pmcr();
+
+	/* In a guest the write is far dearer than the read. */
+	if (!(pmcr & PMUV3_PMCR_E))
+		port_write_pmcr(pmcr | PMUV3_PMCR_E);
+}

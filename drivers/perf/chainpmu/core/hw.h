@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One CPU's PMU as a whole: what it has, and its global controls. */
+#ifndef CHAINPMU_CORE_HW_H
+#define CHAINPMU_CORE_HW_H
+
+#include <chainpmu_port.h>
+
+#include "pmuv3.h"
+
+struct chainpmu_hw {
+	u64 pmceid[2];
+	u32 counters;	/* the set of those that may be used */
+	u32 core_type;
+	u32 version;
+};
+
+/* Describes the current CPU. Without PMUv3, returns false and touches no PMU register. */
+bool chainpmu_hw_probe(struct chainpmu_hw *hw);
+bool chainpmu_hw_equal(const struct chainpmu_hw *a, const struct chainpmu_hw *b);
+
+/* Leaves a PMU that nobody else drives with every counter and interrupt disabled. */
+void chainpmu_hw_reset(const struct chainpmu_hw *hw);
+
+/* Sets PMCR.E. Nothing here ever clears it: other drivers' counters may be running. */
+void chainpmu_hw_run(void);
+
+static inline bool chainpmu_hw_advertises(const struct chainpmu_hw *hw, u32 event)
+{
+	u32 number = event & ~PMUV3_EXTENDED_EVENTS;
+	u32 half = event & PMUV3_EXTENDED_EVENTS ? 32 : 0;
+
+	return number < 64 && (hw->pmceid[number / 32] >> (half + number % 32)) & 1;
+}
+
+static inline bool chainpmu_hw_has_64bit_counters(const struct chainpmu_hw *hw)
+{
+	return hw->version >= PMUV3_VERSION_V3P5;
+}
+
+/* With 64-bit counters Linux sets PMCR.LP, which suppresses CHAIN. */
+static inline bool chainpmu_hw_chains(const struct chainpmu_hw *hw)
+{
+	return !chainpmu_hw_has_64bit_counters(hw) && chainpmu_hw_advertises(hw, PMUV3_CHAIN);
+}
+
+#endif /* CHAINPMU_CORE_HW_H */

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/chainpmu.h>
+
+#include "generic.h"
+#include "request.h"
+
+/* What the cores that an event can run on make of its number. */
+struct support {
+	u32 core_type;	/* of any one of them */
+	bool mixed_types;
+	bool some_advertise;
+	bool some_lack;
+	bool some_truncate;
+};
+
+static struct support survey(const struct chainpmu_request *request,
+			     const struct chainpmu_machine *machine)
+{
+	const struct chainpmu_hw *hw = machine->bound ? machine->bound : machine->kinds;
+	const struct chainpmu_hw *end = hw + (machine->bound ? 1 : machine->nr_kinds);
+	struct support support = { 0 };
+
+	for (; hw < end; hw++) {
+		if (chainpmu_request_is_dormant(request, hw))
+			continue;
+
+		if (support.core_type && support.core_type != hw->core_type)
+			support.mixed_types = true;
+		support.core_type = hw->core_type;
+
+		if (chainpmu_hw_advertises(hw, request->event))
+			support.some_advertise = true;
+		else
+			support.some_lack = true;
+
+		if (hw->version < PMUV3_VERSION_V3P1 && request->event > PMUV3_TYPE_EVENT_V3P0)
+			support.some_truncate = true;
+	}
+	return support;
+}
+
+static bool has_core_type(const struct chainpmu_machine *machine, u32 core_type)
+{
+	unsigned int i;
+
+	for (i = 0; i < machine->nr_kinds; i++) {
+		if (machine->kinds[i].core_type == core_type)
+			return true;
+	}
+	return false;
+}
+
+static bool is_named_by_perf(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+}
+
+static bool has_reserved_bits(const struct perf_event_attr *attr)
+{
+	struct {
+		u64 config, config1, config2;
+	} rest = { is_named_by_perf(attr) ? 0 : attr->config, attr->config1, attr->config2 };
+
+#define CLEAR_FIELD(name, field) CHAINPMU_SET(&rest, field, 0ULL);
+	CHAINPMU_FOR_EACH_FIELD(CLEAR_FIELD)
+#undef CLEAR_FIELD
+
+	return rest.config || rest.config1 || rest.config2;
+}
+
+static enum chainpmu_refusal check_features(const struct perf_event_attr *attr)
+{
+	/* Comes first, since perf record falls back to a clock on this refusal alone. */
+	if (attr->sample_period && attr->type < PERF_TYPE_MAX)
+		return CHAINPMU_REFUSE_GENERIC_SAMPLING;
+	if (has_reserved_bits(attr))
+		return CHAINPMU_REFUSE_RESERVED_BITS;
+	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+		return CHAINPMU_REFUSE_BRANCH_STACK;
+	if (attr->sample_period)
+		return CHAINPMU_REFUSE_SAMPLING;
+	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC))
+		return CHAINPMU_REFUSE_RDPMC;
+	if (attr->exclude_idle)
+		return CHAINPMU_REFUSE_EXCLUDE_IDLE;
+	/* Only KVM can switch a counter at guest entry, and it does not offer that to modules. */
+	if (attr->exclude_host)
+		return CHAINPMU_REFUSE_EXCLUDE_HOST;
+	return CHAINPMU_ACCEPTED;
+}
+
+static u32 encode_filter(const struct perf_event_attr *attr, bool kernel_at_el2)
+{
+	/* Under VHE the kernel is EL2, there is no hypervisor besides, and EL1 is guests'. */
+	bool exclude_el2 = kernel_at_el2 ? attr->exclude_kernel : attr->exclude_hv;
+	bool exclude_el1 = attr->exclude_kernel || (kernel_at_el2 && attr->exclude_guest);
+
+	return (attr->exclude_user ? PMUV3_TYPE_U : 0) |
+	       (exclude_el1 ? PMUV3_TYPE_P : 0) |
+	       (exclude_el2 ? 0 : PMUV3_TYPE_NSH);
+}
+
+static enum chainpmu_refusal choose_generic_event(struct chainpmu_request *request,
+						  const struct perf_event_attr *attr,
+						  const struct chainpmu_machine *machine)
+{
+	unsigned int choice;
+
+	for (choice = 0; ; choice++) {
+		request->event = chainpmu_generic_event(attr->type, attr->config, choice);
+		if (!request->event)
+			return CHAINPMU_REFUSE_GENERIC_EVENT;
+		if (!survey(request, machine).some_lack)
+			return CHAINPMU_ACCEPTED;
+	}
+}
+
+static enum chainpmu_refusal check_event_number(struct chainpmu_request *request,
+						const struct chainpmu_machine *machine)
+{
+	struct support support = survey(request, machine);
+
+	if (request->event == PMUV3_CHAIN)
+		return CHAINPMU_REFUSE_CHAIN;
+	if (support.some_truncate)
+		return CHAINPMU_REFUSE_WIDE_EVENT;
+	if (!support.some_lack)
+		return CHAINPMU_ACCEPTED;
+	if (support.some_advertise)
+		return CHAINPMU_REFUSE_PARTIAL_EVENT;
+	if (support.mixed_types)
+		return CHAINPMU_REFUSE_AMBIGUOUS_EVENT;
+
+	/* PMCEID does not vouch for the number, so it has a meaning on this type alone. */
+	request->core_type = support.core_type;
+	return CHAINPMU_ACCEPTED;
+}
+
+enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
+					     const struct perf_event_attr *attr,
+					     const struct chainpmu_machine *machine)
+{
+	enum chainpmu_refusal refusal = check_features(attr);
+
+	if (refusal)
+		return refusal;
+
+	request->filter = encode_filter(attr, machine->kernel_at_el2);
+	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG);
+	request->core_type = CHAINPMU_GET(attr, CHAINPMU_CORE_TYPE);
+	request->tied = request->core_type;
+	if (request->tied && !has_core_type(machine, request->core_type))
+		return CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE;
+
+	if (is_named_by_perf(attr))
+		return choose_generic_event(request, attr, machine);
+
+	request->event = CHAINPMU_GET(attr, CHAINPMU_EVENT);
+	return check_event_number(request, machine);
+}

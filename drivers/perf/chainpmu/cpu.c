@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/arch_topology.h>
+#include <linux/err.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+
+#include "cpu.h"
+#include "intree.h"
+
+DEFINE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
+
+static struct chainpmu_hw *known_kinds;
+static unsigned int nr_known_kinds;
+static bool only_core_pmu;
+
+bool chainpmu_is_only_core_pmu(void)
+{
+	return only_core_pmu;
+}
+
+unsigned int chainpmu_kinds(const struct chainpmu_hw **kinds)
+{
+	*kinds = known_kinds;
+	/* Pairs with the release in remember_kind(). */
+	return smp_load_acquire(&nr_known_kinds);
+}
+
+const struct chainpmu_hw *chainpmu_cpu_kind(unsigned int id)
+{
+	/* Pairs with the release in chainpmu_cpu_identify(). */
+	return smp_load_acquire(&per_cpu(chainpmu_cpus, id).hw);
+}
+
+/* There is room, since each CPU comes here once at most. */
+static const struct chainpmu_hw *remember_kind(const struct chainpmu_hw *hw)
+{
+	unsigned int i;
+
+	for (i = 0; i < nr_known_kinds; i++) {
+		if (chainpmu_hw_equal(&known_kinds[i], hw))
+			return &known_kinds[i];
+	}
+
+	known_kinds[i] = *hw;
+	/* Opens run meanwhile, and must see the entry before the count. */
+	smp_store_release(&nr_known_kinds, i + 1);
+	return &known_kinds[i];
+}
+
+int chainpmu_cpu_identify(void)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+	unsigned int id = smp_processor_id();
+	struct arm_pmu *intree;
+	struct chainpmu_hw hw;
+	int err;
+
+	if (cpu->hw || !chainpmu_hw_probe(&hw))
+		return 0;
+
+	/* With SMT the cycle counter also runs for sibling threads, unlike CPU_CYCLES. */
+	if (cpu_topology[id].thread_id != -1)
+		hw.counters &= ~PMUV3_CYCLE_COUNTER;
+
+	intree = only_core_pmu ? NULL : chainpmu_intree_find(id);
+	if (IS_ERR(intree))
+		return PTR_ERR(intree);
+	if (intree) {
+		err = chainpmu_intree_adapt(intree, &hw);
+		if (err)
+			return err;
+	}
+
+	cpu->intree = intree;
+	/* Whoever sees the kind must see it filled in, counted, and with its driver. */
+	smp_store_release(&cpu->hw, remember_kind(&hw));
+	return 0;
+}
+
+int chainpmu_cpus_init(void)
+{
+	struct arm_pmu *intree = chainpmu_intree_find(-1);
+
+	if (IS_ERR(intree))
+		return PTR_ERR(intree);
+	only_core_pmu = !intree;
+
+	known_kinds = kcalloc(nr_cpu_ids, sizeof(*known_kinds), GFP_KERNEL);
+	return known_kinds ? 0 : -ENOMEM;
+}
+
+void chainpmu_cpus_exit(void)
+{
+	kfree(known_kinds);
+}

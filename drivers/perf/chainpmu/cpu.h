@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Each CPU's state: what PMU it has, who drives it, and what is on its counters. */
+#ifndef CHAINPMU_CPU_H
+#define CHAINPMU_CPU_H
+
+#include <linux/hrtimer.h>
+#include <linux/percpu.h>
+
+#include "core/hw.h"
+
+struct arm_pmu;
+struct perf_event;
+
+/* While the CPU is ready, only it writes this, with interrupts disabled. So there is no lock. */
+struct chainpmu_cpu {
+	const struct chainpmu_hw *hw;	/* set once; NULL until seen with a usable PMU */
+	struct arm_pmu *intree;		/* NULL if the PMU is all ours */
+	bool ready;			/* has @hw, and is online */
+	bool batching;			/* between pmu_disable() and pmu_enable() */
+	bool timer_armed;
+
+	/* Sets of counters. Each of the first three is within the one before. */
+	u32 held;			/* occupied by our events */
+	u32 started;			/* programmed, and meant to be counting */
+	u32 enabled;			/* enabled in the hardware */
+	u32 carries;			/* of @started, the odd halves of pairs */
+	u32 widened;			/* of @started, those that need the timer */
+	u32 suspended;			/* were started when the CPU powered down */
+
+	struct perf_event *events[PMUV3_MAX_COUNTERS];	/* by the slot's index */
+	struct hrtimer timer;
+};
+
+DECLARE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
+
+int chainpmu_cpus_init(void);
+void chainpmu_cpus_exit(void);
+
+/* Learns what the current CPU has, unless that is known. Called with hotplug locked out. */
+int chainpmu_cpu_identify(void);
+
+/* True if the in-tree driver has no CPU at all, which leaves perf's generic events to us. */
+bool chainpmu_is_only_core_pmu(void);
+
+/* The distinct PMUs seen so far. The array only grows, and entries never change. */
+unsigned int chainpmu_kinds(const struct chainpmu_hw **kinds);
+const struct chainpmu_hw *chainpmu_cpu_kind(unsigned int id);
+
+#endif /* CHAINPMU_CPU_H */

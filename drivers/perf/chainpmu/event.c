@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include <asm/virt.h>
+
+#include "compat.h"
+#include "core/alloc.h"
+#include "cpu.h"
+#include "event.h"
+
+static int refuse(const struct perf_event *event, int err, const char *cause)
+{
+	pr_debug("refused event %u:%#llx: %s\n", event->attr.type, event->attr.config, cause);
+	return err;
+}
+
+static int explain(const struct perf_event *event, enum chainpmu_refusal refusal)
+{
+	switch (refusal) {
+	case CHAINPMU_ACCEPTED:
+		break;
+	case CHAINPMU_REFUSE_GENERIC_SAMPLING:
+		return refuse(event, -ENOENT, "sampling is not supported, so left to other PMUs");
+	case CHAINPMU_REFUSE_GENERIC_EVENT:
+		return refuse(event, -ENOENT, "PMCEID advertises nothing for this generic event");
+	case CHAINPMU_REFUSE_RESERVED_BITS:
+		return refuse(event, -EINVAL, "reserved bits are set");
+	case CHAINPMU_REFUSE_CHAIN:
+		return refuse(event, -EINVAL, "CHAIN means nothing alone; use long");
+	case CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE:
+		return refuse(event, -EINVAL, "core_type is not in caps/core_types");
+	case CHAINPMU_REFUSE_AMBIGUOUS_EVENT:
+		return refuse(event, -EINVAL, "the number is core-specific; set core_type or a CPU");
+	case CHAINPMU_REFUSE_PARTIAL_EVENT:
+		return refuse(event, -EOPNOTSUPP, "some cores lack it; set core_type or a CPU");
+	case CHAINPMU_REFUSE_WIDE_EVENT:
+		return refuse(event, -EOPNOTSUPP, "event numbers above 0x3ff need PMUv3p1");
+	case CHAINPMU_REFUSE_SAMPLING:
+		return refuse(event, -EOPNOTSUPP, "sampling is not supported");
+	case CHAINPMU_REFUSE_BRANCH_STACK:
+		return refuse(event, -EOPNOTSUPP, "a branch stack is not supported");
+	case CHAINPMU_REFUSE_RDPMC:
+		return refuse(event, -EOPNOTSUPP, "rdpmc is not supported");
+	case CHAINPMU_REFUSE_EXCLUDE_IDLE:
+		return refuse(event, -EOPNOTSUPP, "exclude_idle is not supported");
+	case CHAINPMU_REFUSE_EXCLUDE_HOST:
+		return refuse(event, -EOPNOTSUPP, "exclude_host is not supported");
+	}
+	return 0;
+}
+
+static bool is_ours(const struct perf_event *event)
+{
+	switch (event->attr.type) {
+	case PERF_TYPE_HARDWARE:
+	case PERF_TYPE_HW_CACHE:
+	case PERF_TYPE_RAW:
+		return chainpmu_is_only_core_pmu();
+	default:
+		return event->attr.type == event->pmu->type;
+	}
+}
+
+/* The members of a group that need counters on one kind of core. */
+struct members {
+	const struct chainpmu_request *requests[PMUV3_MAX_COUNTERS];
+	unsigned int count;
+};
+
+static bool add_member(struct members *members, const struct chainpmu_hw *hw,
+		       const struct perf_event *member, const struct pmu *pmu)
+{
+	const struct chainpmu_request *request;
+
+	if (member->pmu != pmu)
+		return true;
+
+	request = &to_chainpmu_event(member)->request;
+	if (chainpmu_request_is_dormant(request, hw))
+		return true;
+	if (members->count == ARRAY_SIZE(members->requests))
+		return false;
+
+	members->requests[members->count++] = request;
+	return true;
+}
+
+/* Disabled members count too: enabling one must not take the whole group off the PMU. */
+static bool group_fits(struct perf_event *event, const struct chainpmu_hw *hw)
+{
+	struct perf_event *sibling, *leader = event->group_leader;
+	struct members members = { .count = 0 };
+
+	add_member(&members, hw, event, event->pmu);
+	if (event != leader) {
+		add_member(&members, hw, leader, event->pmu);
+		for_each_sibling_event(sibling, leader) {
+			if (!add_member(&members, hw, sibling, event->pmu))
+				return false;
+		}
+	}
+	return chainpmu_group_fits(hw, hw->counters, members.requests, members.count);
+}
+
+/* Before 6.2 the perf core does not check this. */
+static bool group_mixes_pmus(struct perf_event *event)
+{
+	struct perf_event *sibling, *leader = event->group_leader;
+
+	if (event == leader)
+		return false;
+
+	for_each_sibling_event(sibling, leader) {
+		if (sibling->pmu != event->pmu && !is_software_event(sibling))
+			return true;
+	}
+	return leader->pmu != event->pmu && !is_software_event(leader);
+}
+
+static int validate(struct perf_event *event)
+{
+	struct chainpmu_request *request = &to_chainpmu_event(event)->request;
+	struct chainpmu_machine machine = { .kernel_at_el2 = is_kernel_in_hyp_mode() };
+	const struct chainpmu_hw *hw;
+	int err;
+
+	if (event->cpu >= 0) {
+		machine.bound = chainpmu_cpu_kind(event->cpu);
+		if (!machine.bound)
+			return refuse(event, -ENODEV, "the CPU has no usable PMU, or was never online");
+	}
+	machine.nr_kinds = chainpmu_kinds(&machine.kinds);
+
+	err = explain(event, chainpmu_request_parse(request, &event->attr, &machine));
+	if (err)
+		return err;
+	if (compat_attr_config3(&event->attr))
+		return explain(event, CHAINPMU_REFUSE_RESERVED_BITS);
+
+	if (group_mixes_pmus(event))
+		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
+
+	for (hw = machine.kinds; hw < machine.kinds + machine.nr_kinds; hw++) {
+		if ((!machine.bound || hw == machine.bound) && !group_fits(event, hw))
+			return refuse(event, -EINVAL, "the group needs more counters than there are");
+	}
+	return 0;
+}
+
+/*
+ * Where a task's context points to the PMU that created it, the pointer outlives
+ * the last event and is followed when the task exits. Nothing tells us when the
+ * last such task has gone.
+ */
+static void pin_module(void)
+{
+	static atomic_t pinned;
+
+	if (atomic_xchg(&pinned, 1))
+		return;
+
+	__module_get(THIS_MODULE);
+	pr_info("stays loaded until reboot: this kernel cannot unload a PMU that has counted a task\n");
+}
+
+static void destroy(struct perf_event *event)
+{
+	kfree(event->pmu_private);
+	event->pmu_private = NULL;
+}
+
+int chainpmu_event_init(struct perf_event *event)
+{
+	int err = 0;
+
+	if (!is_ours(event))
+		return -ENOENT;
+
+	event->pmu_private = kzalloc(sizeof(struct chainpmu_event), GFP_KERNEL);
+	if (!event->pmu_private)
+		return -ENOMEM;
+
+	/* A fork must not fail because a new kind of core has come online since the open. */
+	if (event->parent && event->parent->pmu == event->pmu)
+		to_chainpmu_event(event)->request = to_chainpmu_event(event->parent)->request;
+	else
+		err = validate(event);
+	if (err) {
+		destroy(event);
+		return err;
+	}
+
+	event->destroy = destroy;
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+
+	if (COMPAT_TASKS_REMEMBER_PMU && event->attach_state & PERF_ATTACH_TASK)
+		pin_module();
+	return 0;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the driver keeps for each perf event, and how an event is opened. */
+#ifndef CHAINPMU_EVENT_H
+#define CHAINPMU_EVENT_H
+
+#include <linux/perf_event.h>
+
+#include "core/counter.h"
+#include "core/request.h"
+
+/* The slot's last position is in hw.prev_count. */
+struct chainpmu_event {
+	struct chainpmu_request request;
+	struct chainpmu_slot slot;	/* has no counters unless scheduled and not dormant */
+};
+
+static inline struct chainpmu_event *to_chainpmu_event(const struct perf_event *event)
+{
+	return event->pmu_private;
+}
+
+int chainpmu_event_init(struct perf_event *event);
+
+#endif /* CHAINPMU_EVENT_H */

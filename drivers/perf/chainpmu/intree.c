@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The in-tree driver is built in and cannot be unbound, but it keeps off any
+ * counter whose bit is set in its per-CPU used_mask. It changes that mask only
+ * on its own CPU with interrupts disabled, as we do, so a counter that we see
+ * free stays free until we reserve it.
+ */
+
+#include <linux/err.h>
+#include <linux/perf/arm_pmu.h>
+#include <linux/sched.h>
+
+#include "compat.h"
+#include "intree.h"
+
+struct arm_pmu *chainpmu_intree_find(int cpu)
+{
+	/* Raw, because a generic event is refused if a hypervisor hides it from PMCEID. */
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_RAW,
+		.size = sizeof(attr),
+		.config = PMUV3_CPU_CYCLES,
+		.disabled = 1,
+		.exclude_guest = 1,	/* Apple's driver insists */
+	};
+	struct perf_event *event;
+	struct pmu *pmu;
+
+	event = perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, NULL, NULL);
+	if (IS_ERR(event))
+		return PTR_ERR(event) == -ENOENT ? NULL : ERR_CAST(event);
+
+	pmu = event->pmu;
+	perf_event_release_kernel(event);
+
+	/* It has no module, so it outlives the event. One that does is no struct arm_pmu. */
+	if (pmu->module || pmu->task_ctx_nr != perf_hw_context) {
+		pr_err("cannot share the counters with the PMU driver %s\n", pmu->name);
+		return ERR_PTR(-EBUSY);
+	}
+	return to_arm_pmu(pmu);
+}
+
+static u32 from_intree(u32 counters)
+{
+	return ror32(counters, COMPAT_INTREE_ROTATION);
+}
+
+static unsigned long to_intree(u32 counters)
+{
+	return rol32(counters, COMPAT_INTREE_ROTATION);
+}
+
+int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
+{
+	if (!COMPAT_INTREE_SHARES_V3P9 && hw->version >= PMUV3_VERSION_V3P9) {
+		pr_err("this kernel's %s cannot share a PMUv3p9, and counts in 64 bits itself\n",
+		       intree->name);
+		return -EOPNOTSUPP;
+	}
+
+	/* It neither resets nor restarts the PMU for a counter that it does not know of. */
+	hw->counters &= from_intree(compat_intree_counters(intree));
+	return 0;
+}
+
+static unsigned long *used_mask(struct arm_pmu *intree)
+{
+	return this_cpu_ptr(intree->hw_events)->used_mask;
+}
+
+u32 chainpmu_intree_used(struct arm_pmu *intree)
+{
+	return from_intree(READ_ONCE(*used_mask(intree)));
+}
+
+/* The bit operations are the atomic ones, because its interrupt can be an NMI. */
+void chainpmu_intree_reserve(struct arm_pmu *intree, u32 counters)
+{
+	unsigned long bits = to_intree(counters);
+
+	for (; bits; bits &= bits - 1)
+		set_bit(__ffs(bits), used_mask(intree));
+}
+
+void chainpmu_intree_release(struct arm_pmu *intree, u32 counters)
+{
+	unsigned long bits = to_intree(counters);
+
+	for (; bits; bits &= bits - 1)
+		clear_bit(__ffs(bits), used_mask(intree));
+}
+
+bool chainpmu_intree_has_paused(struct arm_pmu *intree)
+{
+	return compat_pmu_is_disabled(&intree->pmu);
+}

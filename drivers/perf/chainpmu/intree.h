@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Living beside the kernel's own driver. Only intree.c looks inside struct arm_pmu. */
+#ifndef CHAINPMU_INTREE_H
+#define CHAINPMU_INTREE_H
+
+#include "core/hw.h"
+
+struct arm_pmu;
+
+/* Returns the driver of @cpu, or of any CPU for -1; NULL if there is none; or an ERR_PTR(). */
+struct arm_pmu *chainpmu_intree_find(int cpu);
+
+/* Narrows @hw to what can be shared with @intree, or logs why nothing can. */
+int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
+
+/* These act on the current CPU, with interrupts disabled. Sets are as in PMCNTENSET_EL0. */
+u32 chainpmu_intree_used(struct arm_pmu *intree);
+void chainpmu_intree_reserve(struct arm_pmu *intree, u32 counters);
+void chainpmu_intree_release(struct arm_pmu *intree, u32 counters);
+
+/* If it has paused the PMU, it sets PMCR.E when it is done, provided that a counter is reserved. */
+bool chainpmu_intree_has_paused(struct arm_pmu *intree);
+
+#endif /* CHAINPMU_INTREE_H */

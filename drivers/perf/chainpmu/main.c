@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* chainpmu: exact 64-bit counts on any Arm PMUv3. Start at Documentation/internals.md. */
+
+#include <linux/chainpmu.h>
+#include <linux/delay.h>
+#include <linux/module.h>
+
+#include "compat.h"
+#include "cpu.h"
+#include "debugfs.h"
+#include "event.h"
+#include "fold.h"
+#include "power.h"
+#include "sched.h"
+#include "sysfs.h"
+
+static struct pmu chainpmu = {
+	.module		= THIS_MODULE,
+	.task_ctx_nr	= perf_hw_context,
+	.capabilities	= PERF_PMU_CAP_EXTENDED_HW_TYPE | COMPAT_PMU_CAP_SECOND_CORE_PMU,
+	.attr_groups	= chainpmu_attr_groups,
+	.event_init	= chainpmu_event_init,
+	.pmu_disable	= chainpmu_pmu_disable,
+	.pmu_enable	= chainpmu_pmu_enable,
+	.add		= chainpmu_add,
+	.del		= chainpmu_del,
+	.start		= chainpmu_start,
+	.stop		= chainpmu_stop,
+	.read		= chainpmu_fold,
+};
+
+static int __init chainpmu_init(void)
+{
+	const struct chainpmu_hw *kinds;
+	int err;
+
+	err = chainpmu_cpus_init();
+	if (err)
+		return err;
+
+	err = chainpmu_power_init();
+	if (err)
+		goto exit_cpus;
+
+	if (!chainpmu_kinds(&kinds)) {
+		pr_err("no CPU has a PMUv3; in a virtual machine, enable the guest's PMU\n");
+		err = -ENODEV;
+		goto exit_power;
+	}
+
+	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
+	if (err)
+		goto exit_power;
+
+	chainpmu_debugfs_init();
+	pr_info("ready, ownership: %s\n", chainpmu_ownership());
+	return 0;
+
+exit_power:
+	chainpmu_power_exit();
+exit_cpus:
+	chainpmu_cpus_exit();
+	return err;
+}
+module_init(chainpmu_init);
+
+static void __exit chainpmu_exit(void)
+{
+	chainpmu_debugfs_exit();
+
+	/* The perf core frees its multiplexing timers without cancelling them: let them lapse. */
+	msleep(2 * chainpmu.hrtimer_interval_ms);
+	perf_pmu_unregister(&chainpmu);
+
+	chainpmu_power_exit();
+	chainpmu_cpus_exit();
+}
+module_exit(chainpmu_exit);
+
+MODULE_DESCRIPTION("Exact 64-bit perf counts on any Arm PMUv3");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * pmu_disable() stops nothing, so that scheduling one event costs the others no
+ * counts. It only defers enabling: whatever was added by the time of
+ * pmu_enable() starts with one write.
+ */
+
+#include "core/alloc.h"
+#include "event.h"
+#include "fold.h"
+#include "intree.h"
+#include "sched.h"
+
+static void enable_started(struct chainpmu_cpu *cpu)
+{
+	u32 waiting = cpu->started & ~cpu->enabled;
+
+	if (!waiting)
+		return;
+
+	/* Cutting the in-tree driver's pause short would skew its groups. */
+	if (!cpu->intree || !chainpmu_intree_has_paused(cpu->intree))
+		chainpmu_hw_run();
+
+	chainpmu_counters_enable(waiting, cpu->carries);
+	cpu->enabled = cpu->started;
+}
+
+static void disable(struct chainpmu_cpu *cpu, u32 counters)
+{
+	counters &= cpu->enabled;
+	if (!counters)
+		return;
+
+	chainpmu_counters_disable(counters, cpu->carries);
+	cpu->enabled &= ~counters;
+}
+
+static void start(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+
+	local64_set(&event->hw.prev_count,
+		    chainpmu_counter_program(slot, request->event, request->filter));
+	/* An NMI may fold the event as soon as it is marked as started. */
+	barrier();
+	event->hw.state = 0;
+
+	cpu->started |= slot->counters;
+	cpu->carries |= chainpmu_slot_carry(slot);
+	if (slot->way == CHAINPMU_WIDENED) {
+		cpu->widened |= slot->counters;
+		chainpmu_fold_timer_arm(cpu);
+	}
+}
+
+static void stop(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	u32 counters = to_chainpmu_event(event)->slot.counters;
+
+	disable(cpu, counters);
+	chainpmu_fold(event);
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	/* An NMI must leave the event alone before its slot changes. */
+	barrier();
+
+	cpu->started &= ~counters;
+	cpu->carries &= ~counters;
+	cpu->widened &= ~counters;
+}
+
+void chainpmu_pmu_disable(struct pmu *pmu)
+{
+	this_cpu_ptr(&chainpmu_cpus)->batching = true;
+}
+
+void chainpmu_pmu_enable(struct pmu *pmu)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	cpu->batching = false;
+	enable_started(cpu);
+}
+
+void chainpmu_start(struct perf_event *event, int flags)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	if (!(to_chainpmu_event(event)->slot.counters & ~cpu->started))
+		return;
+
+	start(cpu, event);
+	if (!cpu->batching)
+		enable_started(cpu);
+}
+
+void chainpmu_stop(struct perf_event *event, int flags)
+{
+	stop(this_cpu_ptr(&chainpmu_cpus), event);
+}
+
+/* A leader is added before its siblings, so only they can still want the cycle counter. */
+static bool cedes_cycle_counter(const struct chainpmu_hw *hw, struct perf_event *event)
+{
+	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
+	struct perf_event *sibling;
+
+	if (request->event != PMUV3_CPU_CYCLES)
+		return false;
+
+	for_each_sibling_event(sibling, event->group_leader) {
+		if (sibling->pmu == event->pmu && sibling->state > PERF_EVENT_STATE_OFF &&
+		    chainpmu_cedes_cycle_counter(hw, request, &to_chainpmu_event(sibling)->request))
+			return true;
+	}
+	return false;
+}
+
+static bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	struct chainpmu_event *ours = to_chainpmu_event(event);
+	u32 free = cpu->hw->counters & ~cpu->held;
+
+	if (cpu->intree)
+		free &= ~chainpmu_intree_used(cpu->intree);
+	if (cedes_cycle_counter(cpu->hw, event))
+		free &= ~PMUV3_CYCLE_COUNTER;
+
+	if (!chainpmu_place(cpu->hw, free, &ours->request, &ours->slot))
+		return false;
+
+	if (cpu->intree)
+		chainpmu_intree_reserve(cpu->intree, ours->slot.counters);
+	cpu->held |= ours->slot.counters;
+	cpu->events[ours->slot.index] = event;
+	return true;
+}
+
+static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
+{
+	cpu->events[slot->index] = NULL;
+	cpu->held &= ~slot->counters;
+	if (cpu->intree)
+		chainpmu_intree_release(cpu->intree, slot->counters);
+	slot->counters = 0;
+}
+
+int chainpmu_add(struct perf_event *event, int flags)
+{
+	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	/* After any refusal here, the running time shows what the event missed. */
+	if (!cpu->ready)
+		return -ENODEV;
+
+	if (!chainpmu_request_is_dormant(request, cpu->hw)) {
+		if (!chainpmu_request_counts_on(request, cpu->hw))
+			return -EOPNOTSUPP;
+		if (!acquire(cpu, event))
+			return -EAGAIN;
+		if (flags & PERF_EF_START)
+			start(cpu, event);
+	}
+
+	perf_event_update_userpage(event);
+	return 0;
+}
+
+static u32 group_counters(struct perf_event *leader)
+{
+	u32 counters = to_chainpmu_event(leader)->slot.counters;
+	struct perf_event *sibling;
+
+	for_each_sibling_event(sibling, leader) {
+		if (sibling->pmu == leader->pmu)
+			counters |= to_chainpmu_event(sibling)->slot.counters;
+	}
+	return counters;
+}
+
+void chainpmu_del(struct perf_event *event, int flags)
+{
+	struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	/* The leader goes first, and stops them all. pmu_enable() restarts any that stay. */
+	if (event == event->group_leader)
+		disable(cpu, group_counters(event));
+
+	if (slot->counters) {
+		stop(cpu, event);
+		release(cpu, slot);
+	}
+	perf_event_update_userpage(event);
+}
+
+void chainpmu_suspend(struct chainpmu_cpu *cpu)
+{
+	unsigned long counting = cpu->started & ~cpu->carries;
+	unsigned int index;
+
+	cpu->suspended = counting;
+	disable(cpu, cpu->started);
+	for_each_set_bit(index, &counting, PMUV3_MAX_COUNTERS)
+		stop(cpu, cpu->events[index]);
+}
+
+void chainpmu_resume(struct chainpmu_cpu *cpu)
+{
+	unsigned long suspended = cpu->suspended;
+	unsigned int index;
+
+	cpu->suspended = 0;
+	for_each_set_bit(index, &suspended, PMUV3_MAX_COUNTERS)
+		start(cpu, cpu->events[index]);
+	enable_started(cpu);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Puts events on counters and takes them off. All of it runs with interrupts disabled. */
+#ifndef CHAINPMU_SCHED_H
+#define CHAINPMU_SCHED_H
+
+#include <linux/perf_event.h>
+
+#include "cpu.h"
+
+/* The callbacks of struct pmu. */
+void chainpmu_pmu_disable(struct pmu *pmu);
+void chainpmu_pmu_enable(struct pmu *pmu);
+int chainpmu_add(struct perf_event *event, int flags);
+void chainpmu_del(struct perf_event *event, int flags);
+void chainpmu_start(struct perf_event *event, int flags);
+void chainpmu_stop(struct perf_event *event, int flags);
+
+/* Around anything that may lose the contents of the current CPU's PMU. */
+void chainpmu_suspend(struct chainpmu_cpu *cpu);
+void chainpmu_resume(struct chainpmu_cpu *cpu);
+
+#endif /* CHAINPMU_SCHED_H */
