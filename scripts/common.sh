@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Sourced by every script that runs on the build machine.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+# Kbuild and the selftests' Makefile must not inherit the caller's variables.
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$top/build
+# Outside the tree, where Kbuild's "clean" would delete parts of it.
+cache=${CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/chainpmu}
+cross_compile=aarch64-linux-gnu-
+
+progress() {
+	printf '==> %s\n' "$*" >&2
+}
+
+die() {
+	printf 'error: %s\n' "$*" >&2
+	exit 1
+}
+
+as_root() {
+	if ((EUID == 0)); then
+		"$@"
+	else
+		sudo "$@"
+	fi
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+	local output
+
+	output=$("$@" 2>&1) && return
+	printf '%s\n' "$output" >&2
+	return 1
+}
+
+# Holds a lock until the calling shell exits.
+lock() {
+	local descriptor
+
+	mkdir -p "$(dirname "$1")"
+	exec {descriptor}>"$1"
+	flock "$descriptor"
+}
+
+# Writes a folder as an initramfs archive. Such archives can be concatenated.
+pack_cpio() {
+	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0)
+}

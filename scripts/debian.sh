@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# Debian 12's arm64 packages, through an apt state of our own: it needs no root
+# and leaves the machine's package database alone. Source common.sh first.
+
+apt_state=$cache/apt
+build_arch=$(dpkg --print-architecture)
+
+private_apt() {
+	"$1" -o Dir::Etc::SourceList="$apt_state/sources.list" \
+		-o Dir::Etc::SourceParts=/dev/null -o Dir::Etc::PreferencesParts=/dev/null \
+		-o Dir::State="$apt_state" -o Dir::State::Lists="$apt_state/lists" \
+		-o Dir::State::Status="$apt_state/status" -o Dir::Cache="$apt_state" \
+		-o APT::Architecture=arm64 -o APT::Architectures="arm64,$build_arch" \
+		-o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none \
+		-o Acquire::Retries=3 -q "${@:2}"
+}
+
+# Prints where this machine's own apt gets the first of the suites that it knows.
+mirror_of() {
+	local suite uri
+
+	for suite; do
+		# shellcheck disable=SC2016 # apt expands it
+		uri=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+			"Release: $suite" "Component: main")
+		if [[ $uri ]]; then
+			echo "${uri%%$'\n'*}"
+			return
+		fi
+	done
+	die "apt has no source for Debian's $suite: set DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR"
+}
+
+debian_update() {
+	local deb='deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
+	local main security
+
+	# Mirrors drop old versions, so only a fresh list can be trusted.
+	[[ ! -e $apt_state/updated || $(find "$apt_state/updated" -mmin +60) ]] || return 0
+
+	# Third parties also call their suites "bookworm", but none has "-updates".
+	main=${DEBIAN_MIRROR:-$(mirror_of bookworm-updates bookworm)}
+	security=${DEBIAN_SECURITY_MIRROR:-$(mirror_of bookworm-security)}
+
+	progress "Reading Debian's package lists"
+	mkdir -p "$apt_state"/{lists,archives}/partial
+	touch "$apt_state/status"
+	cat >"$apt_state/sources.list" <<-EOF
+		$deb $main bookworm main
+		$deb $main bookworm-backports main
+		$deb $security bookworm-security main
+	EOF
+	quietly private_apt apt-get update --error-on=any
+	touch "$apt_state/updated"
+}
+
+# usage: debian_dependency PACKAGE REGEX
+debian_dependency() {
+	private_apt apt-cache depends "$1" | sed -n 's/^ *Depends: //p' | grep -E "$2" ||
+		die "$1 depends on nothing like $2"
+}
+
+# usage: debian_unpack DIR PACKAGE...
+debian_unpack() {
+	local directory=$1 package
+
+	mkdir -p "$directory"
+	(cd "$directory" && private_apt apt-get download "${@:2}" >&2)
+	for package in "$directory"/*.deb; do
+		dpkg-deb -x "$package" "$directory"
+		rm "$package"
+	done
+}
+
+# usage: debian_unpack_with_dependencies DIR PACKAGE...
+debian_unpack_with_dependencies() {
+	local packages
+
+	packages=$(private_apt apt-get install --simulate --no-install-recommends "${@:2}" |
+		sed -n 's/^Inst \([^ ]*\) (\([^ ]*\) .*/\1=\2/p')
+	# shellcheck disable=SC2086 # one word for each package
+	debian_unpack "$1" $packages 2> >(grep -v '^Get:' >&2)
+}

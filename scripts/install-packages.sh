@@ -1,0 +1,45 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: install-packages.sh SET...
+# Installs those Debian packages of each set that this machine lacks.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+compiler=crossbuild-essential-arm64
+[[ $(uname -m) != aarch64 ]] || compiler=build-essential
+
+declare -A sets=(
+	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
+		debian-archive-keyring"
+	[host]="build-essential xz-utils"
+	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev"
+	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
+)
+
+if ! command -v dpkg-query >/dev/null; then
+	progress "Not a Debian system: assuming that the build tools are installed"
+	exit
+fi
+
+wanted=()
+for name; do
+	if [[ $name == host ]]; then
+		[[ -d /lib/modules/$(uname -r)/build ]] || wanted+=("linux-headers-$(uname -r)")
+		command -v perf >/dev/null || wanted+=(linux-perf)
+	fi
+	# shellcheck disable=SC2206 # a set is a list of words
+	wanted+=(${sets[$name]})
+done
+
+missing=()
+for package in "${wanted[@]}"; do
+	[[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed* ]] ||
+		missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+progress "Installing ${missing[*]}"
+as_root apt-get -q update >&2
+as_root env DEBIAN_FRONTEND=noninteractive \
+	apt-get -q install -y --no-install-recommends "${missing[@]}" >&2

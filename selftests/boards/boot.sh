@@ -1,0 +1,97 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: boot.sh BOARD KERNEL JOB [FILE...]
+# Boots a board, runs the shell script JOB in a folder that holds the FILEs, and
+# exits as it did: or with 125 after a kernel warning, a crash or a time-out.
+# CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/../../scripts/common.sh"
+# shellcheck source=selftests/boards/boards.sh
+source "$top/selftests/boards/boards.sh"
+
+board=$1 kernel=$2 job=$3
+files=("${@:4}")
+cpus=${CPUS:-1} icount=${ICOUNT:-0} perf=${PERF:-$kernel} limit=${TIMEOUT:-600}
+
+[[ $cpus == [1-8] ]] || die "CPUS must be 1 to 8, not '$cpus'"
+[[ $icount =~ ^([0-9]|off)$ ]] || die "ICOUNT must be 0 to 9 or off, not '$icount'"
+[[ $limit =~ ^[0-9]+$ ]] || die "TIMEOUT must be a number of seconds, not '$limit'"
+describe_board "$board"
+mapfile -t cpu_ids < <(seq 0 $((cpus - 1)))
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+fetch() {
+	"$top/scripts/fetch.sh" "$@"
+}
+
+# usage: make_initramfs OUTPUT JOB PART FILE...
+make_initramfs() {
+	local root=$work/root busybox kmod
+
+	busybox=$(fetch busybox) kmod=$(fetch kmod)
+	rm -rf "$root"
+	install -D "$top/selftests/boards/init" "$root/init"
+	install "$2" "$root/job"
+	mkdir "$root/chainpmu"
+	(($# == 3)) || cp -RL -- "${@:4}" "$root/chainpmu"
+	pack_cpio "$root" | cat {"$busybox","$kmod","$3"}/root.cpio - >"$1"
+}
+
+# A warning stops the board at once, and shows its backtrace.
+base_cmdline='console=ttyAMA0 loglevel=1 panic=-1 panic_on_warn=1 oops=panic cryptomgr.notests'
+base_options=(-nographic -monitor none -nic none -no-reboot)
+
+image=$(fetch kernel "$kernel")/Image
+perf_part=$(fetch perf "$perf")
+make_initramfs "$work/initramfs" "$job" "$perf_part" "${files[@]}"
+cmdline="$base_cmdline $cmdline"
+reports=1
+
+if $nested; then
+	echo "qemu-system-aarch64 -M virt,gic-version=3 -accel kvm -cpu host -m 512 -smp $cpus" \
+		"${base_options[*]} -kernel Image -initrd initramfs -append '$cmdline'" >"$work/host-job"
+	qemu_part=$(fetch qemu)
+	make_initramfs "$work/host-initramfs" "$work/host-job" "$qemu_part" "$image" "$work/initramfs"
+	mv "$work/host-initramfs" "$work/initramfs"
+	image=$(fetch kernel 6.12)/Image cmdline=$base_cmdline reports=2
+	# Under -icount each emulated CPU would count the others' instructions.
+	[[ $icount == off ]] || cpus=1
+fi
+
+options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m 1536)
+[[ $icount == off ]] || options+=(-icount "shift=$icount,sleep=off")
+
+if [[ $edit_tree ]]; then
+	quietly qemu-system-aarch64 "${options[@]}" -M "dumpdtb=$work/dtb"
+	"$edit_tree" "$work/dtb"
+	options+=(-dtb "$work/dtb")
+fi
+
+# The console is copied as it comes, so that a prompt shows; only init's report is held back.
+copy_console() {
+	perl -e '
+		$| = 1;
+		while (sysread STDIN, $held, 4096, length $held) {
+			$held =~ tr/\r//d;
+			push @statuses, $1 while $held =~ s/\@board-exit (\d+)\n//;
+			print $1 if $held =~ s/\A(.*?)(?=(\@[a-z-]{0,10}( \d*)?)?\z)//s;
+		}
+		print $held;
+		exit 255 if @statuses != $ARGV[0];
+		open my $file, ">", $ARGV[1] or die;
+		print $file (grep { $_ } @statuses)[-1] // 0;
+	' "$reports" "$work/status"
+}
+
+progress "Booting $board with Linux $kernel"
+input=/dev/null
+[[ ! -t 0 ]] || input=/dev/tty
+if ! timeout --foreground "$limit" qemu-system-aarch64 "${options[@]}" -kernel "$image" \
+	-initrd "$work/initramfs" -append "$cmdline" <"$input" | copy_console; then
+	echo "error: the board crashed, or was still running after TIMEOUT=$limit seconds" >&2
+	exit 125
+fi
+exit "$(<"$work/status")"
