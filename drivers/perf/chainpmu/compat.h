@@ -9,13 +9,100 @@
 #include "probed.h"
 
 #ifdef HAVE_PMU_CONTEXT
+
+#define COMPAT_CORE_PMUS_SHARE_CONTEXT	false
 #define COMPAT_PMU_CAP_SECOND_CORE_PMU	0
-#define COMPAT_TASKS_REMEMBER_PMU	false
+
+/* One series moved the count into the CPU's context, and gave the PMU a reference on that. */
+#ifdef HAVE_PMU_DISABLE_COUNT
+#define compat_cpu_context(pmu, cpu)	per_cpu_ptr((pmu)->cpu_pmu_context, cpu)
+#define COMPAT_CPU_CONTEXT_OWN_REFS	0
 #else
-/* Before 6.2 all core PMUs share one context in each task, which points to one of them. */
-#define COMPAT_PMU_CAP_SECOND_CORE_PMU	PERF_PMU_CAP_HETEROGENEOUS_CPUS
-#define COMPAT_TASKS_REMEMBER_PMU	true
+#define compat_cpu_context(pmu, cpu)	(*per_cpu_ptr((pmu)->cpu_pmu_context, cpu))
+#define COMPAT_CPU_CONTEXT_OWN_REFS	1
 #endif
+
+/* Are we the PMU that the core disables around all of @event's group? */
+static inline bool compat_brackets_group(const struct perf_event *event)
+{
+	return true;
+}
+
+static inline int compat_other_refs(struct perf_event_pmu_context *context,
+				    const struct perf_event *except)
+{
+	return atomic_read(&context->refcount) - (except && except->pmu_ctx == context);
+}
+
+static inline bool compat_cpu_uses_pmu(int cpu, struct pmu *pmu, const struct perf_event *except)
+{
+	struct perf_event_pmu_context *context = &compat_cpu_context(pmu, cpu)->epc;
+
+	return READ_ONCE(context->ctx) &&
+	       compat_other_refs(context, except) > COMPAT_CPU_CONTEXT_OWN_REFS;
+}
+
+static inline bool compat_task_uses_pmu(struct task_struct *task, struct pmu *pmu,
+					const struct perf_event *except)
+{
+	struct perf_event_context *ctx = rcu_dereference(task->perf_event_ctxp);
+	struct perf_event_pmu_context *context;
+	unsigned long flags;
+	bool found = false;
+
+	if (!ctx)
+		return false;
+
+	raw_spin_lock_irqsave(&ctx->lock, flags);
+	list_for_each_entry(context, &ctx->pmu_ctx_list, pmu_ctx_entry)
+		found |= context->pmu == pmu && compat_other_refs(context, except);
+	raw_spin_unlock_irqrestore(&ctx->lock, flags);
+	return found;
+}
+
+/* perf_pmu_unregister() frees this timer without cancelling it, and sysfs can arm it any time. */
+static inline void compat_retire_mux_timer(struct pmu *pmu, int cpu)
+{
+	struct perf_cpu_pmu_context *context = compat_cpu_context(pmu, cpu);
+
+	hrtimer_cancel(&context->hrtimer);
+	raw_spin_lock_irq(&context->hrtimer_lock);
+	context->hrtimer_active = 1;
+	raw_spin_unlock_irq(&context->hrtimer_lock);
+	hrtimer_cancel(&context->hrtimer);
+}
+
+#else /* Before 6.2, all core PMUs share one context, which points to just one of them. */
+
+#define COMPAT_CORE_PMUS_SHARE_CONTEXT	true
+#define COMPAT_PMU_CAP_SECOND_CORE_PMU	PERF_PMU_CAP_HETEROGENEOUS_CPUS
+
+static inline bool compat_brackets_group(const struct perf_event *event)
+{
+	return event->ctx->pmu == event->pmu;
+}
+
+static inline bool compat_cpu_uses_pmu(int cpu, struct pmu *pmu, const struct perf_event *except)
+{
+	struct perf_event_context *ctx = &per_cpu_ptr(pmu->pmu_cpu_context, cpu)->ctx;
+
+	/* The CPU holds one reference itself. */
+	return ctx->pmu == pmu && refcount_read(&ctx->refcount) > 1 + (except && except->ctx == ctx);
+}
+
+/* The module is pinned before any task can. */
+static inline bool compat_task_uses_pmu(struct task_struct *task, struct pmu *pmu,
+					const struct perf_event *except)
+{
+	return false;
+}
+
+/* The shared context is never freed. */
+static inline void compat_retire_mux_timer(struct pmu *pmu, int cpu)
+{
+}
+
+#endif /* HAVE_PMU_CONTEXT */
 
 /* Is this CPU between perf_pmu_disable() and perf_pmu_enable() of @pmu? */
 static inline bool compat_pmu_is_disabled(struct pmu *pmu)

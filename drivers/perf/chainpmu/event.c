@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/module.h>
 #include <linux/slab.h>
 
 #include <asm/virt.h>
@@ -9,6 +8,7 @@
 #include "core/alloc.h"
 #include "cpu.h"
 #include "event.h"
+#include "unload.h"
 
 static int refuse(const struct perf_event *event, int err, const char *cause)
 {
@@ -128,8 +128,8 @@ static int validate(struct perf_event *event)
 
 	if (event->cpu >= 0) {
 		machine.bound = chainpmu_cpu_kind(event->cpu);
-		if (!machine.bound)
-			return refuse(event, -ENODEV, "the CPU has no usable PMU, or was never online");
+		if (!machine.bound || !READ_ONCE(per_cpu(chainpmu_cpus, event->cpu).ready))
+			return refuse(event, -ENODEV, "the CPU is offline, or has no usable PMU");
 	}
 	machine.nr_kinds = chainpmu_kinds(&machine.kinds);
 
@@ -149,26 +149,10 @@ static int validate(struct perf_event *event)
 	return 0;
 }
 
-/*
- * Where a task's context points to the PMU that created it, the pointer outlives
- * the last event and is followed when the task exits. Nothing tells us when the
- * last such task has gone.
- */
-static void pin_module(void)
-{
-	static atomic_t pinned;
-
-	if (atomic_xchg(&pinned, 1))
-		return;
-
-	__module_get(THIS_MODULE);
-	pr_info("stays loaded until reboot: this kernel cannot unload a PMU that has counted a task\n");
-}
-
 static void destroy(struct perf_event *event)
 {
 	kfree(event->pmu_private);
-	event->pmu_private = NULL;
+	chainpmu_note_event_closed(event);
 }
 
 int chainpmu_event_init(struct perf_event *event)
@@ -188,14 +172,13 @@ int chainpmu_event_init(struct perf_event *event)
 	else
 		err = validate(event);
 	if (err) {
-		destroy(event);
+		kfree(event->pmu_private);
+		event->pmu_private = NULL;
 		return err;
 	}
 
 	event->destroy = destroy;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-
-	if (COMPAT_TASKS_REMEMBER_PMU && event->attach_state & PERF_ATTACH_TASK)
-		pin_module();
+	chainpmu_note_event_opened(event);
 	return 0;
 }

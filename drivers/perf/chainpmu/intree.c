@@ -91,7 +91,12 @@ void chainpmu_intree_release(struct arm_pmu *intree, u32 counters)
 		clear_bit(__ffs(bits), used_mask(intree));
 }
 
-bool chainpmu_intree_has_paused(struct arm_pmu *intree)
+void chainpmu_intree_run(struct arm_pmu *intree)
 {
-	return compat_pmu_is_disabled(&intree->pmu);
+	/* Cutting its pause short would skew its groups. */
+	if (compat_pmu_is_disabled(&intree->pmu) || chainpmu_hw_is_running())
+		return;
+
+	/* Not just PMCR.E: it leaves user access granted after its last event, until this call. */
+	intree->start(intree);
 }

@@ -18,7 +18,7 @@ u32 chainpmu_intree_used(struct arm_pmu *intree);
 void chainpmu_intree_reserve(struct arm_pmu *intree, u32 counters);
 void chainpmu_intree_release(struct arm_pmu *intree, u32 counters);
 
-/* If it has paused the PMU, it sets PMCR.E when it is done, provided that a counter is reserved. */
-bool chainpmu_intree_has_paused(struct arm_pmu *intree);
+/* Sees to it that reserved counters run: now, or when the in-tree driver ends its pause. */
+void chainpmu_intree_run(struct arm_pmu *intree);
 
 #endif /* CHAINPMU_INTREE_H */

@@ -2,7 +2,6 @@
 /* chainpmu: exact 64-bit counts on any Arm PMUv3. Start at Documentation/internals.md. */
 
 #include <linux/chainpmu.h>
-#include <linux/delay.h>
 #include <linux/module.h>
 
 #include "compat.h"
@@ -11,8 +10,9 @@
 #include "event.h"
 #include "fold.h"
 #include "power.h"
-#include "sched.h"
+#include "schedule.h"
 #include "sysfs.h"
+#include "unload.h"
 
 static struct pmu chainpmu = {
 	.module		= THIS_MODULE,
@@ -67,11 +67,8 @@ module_init(chainpmu_init);
 static void __exit chainpmu_exit(void)
 {
 	chainpmu_debugfs_exit();
-
-	/* The perf core frees its multiplexing timers without cancelling them: let them lapse. */
-	msleep(2 * chainpmu.hrtimer_interval_ms);
+	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
-
 	chainpmu_power_exit();
 	chainpmu_cpus_exit();
 }

@@ -9,7 +9,7 @@
 
 #include "fold.h"
 #include "power.h"
-#include "sched.h"
+#include "schedule.h"
 
 static enum cpuhp_state online_state, dead_state;
 static bool loaded;

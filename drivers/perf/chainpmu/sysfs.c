@@ -41,7 +41,7 @@ static const struct attribute_group format_group = {
 	.attrs = format_attrs,
 };
 
-/* A number that every core reaches. */
+/* A number that every core seen so far reaches. */
 struct least_attribute {
 	struct device_attribute attr;
 	unsigned int (*of)(const struct chainpmu_hw *hw);

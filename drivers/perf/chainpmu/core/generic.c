@@ -9,7 +9,7 @@
 			     PERF_COUNT_HW_CACHE_OP_READ << 8 |			\
 			     PERF_COUNT_HW_CACHE_RESULT_##result << 16)
 
-/* The first choices mean what they mean under the in-tree driver. */
+/* The first choices mean what they mean under the in-tree driver of Linux 6.12. */
 static const struct {
 	u32 type;
 	u32 config;

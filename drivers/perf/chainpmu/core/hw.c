@@ -33,16 +33,13 @@ void chainpmu_hw_reset(const struct chainpmu_hw *hw)
 	port_write_pmcntenclr(all);
 	port_write_pmintenclr(all);
 	port_write_pmovsclr(all);
-	port_write_pmcr(PMUV3_PMCR_LC | (chainpmu_hw_has_64bit_counters(hw) ? PMUV3_PMCR_LP : 0));
-	/* The counters must have stopped before any of them is programmed. */
+	/* Or PMCR.E would start, and programming would meet, counters that are still enabled. */
 	port_isb();
+	port_write_pmcr(PMUV3_PMCR_E | PMUV3_PMCR_LC |
+			(chainpmu_hw_has_64bit_counters(hw) ? PMUV3_PMCR_LP : 0));
 }
 
-void chainpmu_hw_run(void)
+bool chainpmu_hw_is_running(void)
 {
-	u64 pmcr = port_read_pmcr();
-
-	/* In a guest the write is far dearer than the read. */
-	if (!(pmcr & PMUV3_PMCR_E))
-		port_write_pmcr(pmcr | PMUV3_PMCR_E);
+	return port_read_pmcr() & PMUV3_PMCR_E;
 }

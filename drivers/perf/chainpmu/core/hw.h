@@ -18,11 +18,11 @@ struct chainpmu_hw {
 bool chainpmu_hw_probe(struct chainpmu_hw *hw);
 bool chainpmu_hw_equal(const struct chainpmu_hw *a, const struct chainpmu_hw *b);
 
-/* Leaves a PMU that nobody else drives with every counter and interrupt disabled. */
+/* Leaves a PMU that nobody else drives running, with every counter and interrupt disabled. */
 void chainpmu_hw_reset(const struct chainpmu_hw *hw);
 
-/* Sets PMCR.E. Nothing here ever clears it: other drivers' counters may be running. */
-void chainpmu_hw_run(void);
+/* Is PMCR.E set? */
+bool chainpmu_hw_is_running(void);
 
 static inline bool chainpmu_hw_advertises(const struct chainpmu_hw *hw, u32 event)
 {

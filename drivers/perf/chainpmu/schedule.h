@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Puts events on counters and takes them off. All of it runs with interrupts disabled. */
-#ifndef CHAINPMU_SCHED_H
-#define CHAINPMU_SCHED_H
+#ifndef CHAINPMU_SCHEDULE_H
+#define CHAINPMU_SCHEDULE_H
 
 #include <linux/perf_event.h>
 
@@ -19,4 +19,4 @@ void chainpmu_stop(struct perf_event *event, int flags);
 void chainpmu_suspend(struct chainpmu_cpu *cpu);
 void chainpmu_resume(struct chainpmu_cpu *cpu);
 
-#endif /* CHAINPMU_SCHED_H */
+#endif /* CHAINPMU_SCHEDULE_H */

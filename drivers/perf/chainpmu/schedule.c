@@ -5,11 +5,12 @@
  * pmu_enable() starts with one write.
  */
 
+#include "compat.h"
 #include "core/alloc.h"
 #include "event.h"
 #include "fold.h"
 #include "intree.h"
-#include "sched.h"
+#include "schedule.h"
 
 static void enable_started(struct chainpmu_cpu *cpu)
 {
@@ -18,10 +19,8 @@ static void enable_started(struct chainpmu_cpu *cpu)
 	if (!waiting)
 		return;
 
-	/* Cutting the in-tree driver's pause short would skew its groups. */
-	if (!cpu->intree || !chainpmu_intree_has_paused(cpu->intree))
-		chainpmu_hw_run();
-
+	if (cpu->intree)
+		chainpmu_intree_run(cpu->intree);
 	chainpmu_counters_enable(waiting, cpu->carries);
 	cpu->enabled = cpu->started;
 }
@@ -137,6 +136,7 @@ static bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event)
 	return true;
 }
 
+/* An overflow flag may stay set. The in-tree driver takes one interrupt for it, and no sample. */
 static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
 {
 	cpu->events[slot->index] = NULL;
@@ -151,7 +151,7 @@ int chainpmu_add(struct perf_event *event, int flags)
 	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
-	/* After any refusal here, the running time shows what the event missed. */
+	/* After any refusal here, the running time, or a pinned event's error, shows the loss. */
 	if (!cpu->ready)
 		return -ENODEV;
 
@@ -185,8 +185,11 @@ void chainpmu_del(struct perf_event *event, int flags)
 	struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
-	/* The leader goes first, and stops them all. pmu_enable() restarts any that stay. */
-	if (event == event->group_leader)
+	/*
+	 * The leader goes first, and stops them all; pmu_enable() restarts any that
+	 * stay. Where that would follow each member, the in-tree driver pauses the PMU.
+	 */
+	if (event == event->group_leader && compat_brackets_group(event))
 		disable(cpu, group_counters(event));
 
 	if (slot->counters) {
