@@ -53,3 +53,7 @@ lock() {
 pack_cpio() {
 	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0)
 }
+
+configure_userspace() {
+	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=RelWithDebInfo
+}

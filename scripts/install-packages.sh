@@ -7,7 +7,7 @@
 source "$(dirname "$0")/common.sh"
 
 compiler=crossbuild-essential-arm64
-[[ $(uname -m) != aarch64 ]] || compiler=build-essential
+[[ $(uname -m) != aarch64 ]] || compiler='build-essential'
 
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
@@ -25,6 +25,7 @@ fi
 wanted=()
 for name; do
 	if [[ $name == host ]]; then
+		[[ $(uname -m) == aarch64 ]] || die "BOARD=host needs an arm64 machine, and this is $(uname -m)"
 		[[ -d /lib/modules/$(uname -r)/build ]] || wanted+=("linux-headers-$(uname -r)")
 		command -v perf >/dev/null || wanted+=(linux-perf)
 	fi

@@ -21,7 +21,7 @@ remove_pmu_node() {
 }
 
 break_interrupts() {
-	name_interrupts "$1" "${cpu_ids[@]}"
+	name_interrupts "$@"
 }
 
 cover_first_cpu_only() {
@@ -39,7 +39,7 @@ add_power_down_state() {
 	fdtput "$1" "$state" exit-latency-us 10
 	fdtput "$1" "$state" min-residency-us 100
 	fdtput "$1" "$state" phandle "$phandle"
-	for id in "${cpu_ids[@]}"; do
+	for id in "${@:2}"; do
 		fdtput -ts "$1" "/cpus/cpu@$id" enable-method psci
 		fdtput "$1" "/cpus/cpu@$id" cpu-idle-states "$phandle"
 	done
@@ -47,7 +47,7 @@ add_power_down_state() {
 
 # Sets these for the board $1:
 #   machine, cpu, cmdline   for QEMU and the kernel under test
-#   edit_tree               a function that changes the device tree, if any
+#   edit_tree               a function that changes the device tree, given it and the CPUs' numbers
 #   nested                  true if the kernel under test is a KVM guest
 #   ownership               what caps/ownership must say
 #   has                     what selftests may need; a skip for lack of one of these is a failure
@@ -74,6 +74,9 @@ describe_board() {
 	kvm-owner) machine=$el2 nested=true cmdline=$unbound ownership=owner has+=(chaining) ;;
 	*) die "there is no board '$1': choose from ${boards[*]} host" ;;
 	esac
+
+	# QEMU lets a guest's user space read counters without trapping to KVM.
+	$nested || has+=(user-traps)
 
 	case $ownership in
 	owner) has+=(no-in-tree) ;;

@@ -12,7 +12,7 @@ source "$top/selftests/boards/boards.sh"
 
 board=$1 kernel=$2 job=$3
 files=("${@:4}")
-cpus=${CPUS:-1} icount=${ICOUNT:-0} perf=${PERF:-$kernel} limit=${TIMEOUT:-600}
+cpus=${CPUS:-1} icount=${ICOUNT:-0} perf=${PERF:-$kernel} limit=${TIMEOUT:-1200}
 
 [[ $cpus == [1-8] ]] || die "CPUS must be 1 to 8, not '$cpus'"
 [[ $icount =~ ^([0-9]|off)$ ]] || die "ICOUNT must be 0 to 9 or off, not '$icount'"
@@ -41,7 +41,9 @@ make_initramfs() {
 }
 
 # A warning stops the board at once, and shows its backtrace.
-base_cmdline='console=ttyAMA0 loglevel=1 panic=-1 panic_on_warn=1 oops=panic cryptomgr.notests'
+base_cmdline='console=ttyAMA0 loglevel=1 panic=-1 panic_on_warn=1 oops=panic'
+# These save emulation time. KASLR brings KPTI, and with it a TLB flush at each system call.
+base_cmdline+=' nokaslr init_on_alloc=0 cryptomgr.notests'
 base_options=(-nographic -monitor none -nic none -no-reboot)
 
 image=$(fetch kernel "$kernel")/Image
@@ -66,7 +68,7 @@ options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m 1536)
 
 if [[ $edit_tree ]]; then
 	quietly qemu-system-aarch64 "${options[@]}" -M "dumpdtb=$work/dtb"
-	"$edit_tree" "$work/dtb"
+	"$edit_tree" "$work/dtb" "${cpu_ids[@]}"
 	options+=(-dtb "$work/dtb")
 fi
 

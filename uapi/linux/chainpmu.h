@@ -9,6 +9,8 @@
 #ifndef _UAPI_LINUX_CHAINPMU_H
 #define _UAPI_LINUX_CHAINPMU_H
 
+#include <linux/types.h>
+
 #define CHAINPMU_NAME			"chainpmu"
 #define CHAINPMU_SYSFS_DIR		"/sys/bus/event_source/devices/" CHAINPMU_NAME
 
@@ -41,23 +43,22 @@
 #define CHAINPMU_CORE_TYPE_SHIFT	0
 #define CHAINPMU_CORE_TYPE_WIDTH	20
 
-/* A core type is MIDR_EL1's implementer and part number: 0x41d03 is Cortex-A53. */
-#define CHAINPMU_MIDR_CORE_TYPE(midr)	((((midr) >> 12) & 0xff000) | (((midr) >> 4) & 0xfff))
-
-/* Calls X(name in format/, field) for every field. */
-#define CHAINPMU_FOR_EACH_FIELD(X)	\
-	X(event, CHAINPMU_EVENT)	\
-	X(long, CHAINPMU_LONG)		\
-	X(rdpmc, CHAINPMU_RDPMC)	\
-	X(core_type, CHAINPMU_CORE_TYPE)
+/* From the fields of MIDR_EL1: Cortex-A53 is CHAINPMU_MAKE_CORE_TYPE(0x41, 0xd03). */
+#define CHAINPMU_MAKE_CORE_TYPE(implementer, part)	((implementer) << 12 | (part))
 
 /* @attr points to a perf_event_attr, and @field is CHAINPMU_EVENT or the like. */
 #define CHAINPMU_MAX(field)		((1ULL << field##_WIDTH) - 1)
-#define CHAINPMU_MASK(field)		(CHAINPMU_MAX(field) << field##_SHIFT)
 #define CHAINPMU_GET(attr, field)	\
-	(((attr)->field##_WORD >> field##_SHIFT) & CHAINPMU_MAX(field))
-#define CHAINPMU_SET(attr, field, value)					\
-	((attr)->field##_WORD = ((attr)->field##_WORD & ~CHAINPMU_MASK(field)) |	\
-				(((value) & CHAINPMU_MAX(field)) << field##_SHIFT))
+	(((attr)->field##_WORD >> field##_SHIFT) & ((1ULL << field##_WIDTH) - 1))
+#define CHAINPMU_SET(attr, field, value)	\
+	chainpmu_set_bits(&(attr)->field##_WORD, field##_SHIFT, field##_WIDTH, value)
+
+static inline void chainpmu_set_bits(__u64 *word, unsigned int shift, unsigned int width,
+				     __u64 value)
+{
+	__u64 mask = ((1ULL << width) - 1) << shift;
+
+	*word = (*word & ~mask) | ((value << shift) & mask);
+}
 
 #endif /* _UAPI_LINUX_CHAINPMU_H */

@@ -87,7 +87,8 @@ static inline bool compat_cpu_uses_pmu(int cpu, struct pmu *pmu, const struct pe
 	struct perf_event_context *ctx = &per_cpu_ptr(pmu->pmu_cpu_context, cpu)->ctx;
 
 	/* The CPU holds one reference itself. */
-	return ctx->pmu == pmu && refcount_read(&ctx->refcount) > 1 + (except && except->ctx == ctx);
+	return ctx->pmu == pmu &&
+	       refcount_read(&ctx->refcount) > 1 + (except && except->ctx == ctx);
 }
 
 /* The module is pinned before any task can. */

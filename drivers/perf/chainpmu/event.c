@@ -32,7 +32,7 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 	case CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE:
 		return refuse(event, -EINVAL, "core_type is not in caps/core_types");
 	case CHAINPMU_REFUSE_AMBIGUOUS_EVENT:
-		return refuse(event, -EINVAL, "the number is core-specific; set core_type or a CPU");
+		return refuse(event, -EINVAL, "core-specific number; set core_type or a CPU");
 	case CHAINPMU_REFUSE_PARTIAL_EVENT:
 		return refuse(event, -EOPNOTSUPP, "some cores lack it; set core_type or a CPU");
 	case CHAINPMU_REFUSE_WIDE_EVENT:
@@ -144,7 +144,7 @@ static int validate(struct perf_event *event)
 
 	for (hw = machine.kinds; hw < machine.kinds + machine.nr_kinds; hw++) {
 		if ((!machine.bound || hw == machine.bound) && !group_fits(event, hw))
-			return refuse(event, -EINVAL, "the group needs more counters than there are");
+			return refuse(event, -EINVAL, "the group needs more counters than exist");
 	}
 	return 0;
 }
@@ -157,22 +157,24 @@ static void destroy(struct perf_event *event)
 
 int chainpmu_event_init(struct perf_event *event)
 {
+	struct chainpmu_event *ours;
 	int err = 0;
 
 	if (!is_ours(event))
 		return -ENOENT;
 
-	event->pmu_private = kzalloc(sizeof(struct chainpmu_event), GFP_KERNEL);
-	if (!event->pmu_private)
+	ours = kzalloc(sizeof(*ours), GFP_KERNEL);
+	if (!ours)
 		return -ENOMEM;
+	event->pmu_private = ours;
 
 	/* A fork must not fail because a new kind of core has come online since the open. */
 	if (event->parent && event->parent->pmu == event->pmu)
-		to_chainpmu_event(event)->request = to_chainpmu_event(event->parent)->request;
+		ours->request = to_chainpmu_event(event->parent)->request;
 	else
 		err = validate(event);
 	if (err) {
-		kfree(event->pmu_private);
+		kfree(ours);
 		event->pmu_private = NULL;
 		return err;
 	}

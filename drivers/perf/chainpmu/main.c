@@ -48,6 +48,7 @@ static int __init chainpmu_init(void)
 		goto exit_power;
 	}
 
+	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
 	if (err)
 		goto exit_power;

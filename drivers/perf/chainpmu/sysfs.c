@@ -24,15 +24,18 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 }
 
 #define FORMAT_ATTR(name, field)					\
-	(&(struct format_attribute) {					\
+	(&((struct format_attribute[]) { {				\
 		.attr = __ATTR(name, 0444, format_show, NULL),		\
 		.word = __stringify(field##_WORD),			\
 		.shift = field##_SHIFT,					\
 		.width = field##_WIDTH,					\
-	}.attr.attr),
+	} })[0].attr.attr)
 
 static struct attribute *format_attrs[] = {
-	CHAINPMU_FOR_EACH_FIELD(FORMAT_ATTR)
+	FORMAT_ATTR(event, CHAINPMU_EVENT),
+	FORMAT_ATTR(long, CHAINPMU_LONG),
+	FORMAT_ATTR(rdpmc, CHAINPMU_RDPMC),
+	FORMAT_ATTR(core_type, CHAINPMU_CORE_TYPE),
 	NULL
 };
 
@@ -60,10 +63,10 @@ static ssize_t least_show(struct device *dev, struct device_attribute *attr, cha
 }
 
 #define LEAST_ATTR(name)						\
-	(&(struct least_attribute) {					\
+	(&((struct least_attribute[]) { {				\
 		.attr = __ATTR(name, 0444, least_show, NULL),		\
 		.of = name##_of,					\
-	}.attr.attr)
+	} })[0].attr.attr)
 
 static unsigned int counters_of(const struct chainpmu_hw *hw)
 {

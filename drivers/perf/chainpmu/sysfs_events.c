@@ -17,20 +17,13 @@ static ssize_t event_show(struct device *dev, struct device_attribute *attr, cha
 			  container_of(attr, struct perf_pmu_events_attr, attr)->id);
 }
 
-#define EVENT_ATTR(number, text)					\
-	(&(struct perf_pmu_events_attr) {				\
-		.attr = {						\
-			.attr = { .name = text, .mode = 0444 },		\
-			.show = event_show,				\
-		},							\
-		.id = number,						\
-	}.attr.attr)
-
-#define COMMON_EVENT(number, name)	\
-	EVENT_ATTR(number, #name), EVENT_ATTR(number, CHAINPMU_EVENT_NAME_PREFIX #name)
+#define COMMON_EVENT(number, name)	{ number, #name, CHAINPMU_EVENT_NAME_PREFIX #name }
 
 /* Without SW_INCR, which user space cannot raise, and CHAIN, which means nothing alone. */
-static struct attribute *event_attrs[] = {
+static const struct {
+	u32 number;
+	const char *name, *prefixed_name;
+} common_events[] = {
 	COMMON_EVENT(0x0001, l1i_cache_refill),
 	COMMON_EVENT(0x0002, l1i_tlb_refill),
 	COMMON_EVENT(0x0003, l1d_cache_refill),
@@ -121,28 +114,50 @@ static struct attribute *event_attrs[] = {
 	COMMON_EVENT(0x4024, mem_access_checked),
 	COMMON_EVENT(0x4025, mem_access_checked_rd),
 	COMMON_EVENT(0x4026, mem_access_checked_wr),
-	NULL
 };
 
-/* An event that only some cores have is listed, since it can be tied to them. */
-static umode_t event_is_visible(struct kobject *kobj, struct attribute *attr, int index)
-{
-	u64 event = container_of(attr, struct perf_pmu_events_attr, attr.attr)->id;
-	const struct chainpmu_hw *kinds;
-	unsigned int count = chainpmu_kinds(&kinds);
-
-	if (!chainpmu_is_only_core_pmu() && !strstarts(attr->name, CHAINPMU_EVENT_NAME_PREFIX))
-		return 0;
-
-	while (count--) {
-		if (chainpmu_hw_advertises(&kinds[count], event))
-			return attr->mode;
-	}
-	return 0;
-}
+static struct perf_pmu_events_attr entries[2 * ARRAY_SIZE(common_events)];
+static struct attribute *event_attrs[ARRAY_SIZE(entries) + 1];
 
 const struct attribute_group chainpmu_events_group = {
 	.name = "events",
 	.attrs = event_attrs,
-	.is_visible = event_is_visible,
 };
+
+/* An event that only some cores have is listed, since it can be tied to them. */
+static bool some_core_advertises(u32 event)
+{
+	const struct chainpmu_hw *kinds;
+	unsigned int count = chainpmu_kinds(&kinds);
+
+	while (count--) {
+		if (chainpmu_hw_advertises(&kinds[count], event))
+			return true;
+	}
+	return false;
+}
+
+static void list_event(unsigned int index, const char *name, u32 number)
+{
+	entries[index] = (struct perf_pmu_events_attr) {
+		.attr = { .attr = { .name = name, .mode = 0444 }, .show = event_show },
+		.id = number,
+	};
+	event_attrs[index] = &entries[index].attr.attr;
+}
+
+void chainpmu_list_events(void)
+{
+	unsigned int i, listed = 0;
+
+	for (i = 0; i < ARRAY_SIZE(common_events); i++) {
+		u32 number = common_events[i].number;
+
+		if (!some_core_advertises(number))
+			continue;
+
+		list_event(listed++, common_events[i].prefixed_name, number);
+		if (chainpmu_is_only_core_pmu())
+			list_event(listed++, common_events[i].name, number);
+	}
+}

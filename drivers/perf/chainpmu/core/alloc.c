@@ -32,7 +32,7 @@ bool chainpmu_place(const struct chainpmu_hw *hw, u32 free,
 		    const struct chainpmu_request *request, struct chainpmu_slot *slot)
 {
 	u32 singles = free & PMUV3_EVENT_COUNTERS;
-	u32 pairs = singles & singles >> 1 & PMUV3_EVEN_COUNTERS;
+	u32 pairs = singles & (singles >> 1) & PMUV3_EVEN_COUNTERS;
 	u32 unpaired = singles & ~(pairs | pairs << 1);
 
 	if (request->event == PMUV3_CPU_CYCLES && free & PMUV3_CYCLE_COUNTER)

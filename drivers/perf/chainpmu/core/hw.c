@@ -12,7 +12,7 @@ bool chainpmu_hw_probe(struct chainpmu_hw *hw)
 	if (hw->version == PMUV3_VERSION_NONE || hw->version == PMUV3_VERSION_IMPDEF)
 		return false;
 
-	hw->core_type = CHAINPMU_MIDR_CORE_TYPE(midr);
+	hw->core_type = CHAINPMU_MAKE_CORE_TYPE((midr >> 24) & 0xff, (midr >> 4) & 0xfff);
 	hw->counters = ((1U << PMUV3_PMCR_N(port_read_pmcr())) - 1) | PMUV3_CYCLE_COUNTER;
 	hw->pmceid[0] = port_read_pmceid0();
 	hw->pmceid[1] = port_read_pmceid1();

@@ -6,7 +6,7 @@
 /* Sets of counters are laid out as in PMCNTENSET_EL0. */
 #define PMUV3_MAX_COUNTERS		32
 #define PMUV3_CYCLE_INDEX		31
-#define PMUV3_CYCLE_COUNTER		(1U << PMUV3_CYCLE_INDEX)
+#define PMUV3_CYCLE_COUNTER		0x80000000U
 #define PMUV3_EVENT_COUNTERS		(PMUV3_CYCLE_COUNTER - 1)
 #define PMUV3_EVEN_COUNTERS		0x55555555U
 
@@ -18,17 +18,17 @@
 #define PMUV3_VERSION_V3P9		0x9
 #define PMUV3_VERSION_IMPDEF		0xf
 
-#define PMUV3_PMCR_E			(1U << 0)	/* enables all counters */
-#define PMUV3_PMCR_LC			(1U << 6)	/* cycle counter overflows at 64 bits */
-#define PMUV3_PMCR_LP			(1U << 7)	/* event counters do too */
+#define PMUV3_PMCR_E			0x00000001U	/* enables all counters */
+#define PMUV3_PMCR_LC			0x00000040U	/* cycle counter overflows at 64 bits */
+#define PMUV3_PMCR_LP			0x00000080U	/* event counters do too */
 #define PMUV3_PMCR_N(pmcr)		(((pmcr) >> 11) & 0x1f)
 
 /* PMEVTYPER<n>_EL0 and PMCCFILTR_EL0 */
 #define PMUV3_TYPE_EVENT		0xffffU
 #define PMUV3_TYPE_EVENT_V3P0		0x03ffU
-#define PMUV3_TYPE_NSH			(1U << 27)	/* count at EL2 */
-#define PMUV3_TYPE_U			(1U << 30)	/* do not count at EL0 */
-#define PMUV3_TYPE_P			(1U << 31)	/* do not count at EL1 */
+#define PMUV3_TYPE_NSH			0x08000000U	/* count at EL2 */
+#define PMUV3_TYPE_U			0x40000000U	/* do not count at EL0 */
+#define PMUV3_TYPE_P			0x80000000U	/* do not count at EL1 */
 
 /* PMCEID describes 64 events from 0, and 64 more from here. */
 #define PMUV3_EXTENDED_EVENTS		0x4000U

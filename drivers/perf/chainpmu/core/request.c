@@ -59,13 +59,13 @@ static bool is_named_by_perf(const struct perf_event_attr *attr)
 static bool has_reserved_bits(const struct perf_event_attr *attr)
 {
 	struct {
-		u64 config, config1, config2;
+		__u64 config, config1, config2;
 	} rest = { is_named_by_perf(attr) ? 0 : attr->config, attr->config1, attr->config2 };
 
-#define CLEAR_FIELD(name, field) CHAINPMU_SET(&rest, field, 0ULL);
-	CHAINPMU_FOR_EACH_FIELD(CLEAR_FIELD)
-#undef CLEAR_FIELD
-
+	CHAINPMU_SET(&rest, CHAINPMU_EVENT, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_LONG, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_RDPMC, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_CORE_TYPE, 0);
 	return rest.config || rest.config1 || rest.config2;
 }
 

@@ -33,54 +33,51 @@
  * The counter's number is part of the instruction. PMSELR would avoid the
  * switch, but KVM and other readers overwrite it. 31 is the cycle counter.
  */
-#define PORT_CASE(n, op, name)		case n: op(name##n##_el0); break
-
-#define PORT_TEN_CASES(tens, op, name)					\
-	PORT_CASE(tens##0, op, name); PORT_CASE(tens##1, op, name);	\
-	PORT_CASE(tens##2, op, name); PORT_CASE(tens##3, op, name);	\
-	PORT_CASE(tens##4, op, name); PORT_CASE(tens##5, op, name);	\
-	PORT_CASE(tens##6, op, name); PORT_CASE(tens##7, op, name);	\
-	PORT_CASE(tens##8, op, name); PORT_CASE(tens##9, op, name)
-
-#define PORT_SWITCH(index, op, name, cycle_register)	\
-	do {						\
-		switch (index) {			\
-		PORT_TEN_CASES(, op, name);		\
-		PORT_TEN_CASES(1, op, name);		\
-		PORT_TEN_CASES(2, op, name);		\
-		PORT_CASE(30, op, name);		\
-		default:				\
-			op(cycle_register);		\
-		}					\
+#define PORT_SWITCH(index, op, cycle_access)						\
+	do {										\
+		switch (index) {							\
+		op##_CASE(0); op##_CASE(1); op##_CASE(2); op##_CASE(3);			\
+		op##_CASE(4); op##_CASE(5); op##_CASE(6); op##_CASE(7);			\
+		op##_CASE(8); op##_CASE(9); op##_CASE(10); op##_CASE(11);		\
+		op##_CASE(12); op##_CASE(13); op##_CASE(14); op##_CASE(15);		\
+		op##_CASE(16); op##_CASE(17); op##_CASE(18); op##_CASE(19);		\
+		op##_CASE(20); op##_CASE(21); op##_CASE(22); op##_CASE(23);		\
+		op##_CASE(24); op##_CASE(25); op##_CASE(26); op##_CASE(27);		\
+		op##_CASE(28); op##_CASE(29); op##_CASE(30);				\
+		default:								\
+			cycle_access;							\
+		}									\
 	} while (0)
 
-#define PORT_READ(reg)			(value = read_sysreg(reg))
-#define PORT_WRITE(reg)			write_sysreg(value, reg)
+#define READ_COUNTER_CASE(n)	case n: value = read_sysreg(pmevcntr##n##_el0); break
+#define WRITE_COUNTER_CASE(n)	case n: write_sysreg(value, pmevcntr##n##_el0); break
+#define READ_TYPE_CASE(n)	case n: value = read_sysreg(pmevtyper##n##_el0); break
+#define WRITE_TYPE_CASE(n)	case n: write_sysreg(value, pmevtyper##n##_el0); break
 
 static inline u64 port_read_counter(unsigned int index)
 {
 	u64 value;
 
-	PORT_SWITCH(index, PORT_READ, pmevcntr, pmccntr_el0);
+	PORT_SWITCH(index, READ_COUNTER, value = read_sysreg(pmccntr_el0));
 	return value;
 }
 
 static inline void port_write_counter(unsigned int index, u64 value)
 {
-	PORT_SWITCH(index, PORT_WRITE, pmevcntr, pmccntr_el0);
+	PORT_SWITCH(index, WRITE_COUNTER, write_sysreg(value, pmccntr_el0));
 }
 
 static inline u64 port_read_type(unsigned int index)
 {
 	u64 value;
 
-	PORT_SWITCH(index, PORT_READ, pmevtyper, pmccfiltr_el0);
+	PORT_SWITCH(index, READ_TYPE, value = read_sysreg(pmccfiltr_el0));
 	return value;
 }
 
 static inline void port_write_type(unsigned int index, u64 value)
 {
-	PORT_SWITCH(index, PORT_WRITE, pmevtyper, pmccfiltr_el0);
+	PORT_SWITCH(index, WRITE_TYPE, write_sysreg(value, pmccfiltr_el0));
 }
 
 #endif /* CHAINPMU_PORT_H */

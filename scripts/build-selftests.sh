@@ -1,0 +1,16 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Builds the selftests, and prints the folder that holds them.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+harness=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" tools)}
+[[ -f $harness/kselftest_harness.h ]] || die "KSELFTEST_DIR: $harness has no kselftest_harness.h"
+[[ $(uname -m) != aarch64 ]] || cross_compile=
+
+lock "$build/selftests.lock"
+progress "Building the selftests"
+quietly make -j"$(nproc)" -C "$top/selftests" OUTPUT="$build/selftests" \
+	KSELFTEST_DIR="$(realpath "$harness")" CROSS_COMPILE="$cross_compile"
+echo "$build/selftests"

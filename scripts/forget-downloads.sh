@@ -1,0 +1,9 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Empties the cache, so that the next run gets Debian's current packages.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# By name, since CACHE_DIR may hold other things too.
+rm -rf "$cache"/{apt,lock,incomplete,scratch} "$cache"/{kernel-6,perf-6,qemu,busybox,kmod,tools}.[0-9]*

@@ -1,0 +1,56 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: lint.sh [CHECK...]
+# Runs the static checks, all of them even after one has failed.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+cd "$top"
+
+sources() {
+	find "$@" -type f ! -name probed.h ! -name '.*.cmd' ! -name '.*.d' ! -name '*.o' | sort
+}
+
+check_licences() {
+	! sources .ci .gitignore Kbuild Makefile drivers scripts selftests uapi userspace |
+		xargs grep -L 'SPDX-License-Identifier: ' | grep .
+}
+
+check_checkpatch() {
+	local tools
+
+	tools=$(scripts/fetch.sh tools) || return
+	sources drivers uapi selftests -name '*.[chS]' |
+		xargs -n 8 -P "$(nproc)" "$tools/checkpatch.pl" --no-tree --strict --quiet --show-types -f
+}
+
+check_sparse() {
+	scripts/build-module.sh 6.12 C=2 CF=-Wsparse-error >/dev/null &&
+		scripts/build-module.sh 6.1 C=2 CF=-Wsparse-error >/dev/null
+}
+
+check_shellcheck() {
+	{
+		sources scripts selftests -name '*.sh'
+		echo .ci/run selftests/boards/init
+	} | xargs shellcheck --external-sources
+}
+
+check_clang-format() {
+	sources userspace \( -name '*.[ch]pp' -o -name '*.h' \) |
+		xargs clang-format-16 --dry-run --Werror
+}
+
+check_clang-tidy() {
+	configure_userspace &&
+		sources userspace -name '*.cpp' |
+		quietly xargs -n 1 -P "$(nproc)" clang-tidy-16 --quiet -p "$build/userspace"
+}
+
+(($#)) || set -- licences checkpatch sparse shellcheck clang-format clang-tidy
+failed=()
+for check; do
+	progress "Checking $check"
+	"check_$check" || failed+=("$check")
+done
+((${#failed[@]} == 0)) || die "these checks failed: ${failed[*]}"

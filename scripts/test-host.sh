@@ -1,0 +1,22 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Runs the selftests, or just SUITES, on this arm64 machine and its running kernel.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+module=$("$top/scripts/build-module.sh" host)
+selftests=$("$top/scripts/build-selftests.sh")
+directory=$build/host-selftests log=$build/logs/host.log
+read -ra suites <<<"${SUITES-}"
+
+mkdir -p "$directory" "$build/logs"
+cp "$selftests"/* "$module" "$directory"
+
+status=0
+as_root "$directory/run.sh" "${suites[@]}" | tee "$log" || status=1
+
+# What a real machine lacks is not known here, so only a missing PMU makes a skip a failure.
+read -r passed failed skipped < <(awk -v has=pmu -f "$top/selftests/boards/judge.awk" "$log")
+echo "selftests: $passed passed, $failed failed, $skipped skipped"
+((status == 0 && failed == 0))

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0
+# Builds into OUTPUT a folder that runs on any arm64 machine: see run.sh.
+
+OUTPUT ?= ../build/selftests
+CC := $(CROSS_COMPILE)gcc
+
+ifndef KSELFTEST_DIR
+$(error set KSELFTEST_DIR to the folder that holds kselftest_harness.h)
+endif
+
+CFLAGS := -O2 -Wall -Werror -D_GNU_SOURCE -I../uapi -Ilib -isystem $(KSELFTEST_DIR)
+
+programs := $(patsubst %.c,$(OUTPUT)/%,$(wildcard *.c))
+objects := $(patsubst lib/%.c,$(OUTPUT).objects/%.o,$(wildcard lib/*.c))
+scripts := $(addprefix $(OUTPUT)/,run.sh tap.sh $(wildcard *_test.sh))
+headers := $(wildcard lib/*.h) ../uapi/linux/chainpmu.h
+
+all: $(programs) $(scripts) $(OUTPUT)/known_program
+
+$(objects): $(OUTPUT).objects/%.o: lib/%.c $(headers) | $(OUTPUT).objects
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(programs): $(OUTPUT)/%: %.c $(objects) $(headers) | $(OUTPUT)
+	$(CC) $(CFLAGS) -static -s -o $@ $< $(objects)
+
+$(OUTPUT)/known_program: known_program.S lib/known_program.h | $(OUTPUT)
+	$(CC) -Ilib -static -nostdlib -o $@ $<
+
+$(scripts): $(OUTPUT)/%: % | $(OUTPUT)
+	install $< $@
+
+$(OUTPUT) $(OUTPUT).objects:
+	mkdir -p $@
+
+.PHONY: all

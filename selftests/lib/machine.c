@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <err.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "machine.h"
+
+#define DEBUGFS_DIR	"/sys/kernel/debug/" CHAINPMU_NAME
+
+static FILE *open_file(const char *path, const char *mode)
+{
+	FILE *file = fopen(path, mode);
+
+	if (!file)
+		err(EXIT_FAILURE, "%s", path);
+	return file;
+}
+
+const char *read_text(const char *path)
+{
+	FILE *file = open_file(path, "r");
+	static char line[4096];
+
+	if (!fgets(line, sizeof(line), file))
+		err(EXIT_FAILURE, "reading %s", path);
+	fclose(file);
+	line[strcspn(line, "\n")] = '\0';
+	return line;
+}
+
+unsigned long long read_number(const char *path)
+{
+	return strtoull(read_text(path), NULL, 0);
+}
+
+void write_text(const char *path, const char *text)
+{
+	FILE *file = open_file(path, "w");
+
+	if (fputs(text, file) < 0 || fclose(file))
+		err(EXIT_FAILURE, "writing '%s' to %s", text, path);
+}
+
+bool exists(const char *path)
+{
+	return !access(path, F_OK);
+}
+
+void move_to_cpu(int cpu)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set))
+		err(EXIT_FAILURE, "moving to CPU%d", cpu);
+}
+
+int stay_on_this_cpu(void)
+{
+	int cpu = sched_getcpu();
+
+	move_to_cpu(cpu);
+	return cpu;
+}
+
+bool is_only_core_pmu(void)
+{
+	return !strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "owner");
+}
+
+struct cpu_view view_cpu(int cpu)
+{
+	FILE *file = open_file(DEBUGFS_DIR "/cpus", "r");
+	char line[128], ownership[16], timer[16];
+	struct cpu_view view;
+	int id;
+
+	while (fgets(line, sizeof(line), file)) {
+		if (sscanf(line, "%d %x %15s %15s", &id, &view.core_type, ownership, timer) != 4 ||
+		    id != cpu)
+			continue;
+
+		fclose(file);
+		view.shared = !strcmp(ownership, "shared");
+		view.timer_armed = !strcmp(timer, "armed");
+		return view;
+	}
+	errx(EXIT_FAILURE, "debugfs does not show CPU%d", cpu);
+}
+
+void view_counters(int cpu, struct counter_view counters[MAX_COUNTERS])
+{
+	FILE *file = open_file(DEBUGFS_DIR "/counters", "r");
+	struct counter_view row;
+	unsigned int index;
+	char line[128];
+	int id;
+
+	memset(counters, 0, MAX_COUNTERS * sizeof(*counters));
+	while (fgets(line, sizeof(line), file)) {
+		if (sscanf(line, "%d %u %15s %15s %d %llx %llx", &id, &index, row.holder,
+			   row.role, &row.pid, &row.type, &row.value) == 7 && id == cpu)
+			counters[index] = row;
+	}
+	fclose(file);
+}
+
+unsigned int counters_held_by(int cpu, const char *holder)
+{
+	struct counter_view counters[MAX_COUNTERS];
+	unsigned int count = 0;
+
+	view_counters(cpu, counters);
+	for (int index = 0; index < CYCLE_COUNTER; index++)
+		count += !strcmp(counters[index].holder, holder);
+	return count;
+}
+
+bool cycle_counter_is_free(int cpu)
+{
+	struct counter_view counters[MAX_COUNTERS];
+
+	view_counters(cpu, counters);
+	return !strcmp(counters[CYCLE_COUNTER].holder, "free");
+}

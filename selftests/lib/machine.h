@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The machine as sysfs and debugfs show it. */
+#ifndef SELFTESTS_MACHINE_H
+#define SELFTESTS_MACHINE_H
+
+#include <stdbool.h>
+
+#include "events.h"
+
+#define CAP(name)	read_number(CHAINPMU_SYSFS_DIR "/caps/" name)
+
+/* Returns the first line without its newline, valid until the next call. */
+const char *read_text(const char *path);
+unsigned long long read_number(const char *path);
+void write_text(const char *path, const char *text);
+bool exists(const char *path);
+
+void move_to_cpu(int cpu);
+int stay_on_this_cpu(void);
+
+/* Is there no in-tree driver on any CPU? */
+bool is_only_core_pmu(void);
+
+/* A row of debugfs's "cpus". */
+struct cpu_view {
+	unsigned int core_type;
+	bool shared;
+	bool timer_armed;
+};
+
+struct cpu_view view_cpu(int cpu);
+
+/* A row of debugfs's "counters". */
+struct counter_view {
+	char holder[16], role[16];
+	int pid;
+	__u64 type, value;
+};
+
+/* Counters that do not exist get empty strings. */
+void view_counters(int cpu, struct counter_view counters[MAX_COUNTERS]);
+
+/* How many of the event counters, which the cycle counter is not, have this holder. */
+unsigned int counters_held_by(int cpu, const char *holder);
+bool cycle_counter_is_free(int cpu);
+
+#endif

@@ -1,0 +1,122 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2317 # run_tests calls the functions
+# Loading and unloading. The tests run in order, and leave the module loaded.
+
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+
+log_mark="chainpmu-selftest-$$"
+no_pmu=/tmp/$log_mark.no-pmu
+trap 'rm -f "$no_pmu"' EXIT
+
+mark_log() {
+	echo "<7>$log_mark" >/dev/kmsg
+}
+
+# The module's own lines since the last mark.
+logged() {
+	dmesg | awk -v mark="$log_mark" '
+		index($0, mark) { lines = "" }
+		/chainpmu: / && !/taint/ { lines = lines $0 "\n" }
+		END { printf "%s", lines }'
+}
+
+unload() {
+	[ ! -e "$no_pmu" ] || needs pmu
+	[ ! -d "$pmu" ] || /sbin/rmmod chainpmu || needs unloadable-module
+}
+
+loads_or_refuses_with_one_line() {
+	unload
+	mark_log
+	if message=$(LC_ALL=C /sbin/insmod chainpmu.ko 2>&1); then
+		expect 1 "$(logged | grep -c "ready, ownership: $(cat "$pmu/caps/ownership")")"
+	else
+		touch "$no_pmu"
+		expect "No such device" "${message##*: }"
+		expect 1 "$(logged | grep -c "no CPU has a PMUv3")"
+		test ! -e "$pmu"
+	fi
+	expect 1 "$(logged | wc -l)"
+}
+
+unloads_after_multiplexing_but_not_during() {
+	command -v perf >/dev/null || needs perf
+	events=$(seq 40 | sed 's/.*/-e chainpmu_cpu_cycles/')
+	for _ in 1 2 3; do
+		unload
+		test ! -e "$pmu"
+		/sbin/insmod chainpmu.ko
+		# shellcheck disable=SC2086 # a list of options
+		perf stat -o /dev/null -a $events -- sh -c '! /sbin/rmmod chainpmu 2>/dev/null'
+		test -d "$pmu"
+	done
+}
+
+unloads_with_the_multiplexing_timer_armed() {
+	unload
+	/sbin/insmod chainpmu.ko
+	echo 300 >"$pmu/perf_event_mux_interval_ms"
+	echo 1 >"$pmu/perf_event_mux_interval_ms"
+	/sbin/rmmod chainpmu
+	# Reuses the memory, which corrupts the kernel's timers if this one is still queued.
+	/sbin/insmod chainpmu.ko
+	sleep 1
+	test -d "$pmu"
+}
+
+# usage: survives_an_orphan cpu | task
+# The software member of a closed group still points to the module, which must wait for it.
+survives_an_orphan() {
+	unload
+	/sbin/insmod chainpmu.ko
+	./with_orphan "$1" sh -c 'sleep 0.6; /sbin/rmmod chainpmu 2>/dev/null; sleep 0.1'
+	sleep 0.6
+	[ ! -d "$pmu" ] || /sbin/rmmod chainpmu
+}
+
+survives_a_cpu_wide_orphan() {
+	survives_an_orphan cpu
+}
+
+# Names and user-mode counts, which do not change from run to run.
+existing_commands() {
+	perf stat -x, ./known_program 2>&1 | awk -F, '{ print $3, $1 ~ /^[0-9]/ }'
+	perf stat -x, -e instructions:u,inst_retired:u,r08:u -e '{r08,r08}:u' ./known_program 2>&1 |
+		cut -d, -f1,3,5
+	perf record -q -o - ./known_program | perf evlist -i -
+}
+
+changes_no_existing_perf_command() {
+	command -v perf >/dev/null || needs perf
+	unload
+	ls /sys/bus/event_source/devices/*/cpus >/dev/null 2>&1 || needs in-tree
+	before=$(existing_commands)
+	/sbin/insmod chainpmu.ko
+	expect "$before" "$(existing_commands)"
+	expect 5 "$(echo "$before" | grep -c '^1000000,')"
+}
+
+# Before Linux 6.2 a task that was counted would crash the kernel when it exits after rmmod.
+unloads_under_a_counted_task_or_says_why_not() {
+	command -v perf >/dev/null || needs perf
+	unload
+	/sbin/insmod chainpmu.ko
+	mark_log
+	sleep 60 >/dev/null 2>&1 &
+	perf stat -o /dev/null -e chainpmu_cpu_cycles -p $! -- true
+	if /sbin/rmmod chainpmu 2>/dev/null; then
+		expect "" "$(logged)"
+	else
+		expect 1 "$(logged | grep -c "stays loaded")"
+	fi
+	kill $!
+	wait
+	[ -d "$pmu" ] || survives_an_orphan task
+	[ -d "$pmu" ] || /sbin/insmod chainpmu.ko
+}
+
+run_tests loads_or_refuses_with_one_line unloads_after_multiplexing_but_not_during \
+	unloads_with_the_multiplexing_timer_armed survives_a_cpu_wide_orphan \
+	changes_no_existing_perf_command unloads_under_a_counted_task_or_says_why_not

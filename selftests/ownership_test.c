@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sharing the counters with the in-tree driver, and standing in for it. */
+
+#include "event_fixture.h"
+
+#define USER_ACCESS	"/proc/sys/kernel/perf_user_access"
+#define IN_TREE_RDPMC	2
+
+static int open_in_tree(struct perf_event_attr attr, int cpu)
+{
+	return open_event(attr, THIS_TASK, cpu, NO_GROUP);
+}
+
+TEST_F(event, both_drivers_agree)
+{
+	int ours, theirs;
+	__u64 expected;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
+
+	expected = count_loop(400000);
+	EXPECT_EQ(expected, read_count(ours));
+	EXPECT_EQ(expected, read_count(theirs));
+}
+
+TEST_F(event, counters_are_taken_from_the_top_and_given_back)
+{
+	unsigned int free = counters_held_by(self->cpu, "free");
+	struct counter_view counters[MAX_COUNTERS];
+	int ours, theirs;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
+	control(ours, PERF_EVENT_IOC_ENABLE);
+	control(theirs, PERF_EVENT_IOC_ENABLE);
+
+	view_counters(self->cpu, counters);
+	EXPECT_STREQ("in-tree", counters[0].holder);
+	EXPECT_STREQ(CHAINPMU_NAME, counters[free - 1].holder);
+	EXPECT_EQ(getpid(), counters[free - 1].pid);
+
+	close(ours);
+	close(theirs);
+	EXPECT_EQ(free, counters_held_by(self->cpu, "free"));
+}
+
+/* Fills the PMU with @first; an event of @second must wait, and run once there is room. */
+static void expect_to_wait_for_room(struct __test_metadata *_metadata, int cpu,
+				    struct perf_event_attr first, struct perf_event_attr second)
+{
+	int fds[MAX_COUNTERS], late, count = 0;
+	__u64 expected;
+
+	first.pinned = 1;
+	first.disabled = 0;
+	while (counters_held_by(cpu, "free") && count < MAX_COUNTERS)
+		fds[count++] = open_event(first, ANY_TASK, cpu, NO_GROUP);
+	late = open_event(second, THIS_TASK, cpu, NO_GROUP);
+
+	count_loop(1000);
+	EXPECT_EQ(0, read_event(late).running);
+	EXPECT_EQ(0, read_count(late));
+
+	while (count--)
+		close(fds[count]);
+	expected = count_loop(1000);
+	EXPECT_EQ(expected, read_count(late));
+}
+
+TEST_F(event, we_wait_for_the_in_tree_driver)
+{
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	expect_to_wait_for_room(_metadata, self->cpu, raw_user_event(INST_RETIRED), self->attr);
+}
+
+TEST_F(event, the_in_tree_driver_waits_for_us)
+{
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	expect_to_wait_for_room(_metadata, self->cpu, self->attr, raw_user_event(INST_RETIRED));
+}
+
+TEST_F(event, we_count_on_after_the_last_in_tree_event)
+{
+	int ours, theirs;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
+	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
+	control(ours, PERF_EVENT_IOC_ENABLE);
+	control(theirs, PERF_EVENT_IOC_ENABLE);
+	close(theirs);
+
+	spin(10000);
+	EXPECT_LE(10000 * LOOP_LENGTH, read_count(ours));
+}
+
+/* If we restarted the PMU while it adds them, its first member would get ahead. */
+TEST_F(event, in_tree_groups_are_not_skewed)
+{
+	struct perf_event_attr attr = unfiltered(raw_user_event(INST_RETIRED));
+	int ours, leader, member;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	leader = open_in_tree(attr, self->cpu);
+	member = open_event(attr, THIS_TASK, self->cpu, leader);
+
+	/* Before Linux 6.2 it pauses for a context that we created only after one switch. */
+	usleep(1000);
+
+	control(ours, PERF_EVENT_IOC_ENABLE);
+	control(leader, PERF_EVENT_IOC_ENABLE);
+	for (int i = 0; i < 20; i++)
+		usleep(1000);
+	control(leader, PERF_EVENT_IOC_DISABLE);
+	EXPECT_EQ(read_count(leader), read_count(member));
+}
+
+TEST_F(event, in_tree_sampling_disturbs_nothing)
+{
+	struct perf_event_attr sampling = raw_user_event(CPU_CYCLES);
+	struct perf_event_mmap_page *page;
+	__u64 expected;
+	int ours;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	sampling.sample_period = 1000000;
+	sampling.sample_type = PERF_SAMPLE_IP;
+	page = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED,
+		    open_in_tree(sampling, self->cpu), 0);
+	ASSERT_NE(MAP_FAILED, page);
+	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+
+	expected = count_loop(400000);
+	ASSERT_EQ(expected, read_count(ours));
+	REQUIRE(page->data_head > 0, "in-tree-interrupt");
+}
+
+/* When it grants user access, the in-tree driver wipes every counter that is not reserved. */
+TEST_F(event, in_tree_user_access_wipes_nothing)
+{
+	struct perf_event_attr reader = raw_user_event(INST_RETIRED);
+	__u64 expected;
+	bool was_on;
+	int ours;
+
+	REQUIRE(view_cpu(self->cpu).shared && exists(USER_ACCESS), "in-tree");
+	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	reader.config1 = IN_TREE_RDPMC;
+	open_in_tree(reader, self->cpu);
+
+	was_on = read_number(USER_ACCESS);
+	write_text(USER_ACCESS, "1");
+	expected = count_loop(1000);
+	write_text(USER_ACCESS, was_on ? "1" : "0");
+	EXPECT_EQ(expected, read_count(ours));
+}
+
+static bool reading_a_counter_traps(void)
+{
+	int status;
+
+	if (!fork()) {
+		asm volatile("mrs xzr, pmccntr_el0");
+		_exit(0);
+	}
+	wait(&status);
+	return WIFSIGNALED(status) && WTERMSIG(status) == SIGILL;
+}
+
+/* The in-tree driver leaves the registers open to user space when its last reader goes. */
+TEST_F(event, our_counters_are_not_exposed_by_stale_user_access)
+{
+	struct perf_event_attr reader = raw_user_event(INST_RETIRED);
+	int ours, theirs;
+	bool was_on;
+
+	REQUIRE(view_cpu(self->cpu).shared && exists(USER_ACCESS), "in-tree");
+	REQUIRE(reading_a_counter_traps(), "user-traps");
+	reader.config1 = IN_TREE_RDPMC;
+	theirs = open_in_tree(reader, self->cpu);
+	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
+
+	was_on = read_number(USER_ACCESS);
+	write_text(USER_ACCESS, "1");
+	control(theirs, PERF_EVENT_IOC_ENABLE);
+	close(theirs);
+	control(ours, PERF_EVENT_IOC_ENABLE);
+	EXPECT_TRUE(reading_a_counter_traps());
+	write_text(USER_ACCESS, was_on ? "1" : "0");
+}
+
+TEST(generic_events_are_ours_only_if_we_are_alone)
+{
+	struct perf_event_attr generic = raw_user_event(PERF_COUNT_HW_INSTRUCTIONS);
+	int cpu = stay_on_this_cpu();
+	__u64 expected;
+	int fds[2];
+
+	generic.type = PERF_TYPE_HARDWARE;
+	if (!is_only_core_pmu() && !view_cpu(cpu).shared) {
+		EXPECT_EQ(-ENOENT, try_open(generic, THIS_TASK, cpu, NO_GROUP, 0));
+		return;
+	}
+
+	fds[0] = open_event(generic, THIS_TASK, cpu, NO_GROUP);
+	fds[1] = open_event(raw_user_event(INST_RETIRED), THIS_TASK, cpu, NO_GROUP);
+	expected = count_loop(1000);
+	for (int i = 0; i < 2; i++) {
+		EXPECT_EQ(expected, read_count(fds[i]));
+		control(fds[i], PERF_EVENT_IOC_ENABLE);
+	}
+	EXPECT_EQ(is_only_core_pmu() ? 2 : 0, counters_held_by(cpu, CHAINPMU_NAME));
+}
+
+TEST(generic_events_follow_pmceid)
+{
+	static const struct {
+		unsigned int type, config;
+		const char *name;
+	} events[] = {
+		{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, "cpu_cycles" },
+		{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES, "l1d_cache_refill" },
+		{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_BACKEND, "stall_backend" },
+		{ PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_L1D, "l1d_cache" },
+	};
+	char path[128];
+
+	REQUIRE(is_only_core_pmu(), "no-in-tree");
+	for (unsigned int i = 0; i < ARRAY_SIZE(events); i++) {
+		struct perf_event_attr attr = raw_user_event(events[i].config);
+		bool opens = false;
+
+		attr.type = events[i].type;
+		for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++)
+			opens |= try_open(attr, THIS_TASK, cpu, NO_GROUP, 0) >= 0;
+
+		snprintf(path, sizeof(path), CHAINPMU_SYSFS_DIR "/events/%s", events[i].name);
+		EXPECT_EQ(exists(path), opens)
+			TH_LOG("%s", events[i].name);
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,53 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2317 # run_tests calls the functions
+# The unmodified perf tool, on a program of exactly a million instructions.
+
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+
+needs_perf() {
+	command -v perf >/dev/null || needs perf
+}
+
+needs_to_be_alone() {
+	needs_perf
+	[ "$(cat "$pmu/caps/ownership")" = owner ] || needs no-in-tree
+}
+
+# Prints the counts on one line.
+counts() {
+	perf stat -x, "$@" ./known_program 2>&1 | cut -d, -f1 | xargs
+}
+
+every_spelling_counts_exactly() {
+	needs_perf
+	expect "1000000 1000000 1000000" "$(counts -e chainpmu_inst_retired:u \
+		-e chainpmu/chainpmu_inst_retired/u -e chainpmu/event=0x08,long/u)"
+}
+
+groups_count_exactly() {
+	needs_perf
+	expect "1000000 1000000" "$(counts -e '{chainpmu/event=8/,chainpmu/event=8,long/}:u')"
+}
+
+generic_and_raw_events_count_exactly() {
+	needs_to_be_alone
+	expect "1000000 1000000 1000000" "$(counts -e instructions:u,r08:u,inst_retired:u)"
+	test "$(counts -e cycles)" -gt 0
+}
+
+plain_stat_counts_cycles_and_instructions() {
+	needs_to_be_alone
+	expect 2 "$(perf stat -x, ./known_program 2>&1 |
+		grep -cE '^[1-9][0-9]*,,(cycles|instructions),')"
+}
+
+record_falls_back_to_a_clock() {
+	needs_to_be_alone
+	perf record -q -o - ./known_program | perf evlist -i - | grep -E '^(cpu|task)-clock'
+}
+
+run_tests every_spelling_counts_exactly groups_count_exactly \
+	generic_and_raw_events_count_exactly plain_stat_counts_cycles_and_instructions \
+	record_falls_back_to_a_clock

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A bad request gets the conventional errno, and a debug message that names the cause. */
+
+#include <fcntl.h>
+
+#include "selftest.h"
+
+#define DYNAMIC_DEBUG	"/sys/kernel/debug/dynamic_debug/control"
+
+FIXTURE(refusal) {
+	struct perf_event_attr attr;
+	int cpu, group;
+};
+
+FIXTURE_SETUP(refusal)
+{
+	self->attr = user_event(INST_RETIRED, false);
+	self->cpu = stay_on_this_cpu();
+	self->group = NO_GROUP;
+}
+
+FIXTURE_TEARDOWN(refusal) {}
+
+static bool was_logged(int log, const char *cause)
+{
+	char record[1024];
+	ssize_t length;
+
+	while ((length = read(log, record, sizeof(record) - 1)) > 0) {
+		record[length] = '\0';
+		if (strstr(record, CHAINPMU_NAME ": refused") && strstr(record, cause))
+			return true;
+	}
+	return false;
+}
+
+static void expect_refusal(struct __test_metadata *_metadata, struct perf_event_attr attr,
+			   int cpu, int group, int error, const char *cause)
+{
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
+
+	ASSERT_EQ(-error, try_open(attr, THIS_TASK, cpu, group, 0));
+	REQUIRE(exists(DYNAMIC_DEBUG), "dynamic-debug");
+
+	lseek(log, 0, SEEK_END);
+	write_text(DYNAMIC_DEBUG, "module " CHAINPMU_NAME " +p");
+	try_open(attr, THIS_TASK, cpu, group, 0);
+	write_text(DYNAMIC_DEBUG, "module " CHAINPMU_NAME " -p");
+	EXPECT_TRUE(was_logged(log, cause));
+	close(log);
+}
+
+#define EXPECT_REFUSAL(error, cause) \
+	expect_refusal(_metadata, self->attr, self->cpu, self->group, error, cause)
+
+TEST_F(refusal, lone_chain)
+{
+	CHAINPMU_SET(&self->attr, CHAINPMU_EVENT, CHAIN);
+	EXPECT_REFUSAL(EINVAL, "CHAIN");
+}
+
+TEST_F(refusal, every_reserved_bit)
+{
+	__u64 *words[] = { &self->attr.config, &self->attr.config1, &self->attr.config2 };
+	struct perf_event_attr fields = { 0 };
+	const __u64 *defined[] = { &fields.config, &fields.config1, &fields.config2 };
+
+	CHAINPMU_SET(&fields, CHAINPMU_EVENT, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_LONG, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_RDPMC, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_CORE_TYPE, ~0ULL);
+
+	for (unsigned int word = 0; word < ARRAY_SIZE(words); word++) {
+		for (__u64 bit = 1; bit; bit <<= 1) {
+			if (*defined[word] & bit)
+				continue;
+			*words[word] ^= bit;
+			EXPECT_REFUSAL(EINVAL, "reserved bits");
+			*words[word] ^= bit;
+		}
+	}
+}
+
+/* Before PMUv3p1 the hardware would drop the high bits, and count instructions. */
+TEST_F(refusal, event_number_wider_than_the_pmu_takes)
+{
+	CHAINPMU_SET(&self->attr, CHAINPMU_EVENT, 0x400 | INST_RETIRED);
+	if (CAP("pmu_version") < 4)
+		EXPECT_REFUSAL(EOPNOTSUPP, "PMUv3p1");
+	else
+		EXPECT_LE(0, try_open(self->attr, THIS_TASK, self->cpu, NO_GROUP, 0));
+}
+
+TEST_F(refusal, core_type_that_the_machine_lacks)
+{
+	CHAINPMU_SET(&self->attr, CHAINPMU_CORE_TYPE, 0xfffff);
+	EXPECT_REFUSAL(EINVAL, "core_type");
+}
+
+TEST_F(refusal, group_too_large)
+{
+	unsigned int counters = counters_held_by(self->cpu, "free");
+
+	self->group = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	while (--counters)
+		open_event(self->attr, THIS_TASK, self->cpu, self->group);
+	EXPECT_REFUSAL(EINVAL, "more counters");
+}
+
+TEST_F(refusal, group_led_by_the_in_tree_driver)
+{
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	self->group = open_event(raw_user_event(INST_RETIRED), THIS_TASK, self->cpu, NO_GROUP);
+	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
+}
+
+TEST_F(refusal, group_with_an_in_tree_member)
+{
+	struct perf_event_attr dummy = software_event(PERF_COUNT_SW_DUMMY);
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	self->group = open_event(dummy, THIS_TASK, self->cpu, NO_GROUP);
+	open_event(raw_user_event(INST_RETIRED), THIS_TASK, self->cpu, self->group);
+	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
+}
+
+TEST_F(refusal, exclude_idle)
+{
+	self->attr.exclude_idle = 1;
+	EXPECT_REFUSAL(EOPNOTSUPP, "exclude_idle");
+}
+
+TEST_F(refusal, exclude_host)
+{
+	self->attr.exclude_host = 1;
+	EXPECT_REFUSAL(EOPNOTSUPP, "exclude_host");
+}
+
+TEST_F(refusal, branch_stack)
+{
+	self->attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	self->attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
+	EXPECT_REFUSAL(EOPNOTSUPP, "branch stack");
+}
+
+TEST_F(refusal, rdpmc)
+{
+	CHAINPMU_SET(&self->attr, CHAINPMU_RDPMC, 1);
+	EXPECT_REFUSAL(EOPNOTSUPP, "rdpmc");
+}
+
+TEST_F(refusal, sampling)
+{
+	self->attr.sample_period = 100000;
+	EXPECT_REFUSAL(EOPNOTSUPP, "sampling");
+}
+
+TEST_F(refusal, generic_sampling_is_left_to_others)
+{
+	REQUIRE(is_only_core_pmu(), "no-in-tree");
+	self->attr.type = PERF_TYPE_HARDWARE;
+	self->attr.config = PERF_COUNT_HW_CPU_CYCLES;
+	self->attr.freq = 1;
+	self->attr.sample_freq = 100;
+	EXPECT_REFUSAL(ENOENT, "sampling");
+}
+
+TEST_F(refusal, generic_event_that_pmuv3_lacks)
+{
+	REQUIRE(is_only_core_pmu(), "no-in-tree");
+	self->attr.type = PERF_TYPE_HARDWARE;
+	self->attr.config = PERF_COUNT_HW_REF_CPU_CYCLES;
+	EXPECT_REFUSAL(ENOENT, "generic event");
+}
+
+TEST_HARNESS_MAIN

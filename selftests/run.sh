@@ -1,0 +1,47 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# usage: run.sh [SUITE...]
+# Runs the selftests as root, with chainpmu.ko beside this script, and prints
+# TAP as kselftest's runner does. The module is left loaded.
+
+cd "$(dirname "$0")" || exit
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+
+if [ "$(id -u)" != 0 ]; then
+	echo "error: the selftests load a module and take CPUs offline, so they need root" >&2
+	exit 1
+fi
+grep -q ' /sys/kernel/debug ' /proc/mounts ||
+	mount -t debugfs none /sys/kernel/debug
+
+# Loading comes first: an old kernel cannot unload the module once it has counted a task.
+[ $# != 0 ] || set -- load_test.sh perf_test.sh ./*_test
+
+status_file=$(mktemp) || exit
+trap 'rm -f "$status_file"' EXIT
+
+number=0 result=0
+echo "TAP version 13"
+echo "1..$#"
+for suite; do
+	number=$((number + 1)) suite=${suite#./}
+	name="selftests: chainpmu: $suite"
+	if [ "$suite" != load_test.sh ] && [ ! -d "$pmu" ] && ! /sbin/insmod chainpmu.ko 2>/dev/null; then
+		echo "ok $number $name # SKIP needs pmu"
+		continue
+	fi
+
+	echo "# $name"
+	{
+		"./$suite" 2>&1
+		echo $? >"$status_file"
+	} | sed 's/^/# /'
+	if [ "$(cat "$status_file")" = 0 ]; then
+		echo "ok $number $name"
+	else
+		echo "not ok $number $name"
+		result=1
+	fi
+done
+exit $result

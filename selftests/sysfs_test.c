@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <glob.h>
+#include <limits.h>
+
+#include "selftest.h"
+
+#define EVENTS_DIR	CHAINPMU_SYSFS_DIR "/events/"
+
+static glob_t list(const char *pattern)
+{
+	glob_t paths = { 0 };
+
+	glob(pattern, 0, NULL, &paths);
+	return paths;
+}
+
+static const char *last_component(const char *path)
+{
+	return strrchr(path, '/') + 1;
+}
+
+static unsigned long event_number(const char *path)
+{
+	return strtoul(read_text(path) + strlen("event="), NULL, 16);
+}
+
+/* The strings that programs have been promised, so not derived from the header. */
+TEST(format_is_as_released)
+{
+	EXPECT_STREQ("config:0-15", read_text(CHAINPMU_SYSFS_DIR "/format/event"));
+	EXPECT_STREQ("config1:0", read_text(CHAINPMU_SYSFS_DIR "/format/long"));
+	EXPECT_STREQ("config1:1", read_text(CHAINPMU_SYSFS_DIR "/format/rdpmc"));
+	EXPECT_STREQ("config2:0-19", read_text(CHAINPMU_SYSFS_DIR "/format/core_type"));
+}
+
+TEST(every_listed_event_opens_on_some_cpu)
+{
+	glob_t events = list(EVENTS_DIR "*");
+
+	EXPECT_EQ(CPU_CYCLES, event_number(EVENTS_DIR CHAINPMU_EVENT_NAME_PREFIX "cpu_cycles"));
+	for (size_t i = 0; i < events.gl_pathc; i++) {
+		struct perf_event_attr attr = user_event(event_number(events.gl_pathv[i]), false);
+		int fd = -1;
+
+		for (int cpu = 0; fd < 0 && cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++)
+			fd = try_open(attr, THIS_TASK, cpu, NO_GROUP, 0);
+		EXPECT_LE(0, fd)
+			TH_LOG("%s", events.gl_pathv[i]);
+		close(fd);
+	}
+}
+
+TEST(no_other_pmu_has_one_of_our_event_names)
+{
+	glob_t events = list(EVENTS_DIR "*");
+	char pattern[PATH_MAX];
+
+	ASSERT_LT(0, events.gl_pathc);
+	for (size_t i = 0; i < events.gl_pathc; i++) {
+		snprintf(pattern, sizeof(pattern), "/sys/bus/event_source/devices/*/events/%s",
+			 last_component(events.gl_pathv[i]));
+		EXPECT_EQ(1, list(pattern).gl_pathc)
+			TH_LOG("%s", pattern);
+	}
+}
+
+TEST(we_list_what_the_in_tree_driver_lists)
+{
+	glob_t theirs = list("/sys/bus/event_source/devices/armv[89]_*/events/*");
+	char ours[PATH_MAX];
+
+	REQUIRE(!is_only_core_pmu(), "in-tree");
+	ASSERT_LT(0, theirs.gl_pathc);
+	for (size_t i = 0; i < theirs.gl_pathc; i++) {
+		unsigned long number = event_number(theirs.gl_pathv[i]);
+
+		/* Older kernels list SW_INCR, which user space cannot raise. */
+		if (!number)
+			continue;
+		snprintf(ours, sizeof(ours), EVENTS_DIR CHAINPMU_EVENT_NAME_PREFIX "%s",
+			 last_component(theirs.gl_pathv[i]));
+		EXPECT_EQ(number, event_number(ours));
+	}
+}
+
+TEST(we_pose_as_a_core_pmu_only_if_we_are_alone)
+{
+	size_t core_pmus = list("/sys/bus/event_source/devices/armv[89]_*/cpus").gl_pathc;
+	char online[256];
+
+	EXPECT_EQ(core_pmus == 0, is_only_core_pmu());
+	EXPECT_EQ(is_only_core_pmu(), exists(EVENTS_DIR "cpu_cycles"));
+	ASSERT_EQ(is_only_core_pmu(), exists(CHAINPMU_SYSFS_DIR "/cpus"));
+
+	if (is_only_core_pmu()) {
+		snprintf(online, sizeof(online), "%.255s",
+			 read_text("/sys/devices/system/cpu/online"));
+		EXPECT_STREQ(online, read_text(CHAINPMU_SYSFS_DIR "/cpus"));
+	}
+}
+
+TEST(caps_describe_this_cpu)
+{
+	int cpu = stay_on_this_cpu();
+	char path[PATH_MAX], core_type[16];
+	unsigned long long midr;
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/regs/identification/midr_el1",
+		 cpu);
+	midr = read_number(path);
+	snprintf(core_type, sizeof(core_type), "0x%02llx%03llx", midr >> 24, midr >> 4 & 0xfff);
+	EXPECT_NE(NULL, strstr(read_text(CHAINPMU_SYSFS_DIR "/caps/core_types"), core_type));
+
+	EXPECT_LT(0, CAP("counters"));
+	EXPECT_LE(CAP("counters"),
+		  counters_held_by(cpu, "free") + counters_held_by(cpu, "in-tree"));
+	EXPECT_LE(cycle_counter_is_free(cpu), CAP("cycle_counter"));
+	EXPECT_EQ(CAP("pmu_version") >= 6 ? 64 : 32, CAP("counter_width"));
+	EXPECT_STREQ("0", read_text(CHAINPMU_SYSFS_DIR "/caps/interrupt"));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh disable=SC2034
+# TAP output for the tests that are shell scripts.
+
+pmu=/sys/bus/event_source/devices/chainpmu
+
+# Ends a test as skipped. The emulated boards list their features by these names.
+needs() {
+	echo "needs $1"
+	exit 4
+}
+
+# usage: expect EXPECTED ACTUAL
+expect() {
+	[ "$1" = "$2" ] && return
+	printf 'expected: %s\nactual:   %s\n' "$1" "$2"
+	exit 1
+}
+
+# Runs each function in a subshell that ends at its first error.
+run_tests() {
+	number=0 result=0
+	echo "TAP version 13"
+	echo "1..$#"
+	for name; do
+		number=$((number + 1))
+		output=$(
+			set -e
+			"$name" 2>&1
+		)
+		status=$?
+		[ -z "$output" ] || printf '%s\n' "$output" | sed 's/^/# /'
+		case $status in
+		0) echo "ok $number $name" ;;
+		4) echo "ok $number $name # SKIP $(printf '%s\n' "$output" | tail -n 1)" ;;
+		*) echo "not ok $number $name" && result=1 ;;
+		esac
+	done
+	exit $result
+}

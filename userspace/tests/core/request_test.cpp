@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "driver.hpp"
+
+#include <vector>
+
+namespace {
+
+constexpr u32 own_type = PERF_TYPE_MAX + 3;
+constexpr u32 a53 = 0x41d03;
+constexpr u32 a72 = 0x41d08;
+
+perf_event_attr make_attr(u32 type, u64 config, u32 core_type = 0)
+{
+    perf_event_attr attr{};
+    attr.type = type;
+    attr.config = config;
+    CHAINPMU_SET(&attr, CHAINPMU_CORE_TYPE, core_type);
+    return attr;
+}
+
+struct board {
+    board(std::initializer_list<model::core> cores)
+    {
+        for (const model::core& core : cores) {
+            kinds.push_back(describe(core));
+        }
+    }
+
+    chainpmu_refusal open(const perf_event_attr& attr, const chainpmu_hw* bound = nullptr)
+    {
+        const chainpmu_machine machine{kinds.data(), static_cast<unsigned>(kinds.size()), bound,
+                                       vhe};
+        return chainpmu_request_parse(&request, &attr, &machine);
+    }
+
+    // The event number, or 0 for a refusal.
+    u32 generic(u32 type, u64 config)
+    {
+        const chainpmu_refusal refusal = open(make_attr(type, config));
+        EXPECT_TRUE(refusal == CHAINPMU_ACCEPTED || refusal == CHAINPMU_REFUSE_GENERIC_EVENT);
+        return refusal == CHAINPMU_ACCEPTED ? request.event : 0;
+    }
+
+    std::vector<chainpmu_hw> kinds;
+    bool vhe = false;
+    chainpmu_request request{};
+};
+
+// Counts 1 event in user mode, 10 in the kernel and 100 at the remaining level.
+u64 count_with_filter(bool vhe, const perf_event_attr& attr)
+{
+    board machine{model::cortex_a53};
+    machine.vhe = vhe;
+    EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+
+    owned_pmu pmu(model::cortex_a53);
+    counted_event event(machine.request);
+    event.start(pmu.hw);
+    pmu.occur(instructions, 1, model::level::el0);
+    pmu.occur(instructions, 10, vhe ? model::level::el2 : model::level::el1);
+    pmu.occur(instructions, 100, vhe ? model::level::el1 : model::level::el2);
+    return event.stop();
+}
+
+TEST(Request, ExcludeBitsWithAndWithoutVhe)
+{
+    for (unsigned bits = 0; bits < 32; ++bits) {
+        perf_event_attr attr = make_attr(own_type, instructions);
+        attr.exclude_user = bits & 1U;
+        attr.exclude_kernel = bits >> 1 & 1U;
+        attr.exclude_hv = bits >> 2 & 1U;
+        attr.exclude_guest = bits >> 3 & 1U;
+        CHAINPMU_SET(&attr, CHAINPMU_LONG, bits >> 4);
+
+        const u64 host = (attr.exclude_user != 0 ? 0U : 1U) + (attr.exclude_kernel != 0 ? 0U : 10U);
+        const u64 hypervisor = attr.exclude_hv != 0 ? 0 : 100;
+        const u64 guest_kernel = attr.exclude_kernel != 0 || attr.exclude_guest != 0 ? 0 : 100;
+        EXPECT_EQ(count_with_filter(false, attr), host + hypervisor) << bits;
+        EXPECT_EQ(count_with_filter(true, attr), host + guest_kernel) << bits;
+    }
+}
+
+TEST(Request, ExactlyTheUndefinedBitsAreReserved)
+{
+    board machine{model::cortex_a76};
+
+    for (const auto& [word, defined] : {std::pair{0, 16U}, std::pair{1, 2U}, std::pair{2, 20U}}) {
+        for (unsigned bit = 0; bit < 64; ++bit) {
+            perf_event_attr attr = make_attr(own_type, 0);
+            *std::array{&attr.config, &attr.config1, &attr.config2}.at(static_cast<size_t>(word)) =
+                u64{1} << bit;
+            EXPECT_EQ(machine.open(attr) == CHAINPMU_REFUSE_RESERVED_BITS, bit >= defined);
+        }
+    }
+}
+
+TEST(Request, ChainIsRefusedByAnyRoute)
+{
+    board machine{model::cortex_a53};
+    EXPECT_EQ(machine.open(make_attr(own_type, 0x1e)), CHAINPMU_REFUSE_CHAIN);
+    EXPECT_EQ(machine.open(make_attr(PERF_TYPE_RAW, 0x1e)), CHAINPMU_REFUSE_CHAIN);
+    // PMUv3.0 would drop the high bits.
+    EXPECT_EQ(machine.open(make_attr(own_type, 0x41e)), CHAINPMU_REFUSE_WIDE_EVENT);
+}
+
+TEST(Request, GenericSamplingIsPassedOnWhateverElseIsWrong)
+{
+    board machine{model::cortex_a53};
+
+    for (const u32 type : {PERF_TYPE_HARDWARE, PERF_TYPE_HW_CACHE, PERF_TYPE_RAW}) {
+        perf_event_attr attr = make_attr(type, 0);
+        attr.sample_period = 1000;
+        attr.exclude_idle = 1;
+        attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+        EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_GENERIC_SAMPLING);
+    }
+}
+
+TEST(Generic, HardwareEvents)
+{
+    board machine{model::cortex_a55};
+    constexpr std::array<u32, PERF_COUNT_HW_MAX + 1> expected{0x11, 0x08, 0x04, 0x03, 0x21, 0x10,
+                                                              0x1d, 0x23, 0x24, 0,    0};
+
+    for (u64 config = 0; config < expected.size(); ++config) {
+        EXPECT_EQ(machine.generic(PERF_TYPE_HARDWARE, config), expected.at(config));
+    }
+}
+
+TEST(Generic, CacheEvents)
+{
+    board machine{model::cortex_a55};
+    // L1D, L1I, LL, DTLB, ITLB, BPU and NODE: reads, and read misses.
+    constexpr std::array<u32, 7> reads{0x04, 0x14, 0x36, 0x25, 0x26, 0x12, 0};
+    constexpr std::array<u32, 7> misses{0x03, 0x01, 0x37, 0x05, 0x02, 0x10, 0};
+
+    for (u64 cache = 0; cache < reads.size(); ++cache) {
+        EXPECT_EQ(machine.generic(PERF_TYPE_HW_CACHE, cache), reads.at(cache));
+        EXPECT_EQ(machine.generic(PERF_TYPE_HW_CACHE, cache | 0x1'0000), misses.at(cache));
+        EXPECT_EQ(machine.generic(PERF_TYPE_HW_CACHE, cache | 0x100), 0U);
+        EXPECT_EQ(machine.generic(PERF_TYPE_HW_CACHE, cache | wrap), 0U);
+    }
+}
+
+TEST(Generic, BranchesAreWhateverEveryCoreAdvertises)
+{
+    const auto branches = [](board machine) {
+        return machine.generic(PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_INSTRUCTIONS);
+    };
+    EXPECT_EQ(branches({model::cortex_a53}), 0x0cU);
+    EXPECT_EQ(branches({model::cortex_a76}), 0x21U);
+    EXPECT_EQ(branches({model::cortex_a72}), 0U);
+    EXPECT_EQ(branches({model::cortex_a55, model::cortex_a53}), 0x0cU);
+    EXPECT_EQ(branches({model::cortex_a53, model::cortex_a76}), 0U);
+}
+
+class MixedCores : public testing::Test {
+protected:
+    [[nodiscard]] bool counts_on(const chainpmu_hw& hw) const
+    {
+        return chainpmu_request_counts_on(&machine.request, &hw);
+    }
+
+    [[nodiscard]] bool dormant_on(const chainpmu_hw& hw) const
+    {
+        return chainpmu_request_is_dormant(&machine.request, &hw);
+    }
+
+    board machine{model::cortex_a53, model::cortex_a72};
+    const chainpmu_hw& little = machine.kinds.at(0);
+    const chainpmu_hw& big = machine.kinds.at(1);
+};
+
+TEST_F(MixedCores, CommonEventCountsEverywhere)
+{
+    ASSERT_EQ(machine.open(make_attr(own_type, instructions)), CHAINPMU_ACCEPTED);
+    EXPECT_TRUE(counts_on(little) && counts_on(big));
+    EXPECT_FALSE(dormant_on(little) || dormant_on(big));
+}
+
+TEST_F(MixedCores, OtherNumbersAreRefusedUnlessTiedOrBound)
+{
+    EXPECT_EQ(machine.open(make_attr(own_type, 0xc2)), CHAINPMU_REFUSE_AMBIGUOUS_EVENT);
+    EXPECT_EQ(machine.open(make_attr(own_type, 0x0c)), CHAINPMU_REFUSE_PARTIAL_EVENT);
+
+    for (const u32 event : {0xc2U, 0x0cU}) {
+        EXPECT_EQ(machine.open(make_attr(own_type, event, a53)), CHAINPMU_ACCEPTED);
+        EXPECT_EQ(machine.open(make_attr(own_type, event), &little), CHAINPMU_ACCEPTED);
+    }
+}
+
+TEST_F(MixedCores, TiedEventIsDormantElsewhere)
+{
+    for (const chainpmu_hw* bound : {static_cast<const chainpmu_hw*>(nullptr), &little, &big}) {
+        ASSERT_EQ(machine.open(make_attr(own_type, 0xc2, a72), bound), CHAINPMU_ACCEPTED);
+        EXPECT_TRUE(counts_on(big) && dormant_on(little));
+        EXPECT_FALSE(counts_on(little) || dormant_on(big));
+    }
+}
+
+TEST_F(MixedCores, TieToAnAbsentTypeIsRefused)
+{
+    EXPECT_EQ(machine.open(make_attr(own_type, instructions, 0x41d0b)),
+              CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE);
+}
+
+// It is neither counted as something else, nor passed off as having run.
+TEST_F(MixedCores, EarlierEventDoesNotRunOnACoreTypeThatCameOnlineLater)
+{
+    board before{model::cortex_a53};
+
+    for (const u32 event : {0xc2U, 0x0cU}) {
+        ASSERT_EQ(before.open(make_attr(own_type, event)), CHAINPMU_ACCEPTED);
+        machine.request = before.request;
+        EXPECT_TRUE(counts_on(little));
+        EXPECT_FALSE(counts_on(big) || dormant_on(big));
+    }
+}
+
+TEST(Request, OneCoreTypeBuiltTwoWaysOffersOnlyWhatBothHave)
+{
+    model::core without_l2 = model::cortex_a53;
+    without_l2.pmceid0 &= ~(u64{1} << 0x16);
+    board machine{model::cortex_a53, without_l2};
+
+    EXPECT_EQ(machine.open(make_attr(own_type, 0x16)), CHAINPMU_REFUSE_PARTIAL_EVENT);
+    EXPECT_EQ(machine.open(make_attr(own_type, 0xc2)), CHAINPMU_ACCEPTED);
+}
+
+} // namespace

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The driver's port header for the host: every access goes to the active model::pmu. */
+#ifndef CHAINPMU_PORT_H
+#define CHAINPMU_PORT_H
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef uint32_t u32;
+typedef uint64_t u64;
+typedef int64_t s64;
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+u32 port_highest_bit(u32 set);
+void port_isb(void);
+
+u64 port_read_id_aa64dfr0(void);
+u64 port_read_midr(void);
+u64 port_read_pmceid0(void);
+u64 port_read_pmceid1(void);
+u64 port_read_pmcr(void);
+u64 port_read_counter(unsigned int index);
+u64 port_read_type(unsigned int index);
+
+void port_write_pmcr(u64 value);
+void port_write_pmcntenset(u64 value);
+void port_write_pmcntenclr(u64 value);
+void port_write_pmintenclr(u64 value);
+void port_write_pmovsclr(u64 value);
+void port_write_counter(unsigned int index, u64 value);
+void port_write_type(unsigned int index, u64 value);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "chainpmu_port.h"
+#include "pmu.hpp"
+
+#include <bit>
+
+using model::pmu;
+
+u32 port_highest_bit(u32 set)
+{
+    return static_cast<u32>(std::bit_width(set)) - 1;
+}
+
+void port_isb()
+{
+    pmu::active().isb();
+}
+
+u64 port_read_id_aa64dfr0()
+{
+    // The neighbouring fields are all ones, to catch a wrong mask.
+    return ~u64{0xf00} | pmu::active().identity().version << 8;
+}
+
+u64 port_read_midr()
+{
+    return pmu::active().identity().midr;
+}
+
+u64 port_read_pmceid0()
+{
+    return pmu::active().read_pmceid(0);
+}
+
+u64 port_read_pmceid1()
+{
+    return pmu::active().read_pmceid(1);
+}
+
+u64 port_read_pmcr()
+{
+    return pmu::active().read_pmcr();
+}
+
+u64 port_read_counter(unsigned index)
+{
+    return pmu::active().read_counter(index);
+}
+
+u64 port_read_type(unsigned index)
+{
+    return pmu::active().read_type(index);
+}
+
+void port_write_pmcr(u64 value)
+{
+    pmu::active().write_pmcr(value);
+}
+
+void port_write_pmcntenset(u64 value)
+{
+    pmu::active().write_pmcntenset(value);
+}
+
+void port_write_pmcntenclr(u64 value)
+{
+    pmu::active().write_pmcntenclr(value);
+}
+
+void port_write_pmintenclr(u64 value)
+{
+    pmu::active().write_pmintenclr(value);
+}
+
+void port_write_pmovsclr(u64 value)
+{
+    pmu::active().write_pmovsclr(value);
+}
+
+void port_write_counter(unsigned index, u64 value)
+{
+    pmu::active().write_counter(index, value);
+}
+
+void port_write_type(unsigned index, u64 value)
+{
+    pmu::active().write_type(index, value);
+}
