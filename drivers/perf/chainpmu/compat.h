@@ -18,7 +18,9 @@
 #define compat_cpu_context(pmu, cpu)	per_cpu_ptr((pmu)->cpu_pmu_context, cpu)
 #define COMPAT_CPU_CONTEXT_OWN_REFS	0
 #else
-#define compat_cpu_context(pmu, cpu)	(*per_cpu_ptr((pmu)->cpu_pmu_context, cpu))
+#define compat_cpu_context(pmu, cpu)	/* the kernel has __percpu on the wrong pointer */ \
+	(*per_cpu_ptr((struct perf_cpu_pmu_context * __percpu __force *)(pmu)->cpu_pmu_context, \
+		      cpu))
 #define COMPAT_CPU_CONTEXT_OWN_REFS	1
 #endif
 
@@ -111,7 +113,7 @@ static inline bool compat_pmu_is_disabled(struct pmu *pmu)
 #ifdef HAVE_PMU_DISABLE_COUNT
 	return *this_cpu_ptr(pmu->pmu_disable_count);
 #else
-	return (*this_cpu_ptr(pmu->cpu_pmu_context))->pmu_disable_count;
+	return compat_cpu_context(pmu, smp_processor_id())->pmu_disable_count;
 #endif
 }
 

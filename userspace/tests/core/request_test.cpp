@@ -9,12 +9,12 @@ constexpr u32 own_type = PERF_TYPE_MAX + 3;
 constexpr u32 a53 = 0x41d03;
 constexpr u32 a72 = 0x41d08;
 
-perf_event_attr make_attr(u32 type, u64 config, u32 core_type = 0)
+perf_event_attr make_attr(u32 type, u64 config, u32 tied_to = 0)
 {
     perf_event_attr attr{};
     attr.type = type;
     attr.config = config;
-    CHAINPMU_SET(&attr, CHAINPMU_CORE_TYPE, core_type);
+    CHAINPMU_SET(&attr, CHAINPMU_CORE_TYPE, tied_to);
     return attr;
 }
 
