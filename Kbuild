@@ -4,8 +4,9 @@ driver := drivers/perf/chainpmu
 
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
-	main.o cpu.o debugfs.o event.o fold.o intree.o power.o schedule.o sysfs.o sysfs_events.o \
-	unload.o core/alloc.o core/counter.o core/generic.o core/hw.o core/request.o)
+	main.o access.o cpu.o debugfs.o event.o fold.o intree.o page.o power.o schedule.o \
+	sysfs.o sysfs_events.o unload.o \
+	core/alloc.o core/counter.o core/generic.o core/hw.o core/request.o core/view.o)
 
 ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

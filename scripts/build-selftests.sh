@@ -5,7 +5,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-harness=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" tools)}
+harness=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" tools)/tools/testing/selftests}
 [[ -f $harness/kselftest_harness.h ]] || die "KSELFTEST_DIR: $harness has no kselftest_harness.h"
 [[ $(uname -m) != aarch64 ]] || cross_compile=
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: fetch.sh kernel VERSION | perf VERSION | qemu | busybox | kmod | tools
+# usage: fetch.sh kernel VERSION | perf VERSION | qemu | busybox | kmod | gtest | tools
 # Prints the cached folder that holds the part, after downloading it if need be.
 
 # shellcheck source=scripts/common.sh
@@ -69,17 +69,24 @@ fetch_kmod() {
 	pack_program kmod bin/kmod
 }
 
-# The kselftest harness and checkpatch, which no smaller package has.
+# checkpatch, the kselftest harness and libperf, which no smaller package has.
 fetch_tools() {
 	debian_unpack "$scratch" linux-source-6.12
-	tar -xf "$scratch/usr/src/linux-source-6.12.tar.xz" -C "$out" --transform 's|.*/||' \
-		--occurrence linux-source-6.12/{scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch},tools/testing/selftests/kselftest{,_harness}.h}
+	tar -xf "$scratch/usr/src/linux-source-6.12.tar.xz" -C "$out" --strip-components 1 \
+		linux-source-6.12/scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch} \
+		linux-source-6.12/tools/{arch/arm64,build,include,lib,scripts} \
+		linux-source-6.12/tools/testing/selftests/kselftest{,_harness}.h
+}
+
+# For arm64.
+fetch_gtest() {
+	debian_unpack "$out" libgtest-dev
 }
 
 recipe=fetch_${1-}
 declare -F "$recipe" >/dev/null || die "nothing to fetch by the name '${1-}'"
 case $1:${2-} in
-kernel:6.1 | kernel:6.12 | perf:6.1 | perf:6.12 | qemu: | busybox: | kmod: | tools:) ;;
+kernel:6.1 | kernel:6.12 | perf:6.1 | perf:6.12 | qemu: | busybox: | kmod: | gtest: | tools:) ;;
 *) die "there is no $1 '${2-}': choose 6.1 or 6.12" ;;
 esac
 

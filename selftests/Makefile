@@ -10,7 +10,12 @@ endif
 
 CFLAGS := -O2 -Wall -Werror -D_GNU_SOURCE -I../uapi -Ilib -isystem $(KSELFTEST_DIR)
 
-programs := $(patsubst %.c,$(OUTPUT)/%,$(wildcard *.c))
+# Present if KSELFTEST_DIR is in a kernel's source tree.
+libperf_dir := $(realpath $(KSELFTEST_DIR)/../../lib/perf)
+libperf := $(abspath $(OUTPUT)).objects/libperf/libperf.a
+
+sources := $(filter-out $(if $(libperf_dir),,libperf_test.c),$(wildcard *.c))
+programs := $(patsubst %.c,$(OUTPUT)/%,$(sources))
 objects := $(patsubst lib/%.c,$(OUTPUT).objects/%.o,$(wildcard lib/*.c))
 scripts := $(addprefix $(OUTPUT)/,run.sh tap.sh $(wildcard *_test.sh))
 headers := $(wildcard lib/*.h) ../uapi/linux/chainpmu.h
@@ -21,7 +26,16 @@ $(objects): $(OUTPUT).objects/%.o: lib/%.c $(headers) | $(OUTPUT).objects
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 $(programs): $(OUTPUT)/%: %.c $(objects) $(headers) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -s -o $@ $< $(objects)
+	$(CC) $(CFLAGS) -static -s -o $@ $< $(objects) $(LDLIBS)
+
+$(OUTPUT)/libperf_test: private CFLAGS += -isystem $(libperf_dir)/include
+$(OUTPUT)/libperf_test: private LDLIBS := $(libperf) -Wl,--gc-sections
+$(OUTPUT)/libperf_test: $(libperf)
+
+$(libperf):
+	mkdir -p $(@D)
+	$(MAKE) -C $(libperf_dir) OUTPUT=$(@D)/ ARCH=arm64 \
+		EXTRA_CFLAGS='-O2 -ffunction-sections' $@
 
 $(OUTPUT)/known_program: known_program.S lib/known_program.h | $(OUTPUT)
 	$(CC) -Ilib -static -nostdlib -o $@ $<

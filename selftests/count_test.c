@@ -166,8 +166,7 @@ TEST_F(event, mapped_page_offers_no_counter)
 	struct perf_event_mmap_page *page;
 	__u64 expected;
 
-	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
-	ASSERT_NE(MAP_FAILED, page);
+	page = map_event(fd, 0);
 	expected = count_loop(1000);
 	EXPECT_EQ(expected, page->offset);
 
@@ -202,6 +201,7 @@ TEST(levels_add_up_to_the_whole)
 	struct perf_event_attr attr = user_event(INST_RETIRED, false);
 	int fds[ALL_LEVELS + 1], leader = NO_GROUP;
 
+	REQUIRE(groups_can_be_simultaneous(stay_on_this_cpu()), "group-pause");
 	for (enum level level = USER; level <= ALL_LEVELS; level++) {
 		fds[level] = open_event(at_level(attr, level), THIS_TASK, ANY_CPU, leader);
 		leader = fds[USER];

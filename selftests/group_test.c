@@ -30,16 +30,8 @@ TEST_F(event, fills_the_pmu_and_is_refused_past_that)
 
 TEST_F(event, members_start_and_stop_together)
 {
-	int leader = open_event(unfiltered(self->attr), THIS_TASK, ANY_CPU, NO_GROUP);
-	int member = open_event(unfiltered(self->attr), THIS_TASK, ANY_CPU, leader);
-
-	control(leader, PERF_EVENT_IOC_ENABLE);
-	for (int i = 0; i < 20; i++)
-		usleep(1000);
-	control(leader, PERF_EVENT_IOC_DISABLE);
-
-	EXPECT_LT(0, read_count(leader));
-	EXPECT_EQ(read_count(leader), read_count(member));
+	REQUIRE(groups_can_be_simultaneous(self->cpu), "group-pause");
+	EXPECT_EQ(0, group_skew(self->attr, self->cpu));
 }
 
 TEST_F(event, reads_as_one_under_a_software_leader)

@@ -3,9 +3,6 @@
 
 #include "event_fixture.h"
 
-#define USER_ACCESS	"/proc/sys/kernel/perf_user_access"
-#define IN_TREE_RDPMC	2
-
 static int open_in_tree(struct perf_event_attr attr, int cpu)
 {
 	return open_event(attr, THIS_TASK, cpu, NO_GROUP);
@@ -60,7 +57,9 @@ static void expect_to_wait_for_room(struct __test_metadata *_metadata, int cpu,
 		fds[count++] = open_event(first, ANY_TASK, cpu, NO_GROUP);
 	late = open_event(second, THIS_TASK, cpu, NO_GROUP);
 
-	count_loop(1000);
+	control(late, PERF_EVENT_IOC_ENABLE);
+	spin(100000);
+	control(late, PERF_EVENT_IOC_DISABLE);
 	EXPECT_EQ(0, read_event(late).running);
 	EXPECT_EQ(0, read_count(late));
 
@@ -100,23 +99,13 @@ TEST_F(event, we_count_on_after_the_last_in_tree_event)
 /* If we restarted the PMU while it adds them, its first member would get ahead. */
 TEST_F(event, in_tree_groups_are_not_skewed)
 {
-	struct perf_event_attr attr = unfiltered(raw_user_event(INST_RETIRED));
-	int ours, leader, member;
-
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
-	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
-	leader = open_in_tree(attr, self->cpu);
-	member = open_event(attr, THIS_TASK, self->cpu, leader);
+	REQUIRE(groups_can_be_simultaneous(self->cpu), "group-pause");
 
+	control(open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP), PERF_EVENT_IOC_ENABLE);
 	/* Before Linux 6.2 it pauses for a context that we created only after one switch. */
 	usleep(1000);
-
-	control(ours, PERF_EVENT_IOC_ENABLE);
-	control(leader, PERF_EVENT_IOC_ENABLE);
-	for (int i = 0; i < 20; i++)
-		usleep(1000);
-	control(leader, PERF_EVENT_IOC_DISABLE);
-	EXPECT_EQ(read_count(leader), read_count(member));
+	EXPECT_EQ(0, group_skew(raw_user_event(INST_RETIRED), self->cpu));
 }
 
 TEST_F(event, in_tree_sampling_disturbs_nothing)
@@ -129,68 +118,12 @@ TEST_F(event, in_tree_sampling_disturbs_nothing)
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	sampling.sample_period = 1000000;
 	sampling.sample_type = PERF_SAMPLE_IP;
-	page = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED,
-		    open_in_tree(sampling, self->cpu), 0);
-	ASSERT_NE(MAP_FAILED, page);
+	page = map_event(open_in_tree(sampling, self->cpu), 1);
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 
 	expected = count_loop(400000);
 	ASSERT_EQ(expected, read_count(ours));
 	REQUIRE(page->data_head > 0, "in-tree-interrupt");
-}
-
-/* When it grants user access, the in-tree driver wipes every counter that is not reserved. */
-TEST_F(event, in_tree_user_access_wipes_nothing)
-{
-	struct perf_event_attr reader = raw_user_event(INST_RETIRED);
-	__u64 expected;
-	bool was_on;
-	int ours;
-
-	REQUIRE(view_cpu(self->cpu).shared && exists(USER_ACCESS), "in-tree");
-	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
-	reader.config1 = IN_TREE_RDPMC;
-	open_in_tree(reader, self->cpu);
-
-	was_on = read_number(USER_ACCESS);
-	write_text(USER_ACCESS, "1");
-	expected = count_loop(1000);
-	write_text(USER_ACCESS, was_on ? "1" : "0");
-	EXPECT_EQ(expected, read_count(ours));
-}
-
-static bool reading_a_counter_traps(void)
-{
-	int status;
-
-	if (!fork()) {
-		asm volatile("mrs xzr, pmccntr_el0");
-		_exit(0);
-	}
-	wait(&status);
-	return WIFSIGNALED(status) && WTERMSIG(status) == SIGILL;
-}
-
-/* The in-tree driver leaves the registers open to user space when its last reader goes. */
-TEST_F(event, our_counters_are_not_exposed_by_stale_user_access)
-{
-	struct perf_event_attr reader = raw_user_event(INST_RETIRED);
-	int ours, theirs;
-	bool was_on;
-
-	REQUIRE(view_cpu(self->cpu).shared && exists(USER_ACCESS), "in-tree");
-	REQUIRE(reading_a_counter_traps(), "user-traps");
-	reader.config1 = IN_TREE_RDPMC;
-	theirs = open_in_tree(reader, self->cpu);
-	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
-
-	was_on = read_number(USER_ACCESS);
-	write_text(USER_ACCESS, "1");
-	control(theirs, PERF_EVENT_IOC_ENABLE);
-	close(theirs);
-	control(ours, PERF_EVENT_IOC_ENABLE);
-	EXPECT_TRUE(reading_a_counter_traps());
-	write_text(USER_ACCESS, was_on ? "1" : "0");
 }
 
 TEST(generic_events_are_ours_only_if_we_are_alone)

@@ -1,26 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts survive power-down, migration and hotplug. Takes CPUs offline, and brings them back. */
 
-#include <glob.h>
-#include <limits.h>
-
 #include "event_fixture.h"
-
-#define CPU_DIR	"/sys/devices/system/cpu/cpu%d"
-
-/* Every idle state but WFI may lose the PMU. An attempt that firmware rejects resets it too. */
-static unsigned long long power_downs(int cpu)
-{
-	unsigned long long total = 0;
-	char pattern[PATH_MAX];
-	glob_t states = { 0 };
-
-	snprintf(pattern, sizeof(pattern), CPU_DIR "/cpuidle/state[1-9]/{usage,rejected}", cpu);
-	glob(pattern, GLOB_BRACE, NULL, &states);
-	for (size_t i = 0; i < states.gl_pathc; i++)
-		total += read_number(states.gl_pathv[i]);
-	return total;
-}
 
 TEST_F(event, cpu_wide_count_survives_power_down)
 {
@@ -45,55 +26,16 @@ TEST_F(event, cpu_wide_count_survives_power_down)
 
 FIXTURE(hotplug) {
 	int cpus[2];
-	bool was_online[2];
-	bool has_both;
 };
 
-static const char *online_path(int cpu)
-{
-	static char path[PATH_MAX];
-
-	snprintf(path, sizeof(path), CPU_DIR "/online", cpu);
-	return path;
-}
-
-static void set_online(int cpu, bool online)
-{
-	write_text(online_path(cpu), online ? "1" : "0");
-}
-
-/* Takes the first CPU and the last, which on a big.LITTLE board are of different types. */
 FIXTURE_SETUP(hotplug)
 {
-	self->cpus[0] = 0;
-	self->cpus[1] = sysconf(_SC_NPROCESSORS_CONF) - 1;
-	self->has_both = self->cpus[1] && exists(online_path(self->cpus[0])) &&
-			 exists(online_path(self->cpus[1]));
-
-	for (int i = 0; i < 2 && self->has_both; i++) {
-		self->was_online[i] = read_number(online_path(self->cpus[i]));
-		set_online(self->cpus[i], true);
-	}
+	REQUIRE(bring_up_two_cpus(self->cpus), "hotplug");
 }
 
 FIXTURE_TEARDOWN(hotplug)
 {
-	if (!self->has_both)
-		return;
-
-	for (int i = 0; i < 2; i++)
-		set_online(self->cpus[i], true);
-	move_to_cpu(self->cpus[!self->was_online[0]]);
-	for (int i = 0; i < 2; i++)
-		set_online(self->cpus[i], self->was_online[i]);
-}
-
-/* With the other CPU offline, an emulator cannot add its instructions to ours. */
-static void run_alone_on(const int cpus[2], int which)
-{
-	set_online(cpus[which], true);
-	move_to_cpu(cpus[which]);
-	set_online(cpus[!which], false);
+	restore_settings();
 }
 
 TEST_F_TIMEOUT(hotplug, task_count_is_exact_on_cpus_that_come_and_go, 300)
@@ -102,7 +44,6 @@ TEST_F_TIMEOUT(hotplug, task_count_is_exact_on_cpus_that_come_and_go, 300)
 	int wide = open_event(user_event(INST_RETIRED, true), THIS_TASK, ANY_CPU, NO_GROUP);
 	__u64 expected = 0;
 
-	REQUIRE(self->has_both, "hotplug");
 	/* Each CPU goes down with its timer armed, and needs a new one for the last two rounds. */
 	for (int round = 0; round < 4; round++) {
 		run_alone_on(self->cpus, round % 2);
@@ -117,7 +58,6 @@ TEST_F(hotplug, running_event_follows_its_task)
 	struct reading reading;
 	int fd;
 
-	REQUIRE(self->has_both, "hotplug");
 	fd = open_event(user_event(INST_RETIRED, true), THIS_TASK, ANY_CPU, NO_GROUP);
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	for (int move = 0; move < 10; move++) {
@@ -135,7 +75,6 @@ TEST_F(hotplug, cpu_wide_event_keeps_its_count_and_frees_its_counter)
 	__u64 counted;
 	int fd;
 
-	REQUIRE(self->has_both, "hotplug");
 	fd = open_event(user_event(INST_RETIRED, false), ANY_TASK, self->cpus[1], NO_GROUP);
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	move_to_cpu(self->cpus[1]);

@@ -9,12 +9,13 @@
 
 FIXTURE(refusal) {
 	struct perf_event_attr attr;
-	int cpu, group;
+	int pid, cpu, group;
 };
 
 FIXTURE_SETUP(refusal)
 {
 	self->attr = user_event(INST_RETIRED, false);
+	self->pid = THIS_TASK;
 	self->cpu = stay_on_this_cpu();
 	self->group = NO_GROUP;
 }
@@ -35,23 +36,23 @@ static bool was_logged(int log, const char *cause)
 }
 
 static void expect_refusal(struct __test_metadata *_metadata, struct perf_event_attr attr,
-			   int cpu, int group, int error, const char *cause)
+			   int pid, int cpu, int group, int error, const char *cause)
 {
 	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
 
-	ASSERT_EQ(-error, try_open(attr, THIS_TASK, cpu, group, 0));
+	ASSERT_EQ(-error, try_open(attr, pid, cpu, group, 0));
 	REQUIRE(exists(DYNAMIC_DEBUG), "dynamic-debug");
 
 	lseek(log, 0, SEEK_END);
 	write_text(DYNAMIC_DEBUG, "module " CHAINPMU_NAME " +p");
-	try_open(attr, THIS_TASK, cpu, group, 0);
+	try_open(attr, pid, cpu, group, 0);
 	write_text(DYNAMIC_DEBUG, "module " CHAINPMU_NAME " -p");
 	EXPECT_TRUE(was_logged(log, cause));
 	close(log);
 }
 
 #define EXPECT_REFUSAL(error, cause) \
-	expect_refusal(_metadata, self->attr, self->cpu, self->group, error, cause)
+	expect_refusal(_metadata, self->attr, self->pid, self->cpu, self->group, error, cause)
 
 TEST_F(refusal, lone_chain)
 {
@@ -69,6 +70,7 @@ TEST_F(refusal, every_reserved_bit)
 	CHAINPMU_SET(&fields, CHAINPMU_LONG, ~0ULL);
 	CHAINPMU_SET(&fields, CHAINPMU_RDPMC, ~0ULL);
 	CHAINPMU_SET(&fields, CHAINPMU_CORE_TYPE, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_RDPMC_PAIRS, ~0ULL);
 
 	for (unsigned int word = 0; word < ARRAY_SIZE(words); word++) {
 		for (__u64 bit = 1; bit; bit <<= 1) {
@@ -143,10 +145,17 @@ TEST_F(refusal, branch_stack)
 	EXPECT_REFUSAL(EOPNOTSUPP, "branch stack");
 }
 
-TEST_F(refusal, rdpmc)
+TEST_F(refusal, rdpmc_on_a_whole_cpu)
 {
+	self->pid = ANY_TASK;
 	CHAINPMU_SET(&self->attr, CHAINPMU_RDPMC, 1);
-	EXPECT_REFUSAL(EOPNOTSUPP, "rdpmc");
+	EXPECT_REFUSAL(EINVAL, "counts a task");
+}
+
+TEST_F(refusal, rdpmc_pairs_alone)
+{
+	CHAINPMU_SET(&self->attr, CHAINPMU_RDPMC_PAIRS, 1);
+	EXPECT_REFUSAL(EINVAL, "needs rdpmc");
 }
 
 TEST_F(refusal, sampling)

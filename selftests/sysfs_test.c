@@ -32,6 +32,7 @@ TEST(format_is_as_released)
 	EXPECT_STREQ("config1:0", read_text(CHAINPMU_SYSFS_DIR "/format/long"));
 	EXPECT_STREQ("config1:1", read_text(CHAINPMU_SYSFS_DIR "/format/rdpmc"));
 	EXPECT_STREQ("config2:0-19", read_text(CHAINPMU_SYSFS_DIR "/format/core_type"));
+	EXPECT_STREQ("config2:20", read_text(CHAINPMU_SYSFS_DIR "/format/rdpmc_pairs"));
 }
 
 TEST(every_listed_event_opens_on_some_cpu)

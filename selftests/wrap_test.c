@@ -4,7 +4,6 @@
 #include "event_fixture.h"
 
 #define TIMEOUT_SECONDS		300
-#define THREE_WRAPS		(3 * WRAP + WRAP / 4)
 
 /* Two counts of cycles drift apart on an emulator that follows a real clock. */
 #define CYCLES_TOLERANCE	(WRAP / 64)
@@ -12,16 +11,6 @@
 static __u64 distance(__u64 a, __u64 b)
 {
 	return a > b ? a - b : b - a;
-}
-
-/* Returns the index of the counter that chainpmu uses in this role, or -1. */
-static int find_role(const struct counter_view counters[MAX_COUNTERS], const char *role)
-{
-	for (int index = 0; index < MAX_COUNTERS; index++) {
-		if (!strcmp(counters[index].role, role))
-			return index;
-	}
-	return -1;
 }
 
 TEST_F_TIMEOUT(event, three_wraps_unread_have_zero_error, TIMEOUT_SECONDS)
@@ -40,9 +29,7 @@ TEST_F_TIMEOUT(event, reads_around_each_wrap_never_go_back_or_jump, TIMEOUT_SECO
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	while (last < THREE_WRAPS) {
-		/* Strides that halve on the way to a wrap, and double after it. */
-		__u64 nearest_wrap = (last + WRAP / 2) / WRAP * WRAP;
-		__u64 iterations = distance(last, nearest_wrap) / 2 / LOOP_LENGTH + 1;
+		__u64 iterations = stride_from(last);
 		__u64 count;
 
 		spin(iterations);

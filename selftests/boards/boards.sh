@@ -2,18 +2,18 @@
 # shellcheck shell=bash disable=SC2034
 # The emulated boards. Documentation/testing.md says what each one proves.
 
-boards=(stock no-node dead-irq partial owner idle idle-owner pmuv3p5 no-pmu nvhe vhe kvm kvm-owner)
+boards=(stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 no-pmu nvhe vhe kvm kvm-owner)
 
-# usage: name_interrupts DTB CPU...; gives the PMU an SPI that nothing raises on each of the CPUs.
+# usage: name_interrupts NODE DTB CPU...; gives a PMU, on each CPU, an SPI that nothing raises.
 name_interrupts() {
-	local tree=$1 interrupts=() affinity=() id
+	local node=$1 tree=$2 interrupts=() affinity=() id
 
-	for id in "${@:2}"; do
+	for id in "${@:3}"; do
 		interrupts+=(0 $((200 + id)) 4)
 		affinity+=("$(fdtget "$tree" "/cpus/cpu@$id" phandle)")
 	done
-	fdtput "$tree" /pmu interrupts "${interrupts[@]}"
-	fdtput "$tree" /pmu interrupt-affinity "${affinity[@]}"
+	fdtput "$tree" "$node" interrupts "${interrupts[@]}"
+	fdtput "$tree" "$node" interrupt-affinity "${affinity[@]}"
 }
 
 remove_pmu_node() {
@@ -21,11 +21,20 @@ remove_pmu_node() {
 }
 
 break_interrupts() {
-	name_interrupts "$@"
+	name_interrupts /pmu "$@"
 }
 
 cover_first_cpu_only() {
-	name_interrupts "$1" 0
+	name_interrupts /pmu "$1" 0
+}
+
+# Gives the in-tree driver a second PMU, as on big.LITTLE. The cores stay of one type.
+split_into_clusters() {
+	name_interrupts /pmu "$1" 0
+	(($# > 2)) || return 0
+	fdtput -c "$1" /pmu-big
+	fdtput -ts "$1" /pmu-big compatible arm,cortex-a72-pmu
+	name_interrupts /pmu-big "$1" "${@:3}"
 }
 
 add_power_down_state() {
@@ -63,6 +72,7 @@ describe_board() {
 	no-node) edit_tree=remove_pmu_node ownership=owner ;;
 	dead-irq) edit_tree=break_interrupts ;;
 	partial) edit_tree=cover_first_cpu_only ownership=mixed ;;
+	clusters) edit_tree=split_into_clusters has+=(clusters) ;;
 	owner) cmdline=$unbound ownership=owner ;;
 	idle) edit_tree=add_power_down_state has+=(power-down in-tree-interrupt) ;;
 	idle-owner) edit_tree=add_power_down_state cmdline=$unbound ownership=owner has+=(power-down) ;;
@@ -74,9 +84,6 @@ describe_board() {
 	kvm-owner) machine=$el2 nested=true cmdline=$unbound ownership=owner has+=(chaining) ;;
 	*) die "there is no board '$1': choose from ${boards[*]} host" ;;
 	esac
-
-	# QEMU lets a guest's user space read counters without trapping to KVM.
-	$nested || has+=(user-traps)
 
 	case $ownership in
 	owner) has+=(no-in-tree) ;;

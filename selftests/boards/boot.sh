@@ -58,7 +58,8 @@ if $nested; then
 	qemu_part=$(fetch qemu)
 	make_initramfs "$work/host-initramfs" "$work/host-job" "$qemu_part" "$image" "$work/initramfs"
 	mv "$work/host-initramfs" "$work/initramfs"
-	image=$(fetch kernel 6.12)/Image cmdline=$base_cmdline reports=2
+	"$top/selftests/boards/trap-guest-reads.pl" <"$(fetch kernel 6.12)/Image" >"$work/host-image"
+	image=$work/host-image cmdline=$base_cmdline reports=2
 	# Under -icount each emulated CPU would count the others' instructions.
 	[[ $icount == off ]] || cpus=1
 fi

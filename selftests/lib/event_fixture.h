@@ -23,6 +23,9 @@ FIXTURE_SETUP(event)
 	self->attr = user_event(INST_RETIRED, variant->is_long);
 }
 
-FIXTURE_TEARDOWN(event) {}
+FIXTURE_TEARDOWN(event)
+{
+	restore_settings();
+}
 
 #endif

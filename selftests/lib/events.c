@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -66,6 +67,15 @@ int open_event(struct perf_event_attr attr, pid_t pid, int cpu, int group)
 	if (fd < 0)
 		err(EXIT_FAILURE, "opening event %u:%#llx", attr.type, attr.config);
 	return fd;
+}
+
+struct perf_event_mmap_page *map_event(int fd, unsigned int data_pages)
+{
+	void *page = mmap(NULL, (1 + data_pages) * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
+
+	if (page == MAP_FAILED)
+		err(EXIT_FAILURE, "mapping an event");
+	return page;
 }
 
 void control(int fd, unsigned long request)

@@ -15,6 +15,7 @@
 #define MAX_COUNTERS	32
 #define CYCLE_COUNTER	31
 #define WRAP		0x100000000ULL
+#define THREE_WRAPS	(3 * WRAP + WRAP / 4)
 
 #define THIS_TASK	0
 #define ANY_TASK	(-1)
@@ -37,6 +38,7 @@ struct perf_event_attr unfiltered(struct perf_event_attr attr);
 int try_open(struct perf_event_attr attr, pid_t pid, int cpu, int group, unsigned long flags);
 int open_event(struct perf_event_attr attr, pid_t pid, int cpu, int group);
 
+struct perf_event_mmap_page *map_event(int fd, unsigned int data_pages);
 void control(int fd, unsigned long request);
 struct reading read_event(int fd);
 __u64 read_count(int fd);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <err.h>
+#include <glob.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -68,6 +70,30 @@ int stay_on_this_cpu(void)
 	return cpu;
 }
 
+long context_switches(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+/* The first state is WFI. An attempt that firmware rejects resets the PMU too. */
+unsigned long long power_downs(int cpu)
+{
+	unsigned long long total = 0;
+	glob_t states = { 0 };
+	char pattern[128];
+
+	snprintf(pattern, sizeof(pattern),
+		 "/sys/devices/system/cpu/cpu%d/cpuidle/state[1-9]/{usage,rejected}", cpu);
+	glob(pattern, GLOB_BRACE, NULL, &states);
+	for (size_t i = 0; i < states.gl_pathc; i++)
+		total += read_number(states.gl_pathv[i]);
+	globfree(&states);
+	return total;
+}
+
 bool is_only_core_pmu(void)
 {
 	return !strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "owner");
@@ -108,6 +134,15 @@ void view_counters(int cpu, struct counter_view counters[MAX_COUNTERS])
 			counters[index] = row;
 	}
 	fclose(file);
+}
+
+int find_role(const struct counter_view counters[MAX_COUNTERS], const char *role)
+{
+	for (int index = 0; index < MAX_COUNTERS; index++) {
+		if (!strcmp(counters[index].role, role))
+			return index;
+	}
+	return -1;
 }
 
 unsigned int counters_held_by(int cpu, const char *holder)

@@ -18,6 +18,12 @@ bool exists(const char *path);
 void move_to_cpu(int cpu);
 int stay_on_this_cpu(void);
 
+/* How often this task has been switched out. */
+long context_switches(void);
+
+/* How often the CPU has tried an idle state that may lose the PMU. */
+unsigned long long power_downs(int cpu);
+
 /* Is there no in-tree driver on any CPU? */
 bool is_only_core_pmu(void);
 
@@ -39,6 +45,9 @@ struct counter_view {
 
 /* Counters that do not exist get empty strings. */
 void view_counters(int cpu, struct counter_view counters[MAX_COUNTERS]);
+
+/* Returns the index of the counter that chainpmu uses in this role, or -1. */
+int find_role(const struct counter_view counters[MAX_COUNTERS], const char *role);
 
 /* How many of the event counters, which the cycle counter is not, have this holder. */
 unsigned int counters_held_by(int cpu, const char *holder);

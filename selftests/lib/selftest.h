@@ -11,13 +11,16 @@
 
 #include "events.h"
 #include "machine.h"
+#include "settings.h"
 #include "workload.h"
 
-/* Skips the test, without teardown. The emulated boards list their features by these names. */
+/* Skips the test. The emulated boards list their features by these names. */
 #define REQUIRE(condition, feature)					\
 	do {								\
-		if (!(condition))					\
+		if (!(condition)) {					\
+			restore_settings();				\
 			SKIP(_exit(KSFT_SKIP), "needs %s", feature);	\
+		}							\
 	} while (0)
 
 #endif

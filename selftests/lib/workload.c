@@ -44,6 +44,37 @@ __u64 count_loop(__u64 iterations)
 	return iterations * LOOP_LENGTH + 2;
 }
 
+__u64 stride_from(__u64 count)
+{
+	__u64 past = count % (WRAP / 2);
+
+	return (past < WRAP / 4 ? past : WRAP / 2 - past) / 2 / LOOP_LENGTH + 1;
+}
+
+__s64 group_skew(struct perf_event_attr attr, int cpu)
+{
+	int leader = open_event(unfiltered(attr), THIS_TASK, cpu, NO_GROUP);
+	int member = open_event(unfiltered(attr), THIS_TASK, cpu, leader);
+	__s64 skew;
+
+	control(leader, PERF_EVENT_IOC_ENABLE);
+	for (int i = 0; i < 20; i++)
+		usleep(1000);
+	control(leader, PERF_EVENT_IOC_DISABLE);
+
+	if (!read_count(leader))
+		errx(EXIT_FAILURE, "the group counted nothing");
+	skew = read_count(leader) - read_count(member);
+	close(member);
+	close(leader);
+	return skew;
+}
+
+bool groups_can_be_simultaneous(int cpu)
+{
+	return !view_cpu(cpu).shared || !group_skew(raw_user_event(INST_RETIRED), cpu);
+}
+
 void reap(pid_t child)
 {
 	int status;

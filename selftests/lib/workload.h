@@ -6,6 +6,7 @@
 #include <linux/types.h>
 #include <sys/types.h>
 
+#include "events.h"
 #include "known_program.h"
 
 /* Mostly NOPs, which an emulator passes through fast enough to wrap a counter in a second. */
@@ -19,6 +20,15 @@ void spin(__u64 iterations);
  * Returns exactly how many user-mode instructions that exposes them to.
  */
 __u64 count_loop(__u64 iterations);
+
+/* How far to spin from @count: steps halve on the way to a multiple of 2^31, and double after. */
+__u64 stride_from(__u64 count);
+
+/* By how much two members of a group differ at all levels, after some context switches. */
+__s64 group_skew(struct perf_event_attr attr, int cpu);
+
+/* False where even the in-tree driver's own groups are skewed. */
+bool groups_can_be_simultaneous(int cpu);
 
 /* Waits for a child, which must succeed. */
 void reap(pid_t child);

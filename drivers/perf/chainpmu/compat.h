@@ -12,6 +12,7 @@
 
 #define COMPAT_CORE_PMUS_SHARE_CONTEXT	false
 #define COMPAT_PMU_CAP_SECOND_CORE_PMU	0
+#define compat_task_context(task)	rcu_dereference_sched((task)->perf_event_ctxp)
 
 /* One series moved the count into the CPU's context, and gave the PMU a reference on that. */
 #ifdef HAVE_PMU_DISABLE_COUNT
@@ -78,6 +79,7 @@ static inline void compat_retire_mux_timer(struct pmu *pmu, int cpu)
 
 #define COMPAT_CORE_PMUS_SHARE_CONTEXT	true
 #define COMPAT_PMU_CAP_SECOND_CORE_PMU	PERF_PMU_CAP_HETEROGENEOUS_CPUS
+#define compat_task_context(task)	READ_ONCE((task)->perf_event_ctxp[perf_hw_context])
 
 static inline bool compat_brackets_group(const struct perf_event *event)
 {
@@ -125,6 +127,27 @@ static inline u64 compat_attr_config3(const struct perf_event_attr *attr)
 	return 0;
 #endif
 }
+
+/* The table ends with an empty entry, which old kernels need and new ones reject. */
+#ifdef HAVE_REGISTER_SYSCTL_SZ
+#define compat_register_one_sysctl(path, table)	register_sysctl_sz(path, table, 1)
+#else
+#define compat_register_one_sysctl(path, table)	register_sysctl(path, table)
+#endif
+
+#ifdef HAVE_SYSCTL_CONST_TABLE
+#define COMPAT_SYSCTL_CONST	const
+#else
+#define COMPAT_SYSCTL_CONST
+#endif
+
+#ifdef CONFIG_TRACEPOINTS
+#define compat_for_each_tracepoint(visit)	for_each_kernel_tracepoint(visit, NULL)
+#define compat_attach_probe(tracepoint, probe)	tracepoint_probe_register(tracepoint, probe, NULL)
+#else
+#define compat_for_each_tracepoint(visit)	((void)(visit))
+#define compat_attach_probe(tracepoint, probe)	(!(tracepoint) || !(probe))
+#endif
 
 /* The in-tree driver's sets of counters, which before 6.12 began with the cycle counter. */
 #ifdef HAVE_ARM_PMU_CNTR_MASK

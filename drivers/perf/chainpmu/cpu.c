@@ -5,18 +5,20 @@
 #include <linux/slab.h>
 #include <linux/smp.h>
 
+#include "core/view.h"
 #include "cpu.h"
 #include "intree.h"
 
 DEFINE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
+u32 chainpmu_viewable;
 
 static struct chainpmu_hw *known_kinds;
 static unsigned int nr_known_kinds;
-static bool only_core_pmu;
+static struct arm_pmu *any_intree;
 
-bool chainpmu_is_only_core_pmu(void)
+struct arm_pmu *chainpmu_any_intree(void)
 {
-	return only_core_pmu;
+	return any_intree;
 }
 
 unsigned int chainpmu_kinds(const struct chainpmu_hw **kinds)
@@ -43,6 +45,7 @@ static const struct chainpmu_hw *remember_kind(const struct chainpmu_hw *hw)
 	}
 
 	known_kinds[i] = *hw;
+	WRITE_ONCE(chainpmu_viewable, chainpmu_viewable_counters(known_kinds, i + 1));
 	/* Opens run meanwhile, and must see the entry before the count. */
 	smp_store_release(&nr_known_kinds, i + 1);
 	return &known_kinds[i];
@@ -63,7 +66,7 @@ int chainpmu_cpu_identify(void)
 	if (cpu_topology[id].thread_id != -1)
 		hw.counters &= ~PMUV3_CYCLE_COUNTER;
 
-	intree = only_core_pmu ? NULL : chainpmu_intree_find(id);
+	intree = any_intree ? chainpmu_intree_find(id) : NULL;
 	if (IS_ERR(intree))
 		return PTR_ERR(intree);
 	if (intree) {
@@ -84,7 +87,7 @@ int chainpmu_cpus_init(void)
 
 	if (IS_ERR(intree))
 		return PTR_ERR(intree);
-	only_core_pmu = !intree;
+	any_intree = intree;
 
 	known_kinds = kcalloc(nr_cpu_ids, sizeof(*known_kinds), GFP_KERNEL);
 	return known_kinds ? 0 : -ENOMEM;

@@ -18,6 +18,7 @@ struct chainpmu_cpu {
 	bool ready;			/* has @hw, and is online */
 	bool batching;			/* between pmu_disable() and pmu_enable() */
 	bool timer_armed;
+	bool user_access;		/* we have granted it */
 
 	/* Sets of counters. Each of the first three is within the one before. */
 	u32 held;			/* occupied by our events */
@@ -25,6 +26,7 @@ struct chainpmu_cpu {
 	u32 enabled;			/* enabled in the hardware */
 	u32 carries;			/* of @started, the odd halves of pairs */
 	u32 widened;			/* of @started, those that need the timer */
+	u32 stale;			/* may hold an old count; kept only if we own the PMU */
 	u32 suspended;			/* were started when the CPU powered down */
 
 	struct perf_event *events[PMUV3_MAX_COUNTERS];	/* by the slot's index */
@@ -39,8 +41,17 @@ void chainpmu_cpus_exit(void);
 /* Learns what the current CPU has, unless that is known. Called with hotplug locked out. */
 int chainpmu_cpu_identify(void);
 
-/* True if the in-tree driver has no CPU at all, which leaves perf's generic events to us. */
-bool chainpmu_is_only_core_pmu(void);
+/* One of the in-tree driver's PMUs, or NULL if it has no CPU at all. */
+struct arm_pmu *chainpmu_any_intree(void);
+
+/* If so, perf's generic events are left to us. */
+static inline bool chainpmu_is_only_core_pmu(void)
+{
+	return !chainpmu_any_intree();
+}
+
+/* The counters that a direct reader may be shown. The set only shrinks. */
+extern u32 chainpmu_viewable;
 
 /* The distinct PMUs seen so far. The array only grows, and entries never change. */
 unsigned int chainpmu_kinds(const struct chainpmu_hw **kinds);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include <asm/virt.h>
 
+#include "access.h"
 #include "compat.h"
 #include "core/alloc.h"
 #include "cpu.h"
@@ -41,8 +43,10 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 		return refuse(event, -EOPNOTSUPP, "sampling is not supported");
 	case CHAINPMU_REFUSE_BRANCH_STACK:
 		return refuse(event, -EOPNOTSUPP, "a branch stack is not supported");
-	case CHAINPMU_REFUSE_RDPMC:
-		return refuse(event, -EOPNOTSUPP, "rdpmc is not supported");
+	case CHAINPMU_REFUSE_CPU_WIDE_RDPMC:
+		return refuse(event, -EINVAL, "rdpmc needs an event that counts a task");
+	case CHAINPMU_REFUSE_PAIRS_WITHOUT_RDPMC:
+		return refuse(event, -EINVAL, "rdpmc_pairs needs rdpmc");
 	case CHAINPMU_REFUSE_EXCLUDE_IDLE:
 		return refuse(event, -EOPNOTSUPP, "exclude_idle is not supported");
 	case CHAINPMU_REFUSE_EXCLUDE_HOST:
@@ -101,7 +105,8 @@ static bool group_fits(struct perf_event *event, const struct chainpmu_hw *hw)
 				return false;
 		}
 	}
-	return chainpmu_group_fits(hw, hw->counters, members.requests, members.count);
+	return chainpmu_group_fits(hw, READ_ONCE(chainpmu_viewable), hw->counters,
+				   members.requests, members.count);
 }
 
 /* Before 6.2 the perf core does not check this. */
@@ -119,12 +124,20 @@ static bool group_mixes_pmus(struct perf_event *event)
 	return leader->pmu != event->pmu && !is_software_event(leader);
 }
 
+static enum chainpmu_target target_of(const struct perf_event *event)
+{
+	if (!(event->attach_state & PERF_ATTACH_TASK))
+		return CHAINPMU_WHOLE_CPU;
+	return same_thread_group(event->hw.target, current) ? CHAINPMU_OWN_PROCESS :
+							      CHAINPMU_OTHER_PROCESS;
+}
+
 static int validate(struct perf_event *event)
 {
 	struct chainpmu_request *request = &to_chainpmu_event(event)->request;
 	struct chainpmu_machine machine = { .kernel_at_el2 = is_kernel_in_hyp_mode() };
+	enum chainpmu_refusal refusal;
 	const struct chainpmu_hw *hw;
-	int err;
 
 	if (event->cpu >= 0) {
 		machine.bound = chainpmu_cpu_kind(event->cpu);
@@ -133,9 +146,9 @@ static int validate(struct perf_event *event)
 	}
 	machine.nr_kinds = chainpmu_kinds(&machine.kinds);
 
-	err = explain(event, chainpmu_request_parse(request, &event->attr, &machine));
-	if (err)
-		return err;
+	refusal = chainpmu_request_parse(request, &event->attr, target_of(event), &machine);
+	if (refusal)
+		return explain(event, refusal);
 	if (compat_attr_config3(&event->attr))
 		return explain(event, CHAINPMU_REFUSE_RESERVED_BITS);
 
@@ -151,6 +164,8 @@ static int validate(struct perf_event *event)
 
 static void destroy(struct perf_event *event)
 {
+	if (to_chainpmu_event(event)->request.rdpmc)
+		chainpmu_access_event_closed();
 	kfree(event->pmu_private);
 	chainpmu_note_event_closed(event);
 }
@@ -182,5 +197,10 @@ int chainpmu_event_init(struct perf_event *event)
 	event->destroy = destroy;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	chainpmu_note_event_opened(event);
+
+	if (ours->request.rdpmc) {
+		event->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
+		chainpmu_access_event_opened();
+	}
 	return 0;
 }

@@ -12,6 +12,7 @@
 struct chainpmu_event {
 	struct chainpmu_request request;
 	struct chainpmu_slot slot;	/* has no counters unless scheduled and not dormant */
+	u32 page_index;			/* 0 unless its task has been given access */
 };
 
 static inline struct chainpmu_event *to_chainpmu_event(const struct perf_event *event)

@@ -3,6 +3,7 @@
 #include "core/wrap.h"
 #include "event.h"
 #include "fold.h"
+#include "page.h"
 
 void chainpmu_fold(struct perf_event *event)
 {
@@ -42,8 +43,15 @@ static enum hrtimer_restart fold_widened(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 	}
 
-	for_each_set_bit(index, &widened, PMUV3_MAX_COUNTERS)
-		chainpmu_fold(cpu->events[index]);
+	for_each_set_bit(index, &widened, PMUV3_MAX_COUNTERS) {
+		struct perf_event *event = cpu->events[index];
+
+		chainpmu_fold(event);
+		if (to_chainpmu_event(event)->page_index) {
+			chainpmu_page_choose_view(event);
+			chainpmu_page_update(event);
+		}
+	}
 
 	hrtimer_forward_now(timer, ms_to_ktime(CHAINPMU_FOLD_INTERVAL_MS));
 	return HRTIMER_RESTART;

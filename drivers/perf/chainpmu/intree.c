@@ -100,3 +100,21 @@ void chainpmu_intree_run(struct arm_pmu *intree)
 	/* Not just PMCR.E: it leaves user access granted after its last event, until this call. */
 	intree->start(intree);
 }
+
+/* Only it can do this right on a KVM host, where a guest's value may be in the register. */
+void chainpmu_intree_update_user_access(struct arm_pmu *intree)
+{
+	intree->start(intree);
+	if (compat_pmu_is_disabled(&intree->pmu))
+		intree->stop(intree);	/* goes on with its own pause */
+}
+
+/* The variable is static, but decides whether an rdpmc event is shown its counter. */
+bool chainpmu_intree_allows_user_access(struct arm_pmu *intree)
+{
+	static struct perf_event reader = {
+		.hw = { .flags = PERF_EVENT_FLAG_USER_READ_CNT, .idx = 1 },
+	};
+
+	return intree->pmu.event_idx(&reader);
+}

@@ -21,4 +21,10 @@ void chainpmu_intree_release(struct arm_pmu *intree, u32 counters);
 /* Sees to it that reserved counters run: now, or when the in-tree driver ends its pause. */
 void chainpmu_intree_run(struct arm_pmu *intree);
 
+/* Has it grant or revoke user access, by the running task's events and its switch. */
+void chainpmu_intree_update_user_access(struct arm_pmu *intree);
+
+/* The state of kernel.perf_user_access. Runs anywhere. */
+bool chainpmu_intree_allows_user_access(struct arm_pmu *intree);
+
 #endif /* CHAINPMU_INTREE_H */

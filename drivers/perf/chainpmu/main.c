@@ -4,11 +4,13 @@
 #include <linux/chainpmu.h>
 #include <linux/module.h>
 
+#include "access.h"
 #include "compat.h"
 #include "cpu.h"
 #include "debugfs.h"
 #include "event.h"
 #include "fold.h"
+#include "page.h"
 #include "power.h"
 #include "schedule.h"
 #include "sysfs.h"
@@ -27,6 +29,7 @@ static struct pmu chainpmu = {
 	.start		= chainpmu_start,
 	.stop		= chainpmu_stop,
 	.read		= chainpmu_fold,
+	.event_idx	= chainpmu_event_idx,
 };
 
 static int __init chainpmu_init(void)
@@ -53,6 +56,7 @@ static int __init chainpmu_init(void)
 	if (err)
 		goto exit_power;
 
+	chainpmu_access_init();
 	chainpmu_debugfs_init();
 	pr_info("ready, ownership: %s\n", chainpmu_ownership());
 	return 0;
@@ -68,6 +72,7 @@ module_init(chainpmu_init);
 static void __exit chainpmu_exit(void)
 {
 	chainpmu_debugfs_exit();
+	chainpmu_access_exit();
 	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
 	chainpmu_power_exit();

@@ -17,8 +17,11 @@ static bool loaded;
 /* The in-tree driver resets the CPUs that it drives, at the same moments and before us. */
 static void reset_if_owner(struct chainpmu_cpu *cpu)
 {
-	if (!cpu->intree)
-		chainpmu_hw_reset(cpu->hw);
+	if (cpu->intree)
+		return;
+
+	chainpmu_hw_reset(cpu->hw);
+	cpu->stale = cpu->hw->counters | PMUV3_CYCLE_COUNTER;
 }
 
 static int cpu_came_online(unsigned int id)

@@ -7,6 +7,7 @@
 
 #include <linux/perf/arm_pmu.h>
 #include <linux/perf_event.h>
+#include <linux/sysctl.h>
 
 #ifdef PROBE_PMU_CONTEXT
 struct perf_event_pmu_context probe;
@@ -18,6 +19,15 @@ int probe = offsetof(struct pmu, pmu_disable_count);
 
 #ifdef PROBE_ATTR_CONFIG3
 int probe = offsetof(struct perf_event_attr, config3);
+#endif
+
+#ifdef PROBE_REGISTER_SYSCTL_SZ
+void *probe = register_sysctl_sz;
+#endif
+
+#ifdef PROBE_SYSCTL_CONST_TABLE
+int proc_dointvec(const struct ctl_table *table, int write, void *buffer, size_t *length,
+		  loff_t *position);
 #endif
 
 #ifdef PROBE_ARM_PMU_CNTR_MASK

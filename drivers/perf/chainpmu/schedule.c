@@ -5,11 +5,13 @@
  * pmu_enable() starts with one write.
  */
 
+#include "access.h"
 #include "compat.h"
 #include "core/alloc.h"
 #include "event.h"
 #include "fold.h"
 #include "intree.h"
+#include "page.h"
 #include "schedule.h"
 
 static void enable_started(struct chainpmu_cpu *cpu)
@@ -39,9 +41,12 @@ static void start(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
 	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
 	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+	bool exposed = chainpmu_access_is_due();
 
 	local64_set(&event->hw.prev_count,
-		    chainpmu_counter_program(slot, request->event, request->filter));
+		    chainpmu_counter_program(slot, request->event, request->filter, exposed));
+	if (exposed && request->rdpmc)
+		chainpmu_page_choose_view(event);
 	/* An NMI may fold the event as soon as it is marked as started. */
 	barrier();
 	event->hw.state = 0;
@@ -63,6 +68,7 @@ static void stop(struct chainpmu_cpu *cpu, struct perf_event *event)
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	/* An NMI must leave the event alone before its slot changes. */
 	barrier();
+	to_chainpmu_event(event)->page_index = 0;
 
 	cpu->started &= ~counters;
 	cpu->carries &= ~counters;
@@ -79,6 +85,7 @@ void chainpmu_pmu_enable(struct pmu *pmu)
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
 	cpu->batching = false;
+	chainpmu_access_update(cpu);
 	enable_started(cpu);
 }
 
@@ -90,41 +97,47 @@ void chainpmu_start(struct perf_event *event, int flags)
 		return;
 
 	start(cpu, event);
+	chainpmu_page_update(event);
 	if (!cpu->batching)
-		enable_started(cpu);
+		chainpmu_pmu_enable(event->pmu);
 }
 
 void chainpmu_stop(struct perf_event *event, int flags)
 {
 	stop(this_cpu_ptr(&chainpmu_cpus), event);
+	chainpmu_page_update(event);
 }
 
-/* A leader is added before its siblings, so only they can still want the cycle counter. */
-static bool cedes_cycle_counter(const struct chainpmu_hw *hw, struct perf_event *event)
+static u32 withheld_for(const struct chainpmu_hw *hw, u32 viewable,
+			const struct perf_event *event, const struct perf_event *member)
 {
-	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
+	if (member->pmu != event->pmu || member->state <= PERF_EVENT_STATE_OFF)
+		return 0;
+	return chainpmu_withheld(hw, viewable, &to_chainpmu_event(event)->request,
+				 &to_chainpmu_event(member)->request);
+}
+
+static u32 withheld_by_group(const struct chainpmu_hw *hw, struct perf_event *event)
+{
+	u32 withheld, viewable = READ_ONCE(chainpmu_viewable);
 	struct perf_event *sibling;
 
-	if (request->event != PMUV3_CPU_CYCLES)
-		return false;
+	if (!chainpmu_group_matters(hw, viewable, &to_chainpmu_event(event)->request))
+		return 0;
 
-	for_each_sibling_event(sibling, event->group_leader) {
-		if (sibling->pmu == event->pmu && sibling->state > PERF_EVENT_STATE_OFF &&
-		    chainpmu_cedes_cycle_counter(hw, request, &to_chainpmu_event(sibling)->request))
-			return true;
-	}
-	return false;
+	withheld = withheld_for(hw, viewable, event, event->group_leader);
+	for_each_sibling_event(sibling, event->group_leader)
+		withheld |= withheld_for(hw, viewable, event, sibling);
+	return withheld;
 }
 
 static bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
 	struct chainpmu_event *ours = to_chainpmu_event(event);
-	u32 free = cpu->hw->counters & ~cpu->held;
+	u32 free = cpu->hw->counters & ~cpu->held & ~withheld_by_group(cpu->hw, event);
 
 	if (cpu->intree)
 		free &= ~chainpmu_intree_used(cpu->intree);
-	if (cedes_cycle_counter(cpu->hw, event))
-		free &= ~PMUV3_CYCLE_COUNTER;
 
 	if (!chainpmu_place(cpu->hw, free, &ours->request, &ours->slot))
 		return false;
@@ -141,6 +154,7 @@ static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
 {
 	cpu->events[slot->index] = NULL;
 	cpu->held &= ~slot->counters;
+	cpu->stale |= slot->counters;
 	if (cpu->intree)
 		chainpmu_intree_release(cpu->intree, slot->counters);
 	slot->counters = 0;
@@ -164,7 +178,7 @@ int chainpmu_add(struct perf_event *event, int flags)
 			start(cpu, event);
 	}
 
-	perf_event_update_userpage(event);
+	chainpmu_page_update(event);
 	return 0;
 }
 
@@ -196,7 +210,7 @@ void chainpmu_del(struct perf_event *event, int flags)
 		stop(cpu, event);
 		release(cpu, slot);
 	}
-	perf_event_update_userpage(event);
+	chainpmu_page_update(event);
 }
 
 void chainpmu_suspend(struct chainpmu_cpu *cpu)
@@ -216,7 +230,11 @@ void chainpmu_resume(struct chainpmu_cpu *cpu)
 	unsigned int index;
 
 	cpu->suspended = 0;
-	for_each_set_bit(index, &suspended, PMUV3_MAX_COUNTERS)
+	for_each_set_bit(index, &suspended, PMUV3_MAX_COUNTERS) {
 		start(cpu, cpu->events[index]);
+		chainpmu_page_update(cpu->events[index]);
+	}
+	/* Power-up clears it, and a system suspend happens in the middle of a task's turn. */
+	chainpmu_access_update(cpu);
 	enable_started(cpu);
 }

@@ -36,6 +36,7 @@ static struct attribute *format_attrs[] = {
 	FORMAT_ATTR(long, CHAINPMU_LONG),
 	FORMAT_ATTR(rdpmc, CHAINPMU_RDPMC),
 	FORMAT_ATTR(core_type, CHAINPMU_CORE_TYPE),
+	FORMAT_ATTR(rdpmc_pairs, CHAINPMU_RDPMC_PAIRS),
 	NULL
 };
 

@@ -8,6 +8,7 @@
 #include <linux/chainpmu.h>
 #include <linux/perf_event.h>
 
+#include "core/generic.h"
 #include "cpu.h"
 #include "sysfs.h"
 
@@ -116,7 +117,8 @@ static const struct {
 	COMMON_EVENT(0x4026, mem_access_checked_wr),
 };
 
-static struct perf_pmu_events_attr entries[2 * ARRAY_SIZE(common_events)];
+static struct perf_pmu_events_attr entries[2 * ARRAY_SIZE(common_events) +
+					   CHAINPMU_NR_GENERIC_EVENTS];
 static struct attribute *event_attrs[ARRAY_SIZE(entries) + 1];
 
 const struct attribute_group chainpmu_events_group = {
@@ -124,21 +126,26 @@ const struct attribute_group chainpmu_events_group = {
 	.attrs = event_attrs,
 };
 
-/* An event that only some cores have is listed, since it can be tied to them. */
-static bool some_core_advertises(u32 event)
+static unsigned int kinds_advertising(u32 event)
 {
 	const struct chainpmu_hw *kinds;
-	unsigned int count = chainpmu_kinds(&kinds);
+	unsigned int advertising = 0, count = chainpmu_kinds(&kinds);
 
-	while (count--) {
-		if (chainpmu_hw_advertises(&kinds[count], event))
-			return true;
-	}
-	return false;
+	while (count--)
+		advertising += chainpmu_hw_advertises(&kinds[count], event);
+	return advertising;
 }
 
-static void list_event(unsigned int index, const char *name, u32 number)
+/* The first to claim a name keeps it. */
+static void list_event(const char *name, u32 number)
 {
+	unsigned int index;
+
+	for (index = 0; event_attrs[index]; index++) {
+		if (!strcmp(event_attrs[index]->name, name))
+			return;
+	}
+
 	entries[index] = (struct perf_pmu_events_attr) {
 		.attr = { .attr = { .name = name, .mode = 0444 }, .show = event_show },
 		.id = number,
@@ -148,16 +155,24 @@ static void list_event(unsigned int index, const char *name, u32 number)
 
 void chainpmu_list_events(void)
 {
-	unsigned int i, listed = 0;
+	const struct chainpmu_hw *kinds;
+	unsigned int i, nr_kinds = chainpmu_kinds(&kinds);
 
+	/* An event that only some cores have is listed, since it can be tied to them. */
 	for (i = 0; i < ARRAY_SIZE(common_events); i++) {
-		u32 number = common_events[i].number;
-
-		if (!some_core_advertises(number))
+		if (!kinds_advertising(common_events[i].number))
 			continue;
 
-		list_event(listed++, common_events[i].prefixed_name, number);
+		list_event(common_events[i].prefixed_name, common_events[i].number);
 		if (chainpmu_is_only_core_pmu())
-			list_event(listed++, common_events[i].name, number);
+			list_event(common_events[i].name, common_events[i].number);
+	}
+
+	/* Beside the in-tree driver, these names are the only way to a generic event of ours. */
+	for (i = 0; i < CHAINPMU_NR_GENERIC_EVENTS; i++) {
+		const struct chainpmu_generic_event *generic = &chainpmu_generic_events[i];
+
+		if (kinds_advertising(generic->event) == nr_kinds)
+			list_event(generic->name, generic->event);
 	}
 }

@@ -24,7 +24,8 @@ bool driver_fits(const chainpmu_hw& hw, u32 free, const group& members)
     for (const member kind : members) {
         pointers.push_back(&requests.at(kind));
     }
-    return chainpmu_group_fits(&hw, free, pointers.data(), static_cast<unsigned>(pointers.size()));
+    return chainpmu_group_fits(&hw, ~0U, free, pointers.data(),
+                               static_cast<unsigned>(pointers.size()));
 }
 
 std::vector<u32> legal_places(member kind, u32 free)
@@ -193,11 +194,46 @@ TEST(Alloc, CycleCounterIsNotCededToAMemberTiedToAnotherCore)
 {
     const chainpmu_hw hw = describe(model::cortex_a53);
     chainpmu_request other = requests.at(long_cycles);
-    EXPECT_TRUE(chainpmu_cedes_cycle_counter(&hw, &requests.at(short_cycles), &other));
+    EXPECT_EQ(chainpmu_withheld(&hw, ~0U, &requests.at(short_cycles), &other), cycle_counter);
 
     other.tied = true;
     other.core_type = 0x41d08;
-    EXPECT_FALSE(chainpmu_cedes_cycle_counter(&hw, &requests.at(short_cycles), &other));
+    EXPECT_EQ(chainpmu_withheld(&hw, ~0U, &requests.at(short_cycles), &other), 0U);
+}
+
+TEST(Alloc, OneRdpmcMemberConfinesItsGroupWhereverItStands)
+{
+    const chainpmu_hw hw = describe(model::cortex_a720);
+    const u32 viewable = 0b111111;
+    chainpmu_request reader = requests.at(single);
+    reader.rdpmc = true;
+
+    for (const unsigned size : {6U, 7U}) {
+        for (unsigned place = 0; place < size; ++place) {
+            std::vector<const chainpmu_request*> members(size, &requests.at(single));
+            EXPECT_TRUE(chainpmu_group_fits(&hw, viewable, hw.counters, members.data(), size));
+            members.at(place) = &reader;
+            EXPECT_EQ(chainpmu_group_fits(&hw, viewable, hw.counters, members.data(), size),
+                      size == 6);
+        }
+    }
+}
+
+// The driver looks at an event's group only if this says so.
+TEST(Alloc, NothingIsWithheldUnlessTheGroupMatters)
+{
+    for (const model::core& core : {model::cortex_a53, model::without_chain, model::cortex_a720}) {
+        const chainpmu_hw hw = describe(core);
+        const u32 viewable = chainpmu_viewable_counters(&hw, 1);
+
+        for (unsigned both = 0; both < 16; ++both) {
+            const chainpmu_request& request = requests.at(both % 4);
+            chainpmu_request other = requests.at(both / 4);
+            other.rdpmc = true;
+            EXPECT_TRUE(chainpmu_group_matters(&hw, viewable, &request) ||
+                        chainpmu_withheld(&hw, viewable, &request, &other) == 0);
+        }
+    }
 }
 
 } // namespace

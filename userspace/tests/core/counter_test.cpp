@@ -196,6 +196,40 @@ TEST(Counter, RegisterAccessesOfASingle)
     EXPECT_EQ(cost_of(pmu, [&] { event.start(pmu.hw); }), cost(2, 1));
 }
 
+TEST(Counter, RegisterAccessesOfASwitchWithFourEvents)
+{
+    const owned_pmu pmu(model::cortex_a53);
+    const auto slot = [](u32 index) { return chainpmu_slot{1U << index, index, CHAINPMU_WIDENED}; };
+    const auto switch_in = [&] {
+        for (u32 index = 0; index < 4; ++index) {
+            const chainpmu_slot single = slot(index);
+            chainpmu_counter_program(&single, instructions, 0, false);
+        }
+        chainpmu_counters_enable(0b1111, 0);
+    };
+    const auto switch_out = [&] {
+        chainpmu_counters_disable(0b1111, 0);
+        for (u32 index = 0; index < 4; ++index) {
+            const chainpmu_slot single = slot(index);
+            chainpmu_counter_advance(&single, 0);
+        }
+    };
+
+    switch_in();
+    EXPECT_EQ(cost_of(pmu, switch_out), cost(4, 1));
+    EXPECT_EQ(cost_of(pmu, switch_in), cost(8, 1));
+    EXPECT_EQ(cost_of(pmu, chainpmu_hw_is_running), cost(1, 0));
+}
+
+TEST(Counter, RegisterAccessesOfUserAccess)
+{
+    const owned_pmu pmu(model::cortex_a53);
+
+    EXPECT_EQ(cost_of(pmu, [] { chainpmu_hw_grant_user_access(0); }), cost(0, 1));
+    EXPECT_EQ(cost_of(pmu, [] { chainpmu_hw_grant_user_access(0b101); }), cost(0, 3));
+    EXPECT_EQ(cost_of(pmu, chainpmu_hw_revoke_user_access), cost(0, 1));
+}
+
 TEST(Counter, RegisterAccessesOfAPair)
 {
     const owned_pmu pmu(model::cortex_a53);

@@ -10,6 +10,7 @@
 
 extern "C" {
 #include "core/alloc.h"
+#include "core/view.h"
 #include "core/wrap.h"
 }
 
@@ -34,17 +35,21 @@ inline chainpmu_hw describe(const model::core& core)
 
 inline chainpmu_request make_request(u32 event, bool is_long, u32 filter = PMUV3_TYPE_NSH)
 {
-    return {.event = event, .filter = filter, .core_type = 0, .tied = false, .is_long = is_long};
+    chainpmu_request request{};
+    request.event = event;
+    request.filter = filter;
+    request.is_long = is_long;
+    return request;
 }
 
 class counted_event {
 public:
     explicit counted_event(const chainpmu_request& request) : request_(request) {}
 
-    void start(const chainpmu_hw& hw, u32 free = ~0U)
+    void start(const chainpmu_hw& hw, u32 free = ~0U, bool wipe = false)
     {
         ASSERT_TRUE(chainpmu_place(&hw, hw.counters & free, &request_, &slot_));
-        position_ = chainpmu_counter_program(&slot_, request_.event, request_.filter);
+        position_ = chainpmu_counter_program(&slot_, request_.event, request_.filter, wipe);
         chainpmu_counters_enable(slot_.counters, chainpmu_slot_carry(&slot_));
     }
 
@@ -60,6 +65,14 @@ public:
     {
         chainpmu_counters_disable(slot_.counters, chainpmu_slot_carry(&slot_));
         return read();
+    }
+
+    // As page.c and the perf core do. Returns the view, and the page's offset.
+    std::pair<chainpmu_view, u64> publish(bool knows_pairs)
+    {
+        const chainpmu_view view = chainpmu_view_of(&slot_, position_, knows_pairs);
+        position_ = view.position;
+        return {view, count_ - position_};
     }
 
     [[nodiscard]] const chainpmu_slot& slot() const { return slot_; }

@@ -30,7 +30,7 @@ struct board {
     {
         const chainpmu_machine machine{kinds.data(), static_cast<unsigned>(kinds.size()), bound,
                                        vhe};
-        return chainpmu_request_parse(&request, &attr, &machine);
+        return chainpmu_request_parse(&request, &attr, target, &machine);
     }
 
     // The event number, or 0 for a refusal.
@@ -43,6 +43,7 @@ struct board {
 
     std::vector<chainpmu_hw> kinds;
     bool vhe = false;
+    chainpmu_target target = CHAINPMU_OWN_PROCESS;
     chainpmu_request request{};
 };
 
@@ -84,7 +85,7 @@ TEST(Request, ExactlyTheUndefinedBitsAreReserved)
 {
     board machine{model::cortex_a76};
 
-    for (const auto& [word, defined] : {std::pair{0, 16U}, std::pair{1, 2U}, std::pair{2, 20U}}) {
+    for (const auto& [word, defined] : {std::pair{0, 16U}, std::pair{1, 2U}, std::pair{2, 21U}}) {
         for (unsigned bit = 0; bit < 64; ++bit) {
             perf_event_attr attr = make_attr(own_type, 0);
             *std::array{&attr.config, &attr.config1, &attr.config2}.at(static_cast<size_t>(word)) =
@@ -114,6 +115,40 @@ TEST(Request, GenericSamplingIsPassedOnWhateverElseIsWrong)
         attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
         EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_GENERIC_SAMPLING);
     }
+}
+
+TEST(Request, OnlyAReaderThatKnowsPairsGetsOne)
+{
+    board machine{model::cortex_a53};
+    perf_event_attr attr = make_attr(own_type, instructions);
+    CHAINPMU_SET(&attr, CHAINPMU_LONG, 1);
+    CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
+
+    ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+    EXPECT_TRUE(machine.request.rdpmc && !machine.request.is_long);
+
+    CHAINPMU_SET(&attr, CHAINPMU_RDPMC_PAIRS, 1);
+    ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+    EXPECT_TRUE(machine.request.rdpmc && machine.request.is_long);
+}
+
+TEST(Request, RdpmcIsForATasksOwnUninheritedEvents)
+{
+    board machine{model::cortex_a53};
+    perf_event_attr attr = make_attr(own_type, instructions);
+    CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
+
+    machine.target = CHAINPMU_WHOLE_CPU;
+    EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_CPU_WIDE_RDPMC);
+
+    machine.target = CHAINPMU_OTHER_PROCESS;
+    ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+    EXPECT_FALSE(machine.request.rdpmc);
+
+    machine.target = CHAINPMU_OWN_PROCESS;
+    attr.inherit = 1;
+    ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+    EXPECT_FALSE(machine.request.rdpmc);
 }
 
 TEST(Generic, HardwareEvents)

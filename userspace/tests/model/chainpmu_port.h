@@ -9,6 +9,7 @@
 
 typedef uint32_t u32;
 typedef uint64_t u64;
+typedef int32_t s32;
 typedef int64_t s64;
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
@@ -25,6 +26,7 @@ u64 port_read_midr(void);
 u64 port_read_pmceid0(void);
 u64 port_read_pmceid1(void);
 u64 port_read_pmcr(void);
+u64 port_read_pmuserenr(void);
 u64 port_read_counter(unsigned int index);
 u64 port_read_type(unsigned int index);
 
@@ -33,6 +35,7 @@ void port_write_pmcntenset(u64 value);
 void port_write_pmcntenclr(u64 value);
 void port_write_pmintenclr(u64 value);
 void port_write_pmovsclr(u64 value);
+void port_write_pmuserenr(u64 value);
 void port_write_counter(unsigned int index, u64 value);
 void port_write_type(unsigned int index, u64 value);
 

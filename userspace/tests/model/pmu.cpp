@@ -292,6 +292,19 @@ void pmu::write_pmovsclr(std::uint64_t value)
     overflowed_ &= ~static_cast<std::uint32_t>(value);
 }
 
+std::uint64_t pmu::read_pmuserenr()
+{
+    access(reads_);
+    return user_enable_;
+}
+
+void pmu::write_pmuserenr(std::uint64_t value)
+{
+    access(writes_);
+    require((value & 0b11) == 0, "user space may write to the PMU");
+    user_enable_ = value;
+}
+
 void pmu::begin_programming(unsigned index)
 {
     access(writes_);

@@ -63,6 +63,7 @@ public:
     void isb();
     std::uint64_t read_pmceid(unsigned which);
     std::uint64_t read_pmcr();
+    std::uint64_t read_pmuserenr();
     std::uint64_t read_counter(unsigned index);
     std::uint64_t read_type(unsigned index);
     void write_pmcr(std::uint64_t value);
@@ -70,6 +71,7 @@ public:
     void write_pmcntenclr(std::uint64_t value);
     void write_pmintenclr(std::uint64_t value);
     void write_pmovsclr(std::uint64_t value);
+    void write_pmuserenr(std::uint64_t value);
     void write_counter(unsigned index, std::uint64_t value);
     void write_type(unsigned index, std::uint64_t value);
 
@@ -95,6 +97,7 @@ private:
     std::uint64_t seed_;
     std::array<counter, 32> counters_{};
     std::uint64_t control_ = 0;
+    std::uint64_t user_enable_ = 0;
     std::uint32_t enabled_ = 0;
     std::uint32_t interrupts_ = 0;
     std::uint32_t overflowed_ = 0;

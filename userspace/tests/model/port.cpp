@@ -86,3 +86,13 @@ void port_write_type(unsigned index, u64 value)
 {
     pmu::active().write_type(index, value);
 }
+
+u64 port_read_pmuserenr()
+{
+    return pmu::active().read_pmuserenr();
+}
+
+void port_write_pmuserenr(u64 value)
+{
+    pmu::active().write_pmuserenr(value);
+}

@@ -7,13 +7,20 @@ static bool needs_pair(const struct chainpmu_hw *hw, const struct chainpmu_reque
 	return request->is_long && chainpmu_hw_chains(hw);
 }
 
-bool chainpmu_cedes_cycle_counter(const struct chainpmu_hw *hw,
-				  const struct chainpmu_request *request,
-				  const struct chainpmu_request *other)
+u32 chainpmu_withheld(const struct chainpmu_hw *hw, u32 viewable,
+		      const struct chainpmu_request *request, const struct chainpmu_request *other)
 {
-	return request->event == PMUV3_CPU_CYCLES && !needs_pair(hw, request) &&
-	       other->event == PMUV3_CPU_CYCLES && needs_pair(hw, other) &&
-	       chainpmu_request_counts_on(other, hw);
+	u32 withheld = 0;
+
+	if (!chainpmu_request_counts_on(other, hw))
+		return 0;
+
+	if (other->rdpmc)
+		withheld |= hw->counters & ~viewable;
+	if (request->event == PMUV3_CPU_CYCLES && !needs_pair(hw, request) &&
+	    other->event == PMUV3_CPU_CYCLES && needs_pair(hw, other))
+		withheld |= PMUV3_CYCLE_COUNTER;
+	return withheld;
 }
 
 /* Takes the highest candidate, since the in-tree driver fills from the bottom. */
@@ -45,7 +52,7 @@ bool chainpmu_place(const struct chainpmu_hw *hw, u32 free,
 		    chainpmu_hw_has_64bit_counters(hw) ? CHAINPMU_NATIVE : CHAINPMU_WIDENED, slot);
 }
 
-bool chainpmu_group_fits(const struct chainpmu_hw *hw, u32 free,
+bool chainpmu_group_fits(const struct chainpmu_hw *hw, u32 viewable, u32 free,
 			 const struct chainpmu_request *const *members, unsigned int count)
 {
 	struct chainpmu_slot slot;
@@ -54,10 +61,8 @@ bool chainpmu_group_fits(const struct chainpmu_hw *hw, u32 free,
 	for (i = 0; i < count; i++) {
 		u32 offered = free;
 
-		for (j = 0; j < count; j++) {
-			if (chainpmu_cedes_cycle_counter(hw, members[i], members[j]))
-				offered &= ~PMUV3_CYCLE_COUNTER;
-		}
+		for (j = 0; j < count; j++)
+			offered &= ~chainpmu_withheld(hw, viewable, members[i], members[j]);
 		if (!chainpmu_place(hw, offered, members[i], &slot))
 			return false;
 		free &= ~slot.counters;

@@ -12,16 +12,26 @@
 #include "counter.h"
 #include "request.h"
 
-/* Must @request leave the cycle counter to @other, a member of its group? */
-bool chainpmu_cedes_cycle_counter(const struct chainpmu_hw *hw,
-				  const struct chainpmu_request *request,
-				  const struct chainpmu_request *other);
+/*
+ * The counters that @request must keep off because @other, which may be itself,
+ * is in its group. One rdpmc member confines them all to the set @viewable.
+ */
+u32 chainpmu_withheld(const struct chainpmu_hw *hw, u32 viewable,
+		      const struct chainpmu_request *request, const struct chainpmu_request *other);
+
+/* If not, chainpmu_withheld() is empty for any group. */
+static inline bool chainpmu_group_matters(const struct chainpmu_hw *hw, u32 viewable,
+					  const struct chainpmu_request *request)
+{
+	return (request->event == PMUV3_CPU_CYCLES && !request->is_long) ||
+	       hw->counters & ~viewable;
+}
 
 /* Fills in @slot from the set @free, or returns false. */
 bool chainpmu_place(const struct chainpmu_hw *hw, u32 free,
 		    const struct chainpmu_request *request, struct chainpmu_slot *slot);
 
-bool chainpmu_group_fits(const struct chainpmu_hw *hw, u32 free,
+bool chainpmu_group_fits(const struct chainpmu_hw *hw, u32 viewable, u32 free,
 			 const struct chainpmu_request *const *members, unsigned int count);
 
 #endif /* CHAINPMU_CORE_ALLOC_H */

@@ -21,7 +21,7 @@ static u64 program_pair(u32 even, u32 type)
 	return PAIR_START;
 }
 
-u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter)
+u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter, bool wipe)
 {
 	u32 type = slot->index == PMUV3_CYCLE_INDEX ? filter : filter | event;
 
@@ -34,7 +34,11 @@ u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 fi
 	 */
 	if (port_read_type(slot->index) != type)
 		port_write_type(slot->index, type);
-	return port_read_counter(slot->index);
+	if (!wipe)
+		return port_read_counter(slot->index);
+
+	port_write_counter(slot->index, 0);
+	return 0;
 }
 
 static u64 read_pair(u32 even)

@@ -29,8 +29,8 @@ static inline u32 chainpmu_slot_carry(const struct chainpmu_slot *slot)
 	return slot->counters & (slot->counters - 1);
 }
 
-/* Prepares a disabled slot, and returns its position. */
-u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter);
+/* Prepares a disabled slot, and returns its position. With @wipe, no old value stays in it. */
+u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter, bool wipe);
 
 /* Returns the position now, given the last one. */
 u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position);

@@ -5,7 +5,16 @@
 
 #include <chainpmu_port.h>
 
-/* Returns the best event for @choice 0, the next best for 1, and 0 when none is left. */
-u32 chainpmu_generic_event(u32 type, u64 config, unsigned int choice);
+struct chainpmu_generic_event {
+	const char *name;	/* perf's, prefixed, in lower case and with underscores */
+	u32 type;
+	u32 config;
+	u32 event;
+};
+
+#define CHAINPMU_NR_GENERIC_EVENTS	23
+
+/* A generic event that has several equivalents appears once for each, best first. */
+extern const struct chainpmu_generic_event chainpmu_generic_events[CHAINPMU_NR_GENERIC_EVENTS];
 
 #endif /* CHAINPMU_CORE_GENERIC_H */

@@ -43,3 +43,21 @@ bool chainpmu_hw_is_running(void)
 {
 	return port_read_pmcr() & PMUV3_PMCR_E;
 }
+
+/* None of these needs a barrier: the return to user space is one. */
+void chainpmu_hw_grant_user_access(u32 wipe)
+{
+	for (; wipe; wipe &= ~(1U << port_highest_bit(wipe)))
+		port_write_counter(port_highest_bit(wipe), 0);
+	port_write_pmuserenr(PMUV3_USER_READS);
+}
+
+void chainpmu_hw_revoke_user_access(void)
+{
+	port_write_pmuserenr(0);
+}
+
+bool chainpmu_hw_has_user_access(void)
+{
+	return port_read_pmuserenr() == PMUV3_USER_READS;
+}

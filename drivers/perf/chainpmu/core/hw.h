@@ -24,6 +24,11 @@ void chainpmu_hw_reset(const struct chainpmu_hw *hw);
 /* Is PMCR.E set? */
 bool chainpmu_hw_is_running(void);
 
+/* Zeroes the disabled counters in the set @wipe, and lets user space read all counters. */
+void chainpmu_hw_grant_user_access(u32 wipe);
+void chainpmu_hw_revoke_user_access(void);
+bool chainpmu_hw_has_user_access(void);
+
 static inline bool chainpmu_hw_advertises(const struct chainpmu_hw *hw, u32 event)
 {
 	u32 number = event & ~PMUV3_EXTENDED_EVENTS;

@@ -23,6 +23,9 @@
 #define PMUV3_PMCR_LP			0x00000080U	/* event counters do too */
 #define PMUV3_PMCR_N(pmcr)		(((pmcr) >> 11) & 0x1f)
 
+/* PMUSERENR_EL0.CR and ER: EL0 may read the cycle counter and the event counters. */
+#define PMUV3_USER_READS		0x0000000cU
+
 /* PMEVTYPER<n>_EL0 and PMCCFILTR_EL0 */
 #define PMUV3_TYPE_EVENT		0xffffU
 #define PMUV3_TYPE_EVENT_V3P0		0x03ffU

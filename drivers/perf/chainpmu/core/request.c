@@ -66,10 +66,12 @@ static bool has_reserved_bits(const struct perf_event_attr *attr)
 	CHAINPMU_SET(&rest, CHAINPMU_LONG, 0);
 	CHAINPMU_SET(&rest, CHAINPMU_RDPMC, 0);
 	CHAINPMU_SET(&rest, CHAINPMU_CORE_TYPE, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_RDPMC_PAIRS, 0);
 	return rest.config || rest.config1 || rest.config2;
 }
 
-static enum chainpmu_refusal check_features(const struct perf_event_attr *attr)
+static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
+					    enum chainpmu_target target)
 {
 	/* Comes first, since perf record falls back to a clock on this refusal alone. */
 	if (attr->sample_period && attr->type < PERF_TYPE_MAX)
@@ -80,8 +82,10 @@ static enum chainpmu_refusal check_features(const struct perf_event_attr *attr)
 		return CHAINPMU_REFUSE_BRANCH_STACK;
 	if (attr->sample_period)
 		return CHAINPMU_REFUSE_SAMPLING;
-	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC))
-		return CHAINPMU_REFUSE_RDPMC;
+	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_WHOLE_CPU)
+		return CHAINPMU_REFUSE_CPU_WIDE_RDPMC;
+	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS) && !CHAINPMU_GET(attr, CHAINPMU_RDPMC))
+		return CHAINPMU_REFUSE_PAIRS_WITHOUT_RDPMC;
 	if (attr->exclude_idle)
 		return CHAINPMU_REFUSE_EXCLUDE_IDLE;
 	/* Only KVM can switch a counter at guest entry, and it does not offer that to modules. */
@@ -105,15 +109,17 @@ static enum chainpmu_refusal choose_generic_event(struct chainpmu_request *reque
 						  const struct perf_event_attr *attr,
 						  const struct chainpmu_machine *machine)
 {
-	unsigned int choice;
+	unsigned int i;
 
-	for (choice = 0; ; choice++) {
-		request->event = chainpmu_generic_event(attr->type, attr->config, choice);
-		if (!request->event)
-			return CHAINPMU_REFUSE_GENERIC_EVENT;
-		if (!survey(request, machine).some_lack)
+	for (i = 0; i < CHAINPMU_NR_GENERIC_EVENTS; i++) {
+		const struct chainpmu_generic_event *generic = &chainpmu_generic_events[i];
+
+		request->event = generic->event;
+		if (generic->type == attr->type && generic->config == attr->config &&
+		    !survey(request, machine).some_lack)
 			return CHAINPMU_ACCEPTED;
 	}
+	return CHAINPMU_REFUSE_GENERIC_EVENT;
 }
 
 static enum chainpmu_refusal check_event_number(struct chainpmu_request *request,
@@ -139,15 +145,22 @@ static enum chainpmu_refusal check_event_number(struct chainpmu_request *request
 
 enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 					     const struct perf_event_attr *attr,
+					     enum chainpmu_target target,
 					     const struct chainpmu_machine *machine)
 {
-	enum chainpmu_refusal refusal = check_features(attr);
+	enum chainpmu_refusal refusal = check_features(attr, target);
 
 	if (refusal)
 		return refusal;
 
 	request->filter = encode_filter(attr, machine->kernel_at_el2);
-	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG);
+	/* The page of an event that counts other processes would only mislead its reader. */
+	request->rdpmc = CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_OWN_PROCESS &&
+			 !attr->inherit;
+	request->knows_pairs = CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS);
+	/* A standard reader is better served by one counter than by a pair that it cannot read. */
+	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG) &&
+			   (!request->rdpmc || request->knows_pairs);
 	request->core_type = CHAINPMU_GET(attr, CHAINPMU_CORE_TYPE);
 	request->tied = request->core_type;
 	if (request->tied && !has_core_type(machine, request->core_type))

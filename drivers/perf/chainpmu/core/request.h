@@ -13,12 +13,21 @@ struct chainpmu_machine {
 	bool kernel_at_el2;
 };
 
+/* Whom an event counts. */
+enum chainpmu_target {
+	CHAINPMU_OWN_PROCESS,
+	CHAINPMU_OTHER_PROCESS,
+	CHAINPMU_WHOLE_CPU,
+};
+
 struct chainpmu_request {
 	u32 event;
 	u32 filter;	/* PMUV3_TYPE_* */
 	u32 core_type;	/* the one type on which @event means what was asked, or 0 */
 	bool tied;	/* the user chose @core_type */
 	bool is_long;
+	bool rdpmc;
+	bool knows_pairs;
 };
 
 enum chainpmu_refusal {
@@ -33,7 +42,8 @@ enum chainpmu_refusal {
 	CHAINPMU_REFUSE_WIDE_EVENT,
 	CHAINPMU_REFUSE_SAMPLING,
 	CHAINPMU_REFUSE_BRANCH_STACK,
-	CHAINPMU_REFUSE_RDPMC,
+	CHAINPMU_REFUSE_CPU_WIDE_RDPMC,
+	CHAINPMU_REFUSE_PAIRS_WITHOUT_RDPMC,
 	CHAINPMU_REFUSE_EXCLUDE_IDLE,
 	CHAINPMU_REFUSE_EXCLUDE_HOST,
 };
@@ -41,6 +51,7 @@ enum chainpmu_refusal {
 /* @attr is a generic event, a raw one, or one of this PMU's own type. */
 enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 					     const struct perf_event_attr *attr,
+					     enum chainpmu_target target,
 					     const struct chainpmu_machine *machine);
 
 /* A tied event lies dormant on other cores: it is scheduled, but takes no counter. */

@@ -22,12 +22,14 @@
 #define port_read_pmceid0()		read_sysreg(pmceid0_el0)
 #define port_read_pmceid1()		read_sysreg(pmceid1_el0)
 #define port_read_pmcr()		read_sysreg(pmcr_el0)
+#define port_read_pmuserenr()		read_sysreg(pmuserenr_el0)
 
 #define port_write_pmcr(value)		write_sysreg(value, pmcr_el0)
 #define port_write_pmcntenset(value)	write_sysreg(value, pmcntenset_el0)
 #define port_write_pmcntenclr(value)	write_sysreg(value, pmcntenclr_el0)
 #define port_write_pmintenclr(value)	write_sysreg(value, pmintenclr_el1)
 #define port_write_pmovsclr(value)	write_sysreg(value, pmovsclr_el0)
+#define port_write_pmuserenr(value)	write_sysreg(value, pmuserenr_el0)
 
 /*
  * The counter's number is part of the instruction. PMSELR would avoid the

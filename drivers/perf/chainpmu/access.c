@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/smp.h>
+#include <linux/sysctl.h>
+#include <linux/tracepoint.h>
+#include <linux/workqueue.h>
+
+#include "access.h"
+#include "compat.h"
+#include "intree.h"
+
+atomic_t chainpmu_rdpmc_events;
+
+/* The switch, where the in-tree driver does not provide it. */
+static int own_switch;
+static struct ctl_table_header *own_sysctl;
+
+bool chainpmu_access_is_allowed(void)
+{
+	struct arm_pmu *intree = chainpmu_any_intree();
+
+	return intree ? chainpmu_intree_allows_user_access(intree) : READ_ONCE(own_switch);
+}
+
+/* The in-tree driver goes by the same count, so that neither undoes what the other grants. */
+static bool holds_rdpmc_event(const struct perf_event_context *ctx)
+{
+	return ctx && ctx->nr_user;
+}
+
+bool __chainpmu_access_is_due(void)
+{
+	const struct perf_event_context *ctx = compat_task_context(current);
+
+	/* The context is inactive once its task is being switched out. */
+	return holds_rdpmc_event(ctx) && ctx->is_active && chainpmu_access_is_allowed();
+}
+
+void __chainpmu_access_update(struct chainpmu_cpu *cpu)
+{
+	bool due = cpu->ready && __chainpmu_access_is_due();
+
+	if (!due && !cpu->user_access)
+		return;
+	cpu->user_access = due;
+
+	if (cpu->intree) {
+		/* It may have done so already, or undone it when the switch went off and on. */
+		if (!due || !chainpmu_hw_has_user_access())
+			chainpmu_intree_update_user_access(cpu->intree);
+	} else if (due) {
+		chainpmu_hw_grant_user_access(cpu->stale & ~cpu->held);
+		cpu->stale &= cpu->held;
+	} else {
+		chainpmu_hw_revoke_user_access();
+	}
+}
+
+static void update_this_cpu(void *unused)
+{
+	chainpmu_access_update(this_cpu_ptr(&chainpmu_cpus));
+}
+
+static bool has_user_access(int id, void *unused)
+{
+	return READ_ONCE(per_cpu(chainpmu_cpus, id).user_access);
+}
+
+static void revoke_where_no_longer_due(void)
+{
+	on_each_cpu_cond(has_user_access, update_this_cpu, NULL, true);
+}
+
+/*
+ * In the in-tree driver's context, no callback tells us that a task is switched
+ * out unless one of its events is on a counter. The tracepoint does.
+ */
+static void task_switched(void *unused, bool preempt, struct task_struct *previous,
+			  struct task_struct *next, unsigned int previous_state)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	if (!cpu->ready || holds_rdpmc_event(compat_task_context(next)))
+		return;
+
+	if (cpu->user_access || holds_rdpmc_event(compat_task_context(previous)))
+		chainpmu_hw_revoke_user_access();
+	cpu->user_access = false;
+}
+
+static void attach_if_task_switch(struct tracepoint *tracepoint, void *unused)
+{
+	if (!strcmp(tracepoint->name, "sched_switch") &&
+	    compat_attach_probe(tracepoint, task_switched))
+		pr_warn("user access to the counters may outlast its task's turn\n");
+}
+
+/* It is never detached: such a kernel has pinned the module by now. */
+static void watch_task_switches(struct work_struct *work)
+{
+	compat_for_each_tracepoint(attach_if_task_switch);
+	revoke_where_no_longer_due();
+}
+
+void chainpmu_access_event_opened(void)
+{
+	static DECLARE_WORK(watch_work, watch_task_switches);
+	static atomic_t watching;
+
+	atomic_inc(&chainpmu_rdpmc_events);
+
+	/* Deferred, since attaching takes the hotplug lock, which nests outside a group's mutex. */
+	if (COMPAT_CORE_PMUS_SHARE_CONTEXT && chainpmu_any_intree() && !atomic_xchg(&watching, 1))
+		schedule_work(&watch_work);
+}
+
+/* The perf core makes no call after it has taken a task's last event away. */
+void chainpmu_access_event_closed(void)
+{
+	atomic_dec(&chainpmu_rdpmc_events);
+	revoke_where_no_longer_due();
+}
+
+static void switch_off_this_cpu(void *unused)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+	unsigned int index;
+
+	for (index = 0; index < PMUV3_MAX_COUNTERS; index++) {
+		if (cpu->events[index])
+			perf_event_update_userpage(cpu->events[index]);
+	}
+	chainpmu_access_update(cpu);
+}
+
+static int own_switch_handler(COMPAT_SYSCTL_CONST struct ctl_table *table, int write,
+			      void *buffer, size_t *length, loff_t *position)
+{
+	int err = proc_dointvec_minmax(table, write, buffer, length, position);
+
+	if (!err && write && !READ_ONCE(own_switch))
+		on_each_cpu(switch_off_this_cpu, NULL, true);
+	return err;
+}
+
+static struct ctl_table own_table[] = {
+	{
+		.procname	= "perf_user_access",
+		.data		= &own_switch,
+		.maxlen		= sizeof(own_switch),
+		.mode		= 0644,
+		.proc_handler	= own_switch_handler,
+		.extra1		= SYSCTL_ZERO,
+		.extra2		= SYSCTL_ONE,
+	},
+	{ }
+};
+
+void chainpmu_access_init(void)
+{
+	if (chainpmu_any_intree())
+		return;
+
+	/* The name is taken if the in-tree driver failed late in its probe. Counting still works. */
+	own_sysctl = compat_register_one_sysctl("kernel", own_table);
+	if (!own_sysctl)
+		pr_warn("no direct reads: cannot provide kernel.perf_user_access\n");
+}
+
+void chainpmu_access_exit(void)
+{
+	unregister_sysctl_table(own_sysctl);
+}

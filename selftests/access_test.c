@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Who may read the counters from user space, and what they can see. */
+
+#include "event_fixture.h"
+#include "reader.h"
+
+static bool another_task_traps(void)
+{
+	int status;
+
+	if (!fork())
+		_exit(reading_a_counter_traps());
+	wait(&status);
+	return WEXITSTATUS(status);
+}
+
+TEST_F(event, only_the_holder_has_access)
+{
+	start_reader(self->attr);
+	EXPECT_FALSE(reading_a_counter_traps());
+	EXPECT_TRUE(another_task_traps());
+	EXPECT_FALSE(reading_a_counter_traps());
+}
+
+TEST_F(event, an_event_without_rdpmc_gives_none)
+{
+	override_text(USER_ACCESS, "1");
+	control(open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP), PERF_EVENT_IOC_ENABLE);
+	EXPECT_TRUE(reading_a_counter_traps());
+}
+
+TEST_F(event, access_outlasts_the_counter_but_not_the_turn)
+{
+	struct reader reader = start_reader(self->attr);
+
+	/* Lets the driver finish setting up for its first reader. */
+	usleep(10000);
+	control(reader.fd, PERF_EVENT_IOC_DISABLE);
+	EXPECT_EQ(0, reader.page->index);
+	EXPECT_FALSE(reading_a_counter_traps());
+	EXPECT_TRUE(another_task_traps());
+}
+
+TEST_F(event, access_ends_with_the_event)
+{
+	struct reader reader = start_reader(self->attr);
+
+	munmap(reader.page, getpagesize());
+	close(reader.fd);
+	EXPECT_TRUE(reading_a_counter_traps());
+}
+
+TEST_F(event, access_ends_with_the_task)
+{
+	pid_t child;
+
+	override_text(USER_ACCESS, "1");
+	child = fork();
+	if (!child) {
+		start_reader(self->attr);
+		_exit(reading_a_counter_traps());
+	}
+	reap(child);
+	EXPECT_TRUE(reading_a_counter_traps());
+}
+
+TEST_F(event, the_switch_rules)
+{
+	struct reader reader = start_reader(self->attr);
+
+	write_text(USER_ACCESS, "0");
+	EXPECT_TRUE(reading_a_counter_traps());
+	usleep(1000);
+	EXPECT_EQ(0, reader.page->index);
+	EXPECT_TRUE(reading_a_counter_traps());
+
+	/* No counter may be shown before access is granted, though a reset rewrites the page. */
+	write_text(USER_ACCESS, "1");
+	control(reader.fd, PERF_EVENT_IOC_RESET);
+	EXPECT_TRUE(!reader.page->index || !reading_a_counter_traps());
+
+	usleep(1000);
+	EXPECT_NE(0, reader.page->index);
+	EXPECT_FALSE(reading_a_counter_traps());
+}
+
+TEST_F(event, old_counts_do_not_leak)
+{
+	unsigned int free = counters_held_by(self->cpu, "free");
+	struct counter_view counters[MAX_COUNTERS];
+	int fds[MAX_COUNTERS];
+
+	fds[free] = open_event(user_event(CPU_CYCLES, false), THIS_TASK, ANY_CPU, NO_GROUP);
+	for (unsigned int i = 0; i < free; i++)
+		fds[i] = open_event(user_event(INST_RETIRED, false), THIS_TASK, ANY_CPU, NO_GROUP);
+	count_loop(100000);
+	for (unsigned int i = 0; i <= free; i++)
+		close(fds[i]);
+
+	start_reader(self->attr);
+	view_counters(self->cpu, counters);
+	for (int i = 0; i < MAX_COUNTERS; i++) {
+		if (!strcmp(counters[i].holder, "free"))
+			EXPECT_EQ(0, counters[i].value);
+		if (!strcmp(counters[i].holder, CHAINPMU_NAME))
+			EXPECT_GT(100000 * LOOP_LENGTH, counters[i].value);
+	}
+}
+
+TEST_F(event, an_inherited_event_shows_no_counter)
+{
+	int fd;
+
+	override_text(USER_ACCESS, "1");
+	self->attr.inherit = 1;
+	fd = open_event(readable(self->attr), THIS_TASK, self->cpu, NO_GROUP);
+	EXPECT_EQ(0, map_event(fd, 0)->index);
+	EXPECT_LT(0, read_count(fd));
+	EXPECT_TRUE(another_task_traps());
+}
+
+TEST_F(event, another_process_is_shown_no_counter)
+{
+	struct perf_event_mmap_page *page;
+	pid_t child;
+
+	override_text(USER_ACCESS, "1");
+	child = fork();
+	if (!child) {
+		usleep(100000);
+		_exit(!reading_a_counter_traps());
+	}
+	page = map_event(open_event(readable(self->attr), child, ANY_CPU, NO_GROUP), 0);
+	EXPECT_EQ(0, (int)page->cap_user_rdpmc);
+	reap(child);
+}
+
+/* The in-tree driver leaves the registers open to user space when its last reader goes. */
+TEST_F(event, our_counters_are_not_exposed_by_the_in_tree_driver)
+{
+	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+	int ours;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	override_text(USER_ACCESS, "1");
+	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
+
+	theirs.disabled = 0;
+	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
+	close(open_event(theirs, THIS_TASK, self->cpu, NO_GROUP));
+	control(ours, PERF_EVENT_IOC_ENABLE);
+	EXPECT_TRUE(reading_a_counter_traps());
+}
+
+/* When it grants user access, the in-tree driver wipes every counter that is not reserved. */
+TEST_F(event, the_in_tree_driver_wipes_nothing_of_ours)
+{
+	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+	__u64 expected;
+	int ours;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	override_text(USER_ACCESS, "1");
+	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
+	open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
+
+	expected = count_loop(1000);
+	EXPECT_EQ(expected, read_count(ours));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Direct reads by the protocol of the uapi header give the right count, whatever intervenes. */
+
+#include <limits.h>
+#include <sched.h>
+
+#include "event_fixture.h"
+#include "reader.h"
+
+#define TIMEOUT_SECONDS	300
+
+/* Direct if that is possible now, as a library would. */
+static __u64 read_either_way(struct reader *reader, unsigned int *fallbacks)
+{
+	__u64 count;
+
+	if (chainpmu_read_directly(reader->page, &reader->last, &count))
+		return count;
+	++*fallbacks;
+	return read_count(reader->fd);
+}
+
+/* Not inlined, so that every call has the same overhead. */
+static __attribute__((noipa)) __u64 measure_spin(struct reader *reader, __u64 iterations)
+{
+	__u64 before = read_directly(reader);
+
+	spin(iterations);
+	return read_directly(reader) - before;
+}
+
+static bool agrees_with_the_system_call(struct reader *reader)
+{
+	__u64 before = read_directly(reader);
+	__u64 count = read_count(reader->fd);
+	__u64 after = read_directly(reader);
+
+	return before < count && count < after && after - before < WRAP / 4;
+}
+
+TEST_F(event, every_counter_counts_a_known_loop)
+{
+	bool pairs = variant->is_long && CAP("chaining");
+	unsigned int count = counters_held_by(self->cpu, "free") / (pairs ? 2 : 1);
+	struct reader readers[MAX_COUNTERS];
+
+	/* Above that, some counters are never shown. */
+	count = count < 6 ? count : 6;
+	for (unsigned int i = 0; i < count; i++)
+		readers[i] = start_reader(self->attr);
+
+	for (unsigned int i = 0; i < count; i++) {
+		__u64 overhead = measure_spin(&readers[i], 1) - LOOP_LENGTH;
+
+		EXPECT_EQ(pairs, readers[i].page->index >= CHAINPMU_INDEX(CHAINPMU_READ_PAIR, 0));
+		EXPECT_GT(100, overhead);
+		EXPECT_EQ(1000 * LOOP_LENGTH + overhead, measure_spin(&readers[i], 1000));
+		EXPECT_TRUE(agrees_with_the_system_call(&readers[i]));
+	}
+}
+
+TEST_F(event, cycle_counter)
+{
+	struct reader reader = start_reader(user_event(CPU_CYCLES, variant->is_long));
+
+	EXPECT_TRUE(agrees_with_the_system_call(&reader));
+}
+
+TEST_F_TIMEOUT(event, three_wraps, TIMEOUT_SECONDS)
+{
+	struct reader reader = start_reader(self->attr);
+	__u64 last = read_directly(&reader);
+
+	while (last < THREE_WRAPS) {
+		__u64 iterations = stride_from(last);
+		__u64 count;
+
+		spin(iterations);
+		count = read_directly(&reader);
+		ASSERT_EQ(iterations, (count - last) / LOOP_LENGTH);
+		last = count;
+	}
+	EXPECT_TRUE(agrees_with_the_system_call(&reader));
+}
+
+/* A task's counter restarts at each context switch, so it wraps only if nothing else runs. */
+TEST_F_TIMEOUT(event, wrap_within_one_turn, TIMEOUT_SECONDS)
+{
+	struct reader reader = start_reader(self->attr);
+	struct counter_view counters[MAX_COUNTERS];
+	__u64 last;
+	long switches;
+
+	monopolize_cpu(self->cpu);
+	usleep(1000);
+	switches = context_switches();
+	last = read_directly(&reader);
+	while (last < WRAP + WRAP / 16) {
+		__u64 iterations = stride_from(last);
+		__u64 count;
+
+		spin(iterations);
+		count = read_directly(&reader);
+		ASSERT_EQ(iterations, (count - last) / LOOP_LENGTH);
+		last = count;
+	}
+	view_counters(self->cpu, counters);
+	REQUIRE(switches == context_switches(), "undisturbed-cpu");
+
+	if (variant->is_long && CAP("chaining"))
+		EXPECT_EQ(1, counters[find_role(counters, "pair-high")].value);
+}
+
+TEST_F(event, reset)
+{
+	struct reader reader = start_reader(self->attr);
+
+	spin(1000);
+	control(reader.fd, PERF_EVENT_IOC_RESET);
+	reader.last = 0;
+	EXPECT_GT(LOOP_LENGTH, read_directly(&reader));
+	EXPECT_TRUE(agrees_with_the_system_call(&reader));
+}
+
+TEST_F(event, deep_idle)
+{
+	struct reader reader = start_reader(self->attr);
+	unsigned long long before = power_downs(self->cpu);
+
+	for (int round = 1; round <= 5; round++) {
+		spin(1000);
+		usleep(50000);
+		ASSERT_EQ(round, read_directly(&reader) / (1000 * LOOP_LENGTH));
+	}
+	REQUIRE(power_downs(self->cpu) > before, "power-down");
+}
+
+TEST_F(event, hotplug)
+{
+	struct reader reader = start_reader(self->attr);
+	int cpus[2];
+
+	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	for (int round = 0; round < 4; round++) {
+		run_alone_on(cpus, round % 2);
+		ASSERT_EQ(1000, measure_spin(&reader, 1000) / LOOP_LENGTH);
+		ASSERT_TRUE(agrees_with_the_system_call(&reader));
+	}
+}
+
+/* Wakes up often, at drifting times. With @cpus, it also moves its parent between them. */
+static const bool *start_rival(const int *cpus)
+{
+	bool *done = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct sched_param priority = { .sched_priority = 1 };
+	cpu_set_t set;
+
+	if (fork())
+		return done;
+
+	sched_setscheduler(0, SCHED_FIFO, &priority);
+	for (int round = 0; round < 200; round++) {
+		usleep(300 + round);
+		if (!cpus)
+			continue;
+		CPU_ZERO(&set);
+		CPU_SET(cpus[round % 2], &set);
+		sched_setaffinity(getppid(), sizeof(set), &set);
+	}
+	__atomic_store_n(done, true, __ATOMIC_RELAXED);
+	_exit(0);
+}
+
+/* Does nothing but read, so that whatever interrupts it is likely to land inside a read. */
+static unsigned int read_until(struct __test_metadata *_metadata, struct reader *reader,
+			       const bool *done, __u64 longest_step)
+{
+	unsigned int fallbacks = 0;
+	__u64 last = read_either_way(reader, &fallbacks);
+
+	while (!__atomic_load_n(done, __ATOMIC_RELAXED)) {
+		__u64 count = read_either_way(reader, &fallbacks);
+
+		ASSERT_LE(last, count);
+		ASSERT_GT(last + longest_step, count);
+		last = count;
+	}
+	return fallbacks;
+}
+
+TEST_F(event, preemption)
+{
+	struct reader reader = start_reader(self->attr);
+	const bool *done = start_rival(NULL);
+	long before = context_switches();
+
+	EXPECT_EQ(0, read_until(_metadata, &reader, done, 500));
+	EXPECT_LE(100, context_switches() - before);
+}
+
+TEST_F(event, multiplexing)
+{
+	struct reader reader = start_reader(self->attr);
+	unsigned int others = 2 * counters_held_by(self->cpu, "free");
+
+	self->attr.disabled = 0;
+	while (others--)
+		open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+
+	EXPECT_LT(0, read_until(_metadata, &reader, start_rival(NULL), 500));
+	EXPECT_LT(0, read_event(reader.fd).running);
+}
+
+TEST_F(event, migration)
+{
+	struct reader reader = start_reader(self->attr);
+	int cpus[2];
+
+	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	/* An emulated CPU also counts what the other does meanwhile. */
+	EXPECT_EQ(0, read_until(_metadata, &reader, start_rival(cpus), WRAP / 16));
+}
+
+TEST_F(event, in_tree_sampling_alongside)
+{
+	struct perf_event_attr sampling = raw_user_event(CPU_CYCLES);
+	struct perf_event_mmap_page *samples;
+	struct reader reader;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	reader = start_reader(self->attr);
+	sampling.disabled = 0;
+	sampling.sample_period = 2000;
+	sampling.sample_type = PERF_SAMPLE_IP;
+	samples = map_event(open_event(sampling, THIS_TASK, self->cpu, NO_GROUP), 1);
+
+	ASSERT_EQ(0, read_until(_metadata, &reader, start_rival(NULL), 500));
+	REQUIRE(samples->data_head > 0, "in-tree-interrupt");
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <err.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "machine.h"
+#include "settings.h"
+
+static struct override {
+	char *path, *original;
+	struct override *earlier;
+} *overrides;
+
+void override_text(const char *path, const char *text)
+{
+	struct override *override = malloc(sizeof(*override));
+
+	*override = (struct override) { strdup(path), strdup(read_text(path)), overrides };
+	overrides = override;
+	write_text(path, text);
+}
+
+void restore_settings(void)
+{
+	cpu_set_t any_cpu;
+
+	memset(&any_cpu, 0xff, sizeof(any_cpu));
+	sched_setscheduler(0, SCHED_OTHER, &(struct sched_param) { 0 });
+
+	for (; overrides; overrides = overrides->earlier) {
+		/* The kernel warns of a task that is bound to a CPU which goes offline. */
+		sched_setaffinity(0, sizeof(any_cpu), &any_cpu);
+		write_text(overrides->path, overrides->original);
+	}
+}
+
+static const char *online_path(int cpu)
+{
+	static char path[64];
+
+	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpu);
+	return path;
+}
+
+bool bring_up_two_cpus(int cpus[2])
+{
+	cpus[0] = 0;
+	cpus[1] = sysconf(_SC_NPROCESSORS_CONF) - 1;
+	if (!cpus[1] || !exists(online_path(cpus[0])) || !exists(online_path(cpus[1])))
+		return false;
+
+	override_text(online_path(cpus[0]), "1");
+	override_text(online_path(cpus[1]), "1");
+	return true;
+}
+
+void run_alone_on(const int cpus[2], int which)
+{
+	override_text(online_path(cpus[which]), "1");
+	move_to_cpu(cpus[which]);
+	override_text(online_path(cpus[!which]), "0");
+}
+
+void monopolize_cpu(int cpu)
+{
+	const char *watchdog = "/proc/sys/kernel/soft_watchdog";
+	char fair_server[64];
+
+	/* Three safeguards that take a turn every few seconds. */
+	override_text("/proc/sys/kernel/sched_rt_runtime_us", "-1");
+	if (exists(watchdog))
+		override_text(watchdog, "0");
+	snprintf(fair_server, sizeof(fair_server),
+		 "/sys/kernel/debug/sched/fair_server/cpu%d/runtime", cpu);
+	if (exists(fair_server))
+		override_text(fair_server, "0");
+
+	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { .sched_priority = 50 }))
+		err(EXIT_FAILURE, "becoming a real-time task");
+}
