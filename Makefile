@@ -11,8 +11,8 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 # The slowest come first, so that no processor is left waiting for them at the end.
 all_boards := $(addsuffix :6.12,kvm kvm-owner) kvm:6.1 \
-	$(addsuffix :6.12,stock no-node dead-irq partial owner idle idle-owner pmuv3p5 nvhe vhe) \
-	$(addsuffix :6.1,stock no-node partial idle) no-pmu:6.12
+	$(addsuffix :6.12,stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 nvhe vhe) \
+	$(addsuffix :6.1,stock no-node clusters) no-pmu:6.12
 
 ifeq ($(BOARD),host)
 board_packages := host
@@ -28,14 +28,15 @@ Targets:
   make test            lint, test-unit and test-boards
   make test BOARD=...  the selftests on one board
   make test-boards     the selftests on every board
-  make test-unit       GoogleTest: the driver's core against a model of the PMU
+  make test-unit       GoogleTest on this machine: the driver's core, and the library
+  make bench           costs in emulated instructions, beside the in-tree driver's
   make lint            checkpatch, sparse, clang-format, clang-tidy and shellcheck
   make clean           remove what was built
   make distclean       remove the downloads too
 
 Options:
-  BOARD          stock no-node dead-irq partial owner idle idle-owner pmuv3p5 no-pmu nvhe vhe
-                 kvm kvm-owner, or host for the arm64 machine that you are on (run: no-node)
+  BOARD          stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 no-pmu
+                 nvhe vhe kvm kvm-owner, or host for the arm64 machine that you are on
   KERNEL         6.12 (default) or 6.1
   PERF           6.12 or 6.1 (default: as KERNEL)
   FILES          files to put in CMD's folder on an emulated board, separated by spaces
@@ -48,7 +49,7 @@ Options:
 endef
 
 .NOTPARALLEL:
-.PHONY: module run test test-boards test-unit lint clean distclean help
+.PHONY: module run test test-boards test-unit bench lint clean distclean help
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
@@ -72,6 +73,10 @@ endif
 test-unit:
 	@scripts/install-packages.sh unit
 	@scripts/test-unit.sh
+
+bench:
+	@scripts/install-packages.sh boards
+	@scripts/bench.sh
 
 lint:
 	@scripts/install-packages.sh boards unit lint

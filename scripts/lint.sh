@@ -21,7 +21,7 @@ check_checkpatch() {
 
 	tools=$(scripts/fetch.sh tools) || return
 	sources drivers uapi selftests -name '*.[chS]' |
-		xargs -n 8 -P "$(nproc)" "$tools/checkpatch.pl" --no-tree --strict --quiet --show-types -f
+		xargs -n 8 -P "$(nproc)" "$tools/scripts/checkpatch.pl" --no-tree --strict --quiet --show-types -f
 }
 
 check_sparse() {
@@ -31,7 +31,7 @@ check_sparse() {
 
 check_shellcheck() {
 	{
-		sources scripts selftests -name '*.sh'
+		sources scripts selftests userspace -name '*.sh'
 		echo .ci/run selftests/boards/init
 	} | xargs shellcheck --external-sources
 }
@@ -42,7 +42,7 @@ check_clang-format() {
 }
 
 check_clang-tidy() {
-	configure_userspace &&
+	configure_userspace "-DLIBPERF_INCLUDE_DIR=$(scripts/fetch.sh tools)/tools/lib/perf/include" &&
 		sources userspace -name '*.cpp' |
 		quietly xargs -n 1 -P "$(nproc)" clang-tidy-16 --quiet -p "$build/userspace"
 }

@@ -7,11 +7,12 @@ source "$(dirname "$0")/common.sh"
 
 module=$("$top/scripts/build-module.sh" host)
 selftests=$("$top/scripts/build-selftests.sh")
+library_tests=$("$top/scripts/build-arm64-userspace.sh")/tests
 directory=$build/host-selftests log=$build/logs/host.log
 read -ra suites <<<"${SUITES-}"
 
 mkdir -p "$directory" "$build/logs"
-cp "$selftests"/* "$module" "$directory"
+cp "$selftests"/* "$library_tests"/* "$module" "$directory"
 
 status=0
 as_root "$directory/run.sh" "${suites[@]}" | tee "$log" || status=1

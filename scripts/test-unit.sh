@@ -7,7 +7,8 @@ source "$(dirname "$0")/common.sh"
 
 progress "Building the unit tests"
 configure_userspace
-quietly cmake --build "$build/userspace" --parallel "$(nproc)"
+quietly cmake --build "$build/userspace" --parallel "$(nproc)" \
+	--target chainpmu core_tests library_tests
 
 progress "Running the unit tests"
 ctest --test-dir "$build/userspace" --parallel "$(nproc)" --no-tests=error --output-on-failure |

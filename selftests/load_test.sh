@@ -95,7 +95,9 @@ changes_no_existing_perf_command() {
 	before=$(existing_commands)
 	/sbin/insmod chainpmu.ko
 	expect "$before" "$(existing_commands)"
-	expect 5 "$(echo "$before" | grep -c '^1000000,')"
+	# With two clusters, what these commands count depends on perf's version.
+	set -- /sys/bus/event_source/devices/*/cpus
+	[ $# != 1 ] || expect 5 "$(echo "$before" | grep -c '^1000000,')"
 }
 
 # Before Linux 6.2 a task that was counted would crash the kernel when it exits after rmmod.

@@ -17,12 +17,13 @@ needs_to_be_alone() {
 
 # Prints the counts on one line.
 counts() {
-	perf stat -x, "$@" ./known_program 2>&1 | cut -d, -f1 | xargs
+	perf stat -x, "$@" ./known_program 2>&1 | cut -s -d, -f1 | xargs
 }
 
 every_spelling_counts_exactly() {
 	needs_perf
-	expect "1000000 1000000 1000000" "$(counts -e chainpmu_inst_retired:u \
+	expect "1000000 1000000 1000000 1000000" "$(counts -e chainpmu_inst_retired:u \
+		-e chainpmu_instructions:u \
 		-e chainpmu/chainpmu_inst_retired/u -e chainpmu/event=0x08,long/u)"
 }
 

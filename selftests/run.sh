@@ -15,8 +15,19 @@ fi
 grep -q ' /sys/kernel/debug ' /proc/mounts ||
 	mount -t debugfs none /sys/kernel/debug
 
-# Loading comes first: an old kernel cannot unload the module once it has counted a task.
-[ $# != 0 ] || set -- load_test.sh perf_test.sh ./*_test
+# Loading comes early: an old kernel cannot unload the module once it has counted a task.
+if [ $# = 0 ]; then
+	set -- load_test.sh perf_test.sh ./*_test
+	[ ! -e without_module ] || set -- without_module "$@"
+fi
+
+prepare() {
+	case $1 in
+	without_module) /sbin/rmmod chainpmu 2>/dev/null || : ;;
+	load_test.sh) ;;
+	*) [ -d "$pmu" ] || /sbin/insmod chainpmu.ko 2>/dev/null ;;
+	esac
+}
 
 status_file=$(mktemp) || exit
 trap 'rm -f "$status_file"' EXIT
@@ -27,7 +38,7 @@ echo "1..$#"
 for suite; do
 	number=$((number + 1)) suite=${suite#./}
 	name="selftests: chainpmu: $suite"
-	if [ "$suite" != load_test.sh ] && [ ! -d "$pmu" ] && ! /sbin/insmod chainpmu.ko 2>/dev/null; then
+	if ! prepare "$suite"; then
 		echo "ok $number $name # SKIP needs pmu"
 		continue
 	fi

@@ -1,13 +1,28 @@
 # SPDX-License-Identifier: MIT
 cmake_minimum_required(VERSION 3.22)
-project(chainpmu LANGUAGES C CXX)
+project(chainpmu VERSION 0.1.0 LANGUAGES C CXX)
 
+option(CHAINPMU_HOST_TESTS "Build the tests that need no PMU" OFF)
+option(CHAINPMU_BOARD_PROGRAMS "Build the benchmark, and the tests that need a PMU" OFF)
+option(CHAINPMU_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-add_compile_options(-Wall -Wextra -Wconversion -Werror)
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${CHAINPMU_WERROR}>:-Werror>)
 
-enable_testing()
-add_subdirectory(tests)
+add_subdirectory(lib)
+
+if(CHAINPMU_HOST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CHAINPMU_BOARD_PROGRAMS)
+  add_subdirectory(tests/board)
+  add_subdirectory(bench)
+endif()

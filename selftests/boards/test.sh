@@ -31,20 +31,22 @@ test_board() {
 	local board=$1 kernel=$2 log=$logs/$1-$2 start=$SECONDS status=0 cpus passed failed skipped
 
 	describe_board "$board"
-	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module)
+	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu)
 	# A guest's two CPUs would take turns on its host's one, at several times the cost.
 	if $nested; then cpus=1; else cpus=2 has+=(hotplug); fi
+	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
+	[[ $board:$kernel == clusters:6.1 ]] || has+=(group-pause)
 	write_job "$cpus" >"$log.job"
 
 	CPUS=$cpus "$top/selftests/boards/boot.sh" "$board" "$kernel" "$log.job" "$selftests"/* \
-		"${modules[$kernel]}" </dev/null >"$log.log" 2>&1 || status=$?
+		"$library_tests"/* "${modules[$kernel]}" </dev/null >"$log.log" 2>&1 || status=$?
 	read -r passed failed skipped < <(awk -v has="${has[*]}" \
 		-f "$top/selftests/boards/judge.awk" "$log.log" 2>"$log.failures")
 
 	if ((status || failed)); then
 		((failed)) || failed=1
-		grep -E '^# # .*(_test\.c:|expected:|actual:|Test )' "$log.log" || :
-		((status != 125)) || tail -n 60 "$log.log"
+		grep -E '^# # .*(Expected|expected:|actual:|Test |Failure)' "$log.log" || :
+		((status != 125)) || grep -v -e '^#' -e '^ok' "$log.log" | tail -n 60
 		cat "$log.failures"
 		echo "$board on $kernel FAILED with exit status $status: see $log.log"
 	fi
@@ -64,6 +66,7 @@ for target; do
 	totals+=("$logs/$board-$kernel.totals")
 done
 selftests=$("$top/scripts/build-selftests.sh")
+library_tests=$("$top/scripts/build-arm64-userspace.sh")/tests
 mkdir -p "$logs"
 rm -f "${totals[@]}"
 

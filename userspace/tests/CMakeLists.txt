@@ -16,9 +16,28 @@ add_executable(core_tests
   core/hw_test.cpp
   core/model_test.cpp
   core/request_test.cpp
+  core/view_test.cpp
   core/wrap_test.cpp)
 target_include_directories(core_tests PRIVATE model ${driver} ${PROJECT_SOURCE_DIR}/../uapi)
 target_compile_options(core_tests PRIVATE -fsanitize=undefined -fno-sanitize-recover=all)
 target_link_options(core_tests PRIVATE -fsanitize=undefined)
 target_link_libraries(core_tests PRIVATE GTest::gtest_main rapidcheck)
 gtest_discover_tests(core_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=5000")
+
+# The library, with its internal headers, on a made-up sysfs.
+add_executable(library_tests
+  lib/arithmetic_test.cpp
+  lib/errors_test.cpp
+  lib/names_test.cpp
+  lib/report_test.cpp)
+target_include_directories(library_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(library_tests PRIVATE chainpmu_static GTest::gtest_main)
+gtest_discover_tests(library_tests)
+
+add_test(NAME installed_copy
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_copy.sh ${PROJECT_BINARY_DIR})
+
+# Never built here: it puts the examples in the compilation database, for clang-tidy.
+file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/*.cpp)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(examples PRIVATE chainpmu)

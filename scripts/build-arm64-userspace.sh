@@ -1,0 +1,29 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: build-arm64-userspace.sh [bench]
+# Builds the library's board tests, or the benchmark, and prints the folder that holds them.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+directory=$build/userspace-arm64
+options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2)
+
+if [[ $(uname -m) != aarch64 ]]; then
+	gtest=$("$top/scripts/fetch.sh" gtest)
+	options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCHAINPMU_WERROR=ON
+		"-DCMAKE_C_COMPILER=${cross_compile}gcc" "-DCMAKE_CXX_COMPILER=${cross_compile}g++"
+		"-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest")
+fi
+if [[ ${1-} == bench ]]; then
+	tools=$("$top/scripts/fetch.sh" tools)
+	selftests=$("$top/scripts/build-selftests.sh")
+	options+=("-DLIBPERF_ARCHIVE=$selftests.objects/libperf/libperf.a"
+		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include")
+fi
+
+lock "$directory.lock"
+progress "Building libchainpmu for arm64"
+quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}"
+quietly cmake --build "$directory" --parallel "$(nproc)" --target "${1:-all}"
+echo "$directory/board"

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+#include "cost.hpp"
+
+#include <linux/chainpmu.h>
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <fstream>
+#include <system_error>
+#include <vector>
+
+namespace bench {
+namespace {
+
+constexpr std::uint64_t instructions = 0x08;
+constexpr std::uint64_t cycles = 0x11;
+
+class raw_group {
+public:
+    raw_group() = default;
+    raw_group(const raw_group&) = delete;
+    raw_group& operator=(const raw_group&) = delete;
+    ~raw_group() { std::for_each(members_.rbegin(), members_.rend(), close); }
+
+    // For this task, or else the whole of `cpu`.
+    int add(perf_event_attr attr, int cpu = -1)
+    {
+        const long descriptor = syscall(SYS_perf_event_open, &attr, cpu < 0 ? 0 : -1, cpu,
+                                        members_.empty() ? -1 : members_.front(), 0);
+        if (descriptor < 0) {
+            throw std::system_error(errno, std::generic_category(), "perf_event_open");
+        }
+        return members_.emplace_back(static_cast<int>(descriptor));
+    }
+
+private:
+    std::vector<int> members_;
+};
+
+std::uint64_t timer_interrupts()
+{
+    std::ifstream interrupts("/proc/interrupts");
+    for (std::string line; std::getline(interrupts, line);) {
+        if (line.ends_with("arch_timer")) {
+            return std::stoull(line.substr(line.find(':') + 1));
+        }
+    }
+    throw std::runtime_error("/proc/interrupts has no arch_timer");
+}
+
+// The kernel's own timers come and go, so this takes the quietest of several.
+double timer_interrupts_in_a_second()
+{
+    auto least = std::numeric_limits<std::uint64_t>::max();
+    for (int second = 0; second < 10; ++second) {
+        const std::uint64_t start = timer_interrupts();
+        sleep(1);
+        least = std::min(least, timer_interrupts() - start);
+    }
+    return static_cast<double>(least);
+}
+
+} // namespace
+
+perf_event_attr make_attr(driver which, std::uint64_t event)
+{
+    perf_event_attr attr{};
+    attr.size = sizeof(attr);
+    attr.type = which == driver::software ? PERF_TYPE_SOFTWARE : PERF_TYPE_RAW;
+    attr.config = which == driver::software ? std::uint64_t{PERF_COUNT_SW_DUMMY} : event;
+    attr.exclude_kernel = 1;
+    attr.exclude_hv = 1;
+    if (which == driver::chainpmu) {
+        std::ifstream(CHAINPMU_SYSFS_DIR "/type") >> attr.type;
+    }
+    return attr;
+}
+
+double context_switch(driver which, bool direct_reader)
+{
+    const pid_t partner = fork();
+    while (partner == 0) {
+        sched_yield();
+    }
+
+    raw_group group;
+    for (const std::uint64_t event : {cycles, instructions, instructions, instructions}) {
+        perf_event_attr attr = make_attr(which, event);
+        CHAINPMU_SET(&attr, CHAINPMU_RDPMC, direct_reader ? 1 : 0);
+        group.add(attr);
+    }
+
+    // Real-time tasks of one priority really do take turns at each yield.
+    const sched_param priority{1};
+    sched_setscheduler(0, SCHED_FIFO, &priority);
+    sched_setscheduler(partner, SCHED_FIFO, &priority);
+    const double cost = cost_per_call(8, all_instructions, sched_yield);
+
+    kill(partner, SIGKILL);
+    waitpid(partner, nullptr, 0);
+    const sched_param normal{0};
+    sched_setscheduler(0, SCHED_OTHER, &normal);
+    return cost;
+}
+
+double read_system_call(driver which, bool is_long)
+{
+    perf_event_attr attr = make_attr(which, instructions);
+    CHAINPMU_SET(&attr, CHAINPMU_LONG, is_long ? 1 : 0);
+    raw_group group;
+    const int descriptor = group.add(attr);
+
+    return cost_per_call(32, all_instructions, [&] {
+        std::uint64_t count = 0;
+        return read(descriptor, &count, sizeof(count));
+    });
+}
+
+double timer_wake_ups(std::uint64_t event, bool is_long)
+{
+    perf_event_attr attr = make_attr(driver::chainpmu, event);
+    CHAINPMU_SET(&attr, CHAINPMU_LONG, is_long ? 1 : 0);
+
+    const double idle = timer_interrupts_in_a_second();
+    raw_group group;
+    group.add(attr, 0);
+    return timer_interrupts_in_a_second() - idle;
+}
+
+} // namespace bench

@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: MIT
+# A project of its own, as yours would be: it finds an installed libchainpmu.
+cmake_minimum_required(VERSION 3.22)
+project(chainpmu_examples LANGUAGES CXX)
+
+find_package(chainpmu 0.1 REQUIRED)
+
+add_executable(measure measure.cpp)
+target_link_libraries(measure PRIVATE chainpmu::chainpmu)
+
+add_executable(regions regions.cpp)
+target_link_libraries(regions PRIVATE chainpmu::chainpmu_static)
+
+find_package(benchmark)
+if(benchmark_FOUND)
+  add_executable(google_benchmark google_benchmark.cpp)
+  target_link_libraries(google_benchmark PRIVATE chainpmu::chainpmu benchmark::benchmark)
+endif()

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: MIT
+// Exact hardware counts for small pieces of code. See Documentation/library.md.
+//
+//     chainpmu::group counters{"cycles", "instructions"};
+//     auto [cycles, instructions] = counters.measure([&] { sort(data); });
+//
+// Errors are std::system_error, with a message that names the remedy.
+#pragma once
+
+#include <chainpmu/count.hpp>
+#include <chainpmu/counter.hpp>
+#include <chainpmu/event.hpp>
+#include <chainpmu/event_set.hpp>
+#include <chainpmu/group.hpp>
+#include <chainpmu/method.hpp>
+#include <chainpmu/options.hpp>
+#include <chainpmu/profile.hpp>

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <cstdint>
+
+namespace chainpmu {
+
+// Whom or what to count.
+struct target {
+    enum class kind { this_thread, process, cpu };
+
+    // The thread that opens the handle.
+    static constexpr target this_thread() noexcept { return {}; }
+    // All of its threads, present and future.
+    static constexpr target process(pid_t pid) noexcept { return {kind::process, pid}; }
+    // Whatever runs there.
+    static constexpr target cpu(int number) noexcept { return {kind::cpu, number}; }
+
+    kind what = kind::this_thread;
+    int id = 0;
+};
+
+struct options {
+    chainpmu::target target{};
+    // Also count the threads and processes that the target starts from now on.
+    bool children = false;
+    // Also count in the kernel and the hypervisor.
+    bool kernel = false;
+    // Use a pair of counters for each event where that spares the CPU a timer.
+    bool chained = false;
+    // Let more events than there are counters take turns, instead of throwing.
+    bool multiplex = true;
+    // Read without a system call where that is allowed.
+    bool direct = true;
+    // Take the library's own cost, as measured on opening, out of measure() and regions.
+    bool subtract_overhead = false;
+
+    // Room for later options, so that the size stays the same. Leave it zero.
+    std::array<std::uint8_t, 50> reserved{};
+};
+
+} // namespace chainpmu

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <chainpmu/count.hpp>
+#include <chainpmu/event.hpp>
+#include <chainpmu/options.hpp>
+
+#include <initializer_list>
+#include <iosfwd>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace chainpmu {
+
+// One event over the passes through a region in which it was counted all the time.
+struct statistics {
+    std::string event;
+    std::uint64_t passes = 0;
+    // Empty if there was no such pass. The median is the lower one, and a value that occurred; it
+    // is exact below 4096, and otherwise less than 0.05% too low.
+    std::optional<std::uint64_t> minimum;
+    std::optional<std::uint64_t> median;
+    std::optional<std::uint64_t> maximum;
+    std::uint64_t total = 0;
+};
+
+struct region_report {
+    std::string name;
+    pid_t thread = 0;
+    std::uint64_t passes = 0;
+    std::vector<statistics> events;
+};
+
+// A table with a row for each region, thread and event.
+CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out,
+                                         const std::vector<region_report>& regions);
+
+// Named regions of code, counted per thread. Any thread may use it: each gets counters of its own
+// on its first region, and gives them back when it exits.
+class CHAINPMU_EXPORT profile {
+    class CHAINPMU_HIDDEN thread_state;
+
+public:
+    // One pass, from enter() until it is destroyed. Passes may nest.
+    class [[nodiscard]] region {
+    public:
+        region(const region&) = delete;
+        region& operator=(const region&) = delete;
+        ~region();
+
+    private:
+        friend class profile;
+        region(std::shared_ptr<thread_state> thread, std::string_view name);
+
+        std::shared_ptr<thread_state> thread_;
+        std::size_t index_;
+        std::vector<count> counts_;
+    };
+
+    // options.target must be this_thread. The calling thread's counters open at once.
+    explicit profile(std::vector<event> events, const options& options = {});
+    explicit profile(std::initializer_list<event> events) : profile(std::vector<event>(events)) {}
+    profile(profile&& other) noexcept;
+    profile& operator=(profile&& other) noexcept;
+    ~profile();
+
+    region enter(std::string_view name);
+
+    // By thread and then region, each in order of first use. Includes threads that have exited.
+    [[nodiscard]] std::vector<region_report> report() const;
+
+private:
+    class CHAINPMU_HIDDEN state;
+    std::unique_ptr<state> state_;
+};
+
+} // namespace chainpmu

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MIT
+#include "distribution.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace chainpmu::detail {
+
+void distribution::add(std::uint64_t value)
+{
+    constexpr unsigned kept_bits = 12;
+    const auto dropped_bits = std::bit_width(value >> kept_bits);
+    bucket& home =
+        buckets_.try_emplace(value >> dropped_bits << dropped_bits, bucket{0, value}).first->second;
+
+    ++home.size;
+    home.least = std::min(home.least, value);
+    ++size_;
+    total_ += value;
+    maximum_ = std::max(maximum_, value);
+}
+
+statistics distribution::summarize(const std::string& event) const
+{
+    statistics result{event, size_, {}, {}, {}, total_};
+    std::uint64_t seen = 0;
+
+    for (const auto& [floor, bucket] : buckets_) {
+        seen += bucket.size;
+        if (2 * seen >= size_) {
+            result.minimum = buckets_.begin()->second.least;
+            result.median = bucket.least;
+            result.maximum = maximum_;
+            break;
+        }
+    }
+    return result;
+}
+
+} // namespace chainpmu::detail

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "thread_memory.hpp"
+
+#include "errors.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+
+namespace chainpmu::detail {
+namespace {
+
+// Unlike a thread's id or address, it is never reused.
+std::uint64_t thread_number() noexcept
+{
+    static std::atomic<std::uint64_t> threads;
+    thread_local const std::uint64_t number = ++threads;
+    return number;
+}
+
+std::size_t page_size() noexcept
+{
+    return static_cast<std::size_t>(getpagesize());
+}
+
+#ifdef __aarch64__
+// The conversion is the one that <linux/perf_event.h> gives.
+std::uint64_t time_since_update(const volatile perf_event_mmap_page& page) noexcept
+{
+    std::uint64_t ticks = 0;
+    asm volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks));
+
+    ticks = page.time_cycles + ((ticks - page.time_cycles) & page.time_mask);
+    return page.time_offset +
+           static_cast<std::uint64_t>((__uint128_t{ticks} * page.time_mult) >> page.time_shift);
+}
+#endif
+
+} // namespace
+
+thread_memory::thread_memory()
+{
+    void* memory =
+        mmap(nullptr, sizeof(contents), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        fail(errno, "cannot allocate memory");
+    }
+    if (madvise(memory, sizeof(contents), MADV_WIPEONFORK) != 0) {
+        const int error = errno;
+        munmap(memory, sizeof(contents));
+        fail(error, "Linux 4.14 or later is needed");
+    }
+    contents_ = new (memory) contents{.thread = thread_number(), .readers = {}};
+}
+
+thread_memory::~thread_memory()
+{
+    unmap_pages();
+    munmap(contents_, sizeof(contents));
+}
+
+// In a forked child it finds none, rightly: their addresses may hold something else by now.
+void thread_memory::unmap_pages() noexcept
+{
+    for (direct_reader& reader : contents_->readers) {
+        if (reader.page != nullptr) {
+            munmap(const_cast<perf_event_mmap_page*>(reader.page), page_size());
+        }
+        reader = {};
+    }
+}
+
+bool thread_memory::map_pages(const std::vector<int>& descriptors)
+{
+    for (std::size_t index = 0; index < descriptors.size(); ++index) {
+        void* page = mmap(nullptr, page_size(), PROT_READ, MAP_SHARED, descriptors[index], 0);
+        if (page == MAP_FAILED) {
+            unmap_pages();
+            return false;
+        }
+        reader(index).page = static_cast<const perf_event_mmap_page*>(page);
+        reader(index).owner = __builtin_thread_pointer();
+    }
+    return true;
+}
+
+bool thread_memory::is_in_opening_thread() const noexcept
+{
+    return contents_->thread == thread_number();
+}
+
+bool thread_memory::try_read_times([[maybe_unused]] std::size_t index,
+                                   [[maybe_unused]] totals& result) const noexcept
+{
+#ifdef __aarch64__
+    if (reader(index).owner == __builtin_thread_pointer()) {
+        const volatile perf_event_mmap_page& page = *reader(index).page;
+        while (true) {
+            const std::uint32_t sequence = page.lock;
+            // Where the timer has errata, user space may not read it.
+            if (page.index == 0 || page.cap_user_time_short == 0) {
+                break;
+            }
+            const std::uint64_t elapsed = time_since_update(page);
+            result.enabled = page.time_enabled + elapsed;
+            result.running = page.time_running + elapsed;
+            if (page.lock == sequence) {
+                return true;
+            }
+        }
+    }
+#endif
+    return false;
+}
+
+} // namespace chainpmu::detail

@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: MIT
+#include "support.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace {
+
+std::atomic<unsigned> allocations;
+
+} // namespace
+
+[[gnu::noinline]] void* operator new(std::size_t size)
+{
+    ++allocations;
+    return std::malloc(size);
+}
+
+[[gnu::noinline]] void operator delete(void* memory) noexcept
+{
+    std::free(memory);
+}
+
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept
+{
+    std::free(memory);
+}
+
+INSTANTIATE_TEST_SUITE_P(Library, EachMethod, testing::Combine(testing::Bool(), testing::Bool()),
+                         [](const auto& test) {
+                             return std::string(std::get<0>(test.param) ? "direct" : "syscall") +
+                                    (std::get<1>(test.param) ? "_chained" : "");
+                         });
+
+namespace {
+
+using chainpmu::count;
+
+TEST_P(EachMethod, SaysHowItCounts)
+{
+    const chainpmu::counter counter(options, "instructions");
+    const chainpmu::method& method = counter.method();
+
+    EXPECT_EQ(method.pmus, std::vector<std::string>{"chainpmu"});
+    EXPECT_EQ(method.direct, direct());
+    EXPECT_EQ(method.chained, chained() && capability("chaining") == 1);
+    EXPECT_EQ(method.timer, !method.chained && capability("counter_width") == 32);
+
+    options.direct = false;
+    EXPECT_FALSE(chainpmu::counter(options, "instructions").method().direct);
+}
+
+TEST_P(EachMethod, MeasureIsExactOnceItsOverheadIsSubtracted)
+{
+    options.subtract_overhead = true;
+    chainpmu::group counters{options, "instructions", 0x08};
+
+    for (const count& nothing : counters.measure([] {})) {
+        EXPECT_EQ(nothing.value, 0U);
+    }
+    // The callable sets the argument and jumps to spin(), whose return takes the place of its own.
+    for (const count& loop : counters.measure([] { spin(1000); })) {
+        EXPECT_EQ(loop.value, 1000 * loop_length + 2);
+        EXPECT_EQ(loop.coverage(), 1);
+        EXPECT_GT(loop.running.count(), 0);
+    }
+}
+
+TEST_P(EachMethod, OverheadIsWhatMeasuringNothingCounts)
+{
+    chainpmu::counter counter(options, "instructions");
+    const count overhead = counter.measure_overhead();
+
+    EXPECT_GT(overhead.value, 0U);
+    EXPECT_EQ(counter.measure([] {}).value, overhead.value);
+}
+
+TEST_P(EachMethod, DirectReadsMakeNoSystemCall)
+{
+    options.kernel = true;
+    chainpmu::counter all_levels(options, "instructions");
+    options.kernel = false;
+    chainpmu::counter user_only(options, "instructions");
+
+    EXPECT_EQ(all_levels.measure_overhead().value == user_only.measure_overhead().value, direct());
+}
+
+TEST_P(EachMethod, StartStopAndReset)
+{
+    chainpmu::counter counter(options, "instructions");
+    spin(50);
+    EXPECT_EQ(counter.read(), count{});
+    EXPECT_EQ(counter.value(), std::nullopt);
+
+    for (int round = 1; round <= 2; ++round) {
+        counter.start();
+        spin(1000);
+        counter.stop();
+        spin(1000);
+        EXPECT_EQ(iterations_in(counter.read()), round * 1000);
+        EXPECT_EQ(counter.value(), counter.read().value);
+    }
+
+    counter.reset();
+    EXPECT_EQ(counter.read(), count{.value = 0});
+
+    counter.start();
+    spin(500);
+    counter.reset();
+    spin(70);
+    EXPECT_EQ(iterations_in({.value = counter.value()}), 70);
+}
+
+TEST_P(EachMethod, MeasureNestsAndLeavesTheStateAsItWas)
+{
+    chainpmu::counter counter(options, "instructions");
+    count inner;
+    const count outer = counter.measure([&] {
+        inner = counter.measure([] { spin(1000); });
+        spin(2000);
+    });
+    EXPECT_EQ(iterations_in(inner) / 10, 100);
+    EXPECT_EQ(iterations_in(outer) / 10, 300);
+
+    EXPECT_THROW(counter.measure([] { throw std::runtime_error("from the callable"); }),
+                 std::runtime_error);
+    const count stopped = counter.read();
+    spin(100);
+    EXPECT_EQ(counter.read(), stopped);
+}
+
+TEST_P(EachMethod, CountsPastAWrap)
+{
+    constexpr std::int64_t iterations = 9'000'000;
+    chainpmu::counter counter(options, "instructions");
+    EXPECT_EQ(iterations_in(counter.measure([] { spin(iterations); })), iterations);
+}
+
+TEST_P(EachMethod, TimesAgreeWithTheKernels)
+{
+    chainpmu::counter counter(options, "instructions");
+    counter.start();
+    spin(20000);
+    const count running = counter.read();
+    counter.stop();
+    const count stopped = counter.read();
+
+    EXPECT_LE(running.running, stopped.running);
+    EXPECT_GT(running.running, stopped.running * 9 / 10);
+}
+
+TEST_P(EachMethod, ExtraEventsTakeTurnsAndShowTheirCoverage)
+{
+    const std::size_t size = std::size_t{2} * events_that_fit();
+    chainpmu::event_set set(std::vector<chainpmu::event>(size, "instructions"), options);
+    std::vector<count> counts(size);
+    EXPECT_EQ(set.method().parts, 2U);
+
+    set.measure([] { spin(1'000'000); }, counts);
+    for (const count& count : counts) {
+        EXPECT_NEAR(count.coverage(), 0.5, 0.1);
+        EXPECT_NEAR(static_cast<double>(count.scaled().value_or(0)), 5e8, 2.5e7);
+    }
+}
+
+TEST_P(EachMethod, AnEventWithNoCounterHasNoValue)
+{
+    chainpmu::event_set hog(std::vector<chainpmu::event>(
+        static_cast<std::size_t>(capability("counters")), "instructions"));
+    chainpmu::counter counter(options, "instructions");
+    const setting no_turns(CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms", "500");
+
+    // A turn that was due at the old interval passes first.
+    usleep(50'000);
+    hog.start();
+    const count starved = counter.measure([] { spin(100); });
+    EXPECT_EQ(starved.value, std::nullopt);
+    EXPECT_GT(starved.enabled.count(), 0);
+
+    hog.stop();
+    usleep(1'100'000);
+}
+
+TEST_P(EachMethod, TooLargeAGroupSaysWhatWouldFit)
+{
+    options.multiplex = false;
+    const std::string fitting = "the first " + std::to_string(events_that_fit()) + " would fit";
+
+    EXPECT_TRUE(throws(E2BIG, {fitting, "(r8, r8", "options.multiplex"}, [&] {
+        const chainpmu::event_set set(std::vector<chainpmu::event>(40, "r8"), options);
+    }));
+}
+
+TEST_P(EachMethod, ReadsDoNotAllocate)
+{
+    chainpmu::group counters{options, "cycles", "instructions"};
+    const unsigned before = allocations;
+
+    counters.start();
+    const auto measured = counters.measure([] { spin(1); });
+    const auto read = counters.read();
+    EXPECT_EQ(allocations, before);
+    EXPECT_GT(read[0].value, measured[0].value);
+}
+
+TEST_P(EachMethod, HandlesMove)
+{
+    chainpmu::counter first(options, "cycles");
+    chainpmu::counter second(options, "instructions");
+
+    second.start();
+    first = std::move(second);
+    first.reset();
+    spin(300);
+    EXPECT_EQ(iterations_in({.value = first.value()}), 300);
+    EXPECT_EQ(first.event().name(), "instructions");
+}
+
+TEST_P(EachMethod, AnotherThreadReadsTheOwnersCountAndCannotMeasure)
+{
+    chainpmu::counter counter(options, "instructions");
+    counter.start();
+    spin(10000);
+
+    std::thread([&] {
+        spin(50000);
+        EXPECT_EQ(iterations_in({.value = counter.value()}) / 1000, 10);
+        EXPECT_TRUE(throws(EPERM, {"thread that opened"}, [&] { counter.measure([] {}); }));
+    }).join();
+}
+
+// The C library gives the second thread the first one's stack and thread pointer.
+TEST_P(EachMethod, ANewThreadIsNotTakenForADeadOwner)
+{
+    std::optional<chainpmu::counter> counter;
+    std::thread([&] {
+        counter.emplace(options, "instructions").start();
+        spin(10000);
+    }).join();
+
+    std::thread([&, &orphan = counter.value()] {
+        usleep(10'000);
+        spin(50000);
+        EXPECT_EQ(iterations_in({.value = orphan.value()}) / 1000, 10);
+        EXPECT_TRUE(throws(EPERM, {"thread that opened"}, [&] { orphan.measure([] {}); }));
+    }).join();
+}
+
+TEST_P(EachMethod, AForkedChildReadsTheParentsCountAndCannotDisturbIt)
+{
+    std::optional<chainpmu::counter> owner;
+    chainpmu::counter& counter = owner.emplace(options, "instructions");
+    counter.start();
+    spin(10000);
+
+    EXPECT_TRUE(passes_in_child([&] {
+        spin(50000);
+        EXPECT_EQ(iterations_in({.value = counter.value()}) / 1000, 10);
+        EXPECT_TRUE(throws(EPERM, {"after fork"}, [&] { counter.stop(); }));
+        EXPECT_TRUE(throws(EPERM, {"open new ones"}, [&] { counter.measure([] {}); }));
+
+        // The new page may well land where the parent's was.
+        chainpmu::counter own(options, "instructions");
+        owner.reset();
+        EXPECT_EQ(iterations_in(own.measure([] { spin(700); })), 700);
+    }));
+
+    spin(10000);
+    EXPECT_EQ(iterations_in(counter.read()) / 1000, 20);
+}
+
+TEST_P(EachMethod, SoftwareEventsJoinIn)
+{
+    chainpmu::group counters{options, "context-switches", "instructions"};
+    const auto [switches, instructions] = counters.measure([] {
+        usleep(1000);
+        spin(1000);
+    });
+    EXPECT_GE(switches.value, 1U);
+    EXPECT_EQ(iterations_in(instructions) / 10, 100);
+}
+
+TEST(Library, BadArgumentsAreExplained)
+{
+    const chainpmu::event_set set({"cycles"});
+    std::array<count, 2> too_many;
+
+    EXPECT_TRUE(throws(EINVAL, {"hold 1"}, [&] { set.read(too_many); }));
+    EXPECT_TRUE(throws(ENOENT, {"are cycles"}, [] { const chainpmu::counter typo("cylces"); }));
+    EXPECT_TRUE(throws(EINVAL, {"'0x1e'", "dmesg"}, [] { const chainpmu::counter chain(0x1e); }));
+}
+
+} // namespace

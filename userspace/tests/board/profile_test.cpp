@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: MIT
+#include "support.hpp"
+
+#include <filesystem>
+#include <thread>
+
+namespace {
+
+[[gnu::noinline]] void pass(chainpmu::profile& profile, std::string_view name,
+                            std::uint64_t iterations)
+{
+    const auto region = profile.enter(name);
+    spin(iterations);
+}
+
+auto open_descriptors()
+{
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+}
+
+TEST_P(EachMethod, RegionsReportMinimumMedianAndMaximum)
+{
+    options.subtract_overhead = true;
+    chainpmu::profile profile({"instructions"}, options);
+    for (const std::uint64_t iterations : {30U, 10U, 1000U, 20U, 40U}) {
+        pass(profile, "loop", iterations);
+    }
+
+    const auto report = profile.report();
+    ASSERT_EQ(report.size(), 1U);
+    EXPECT_EQ(report[0].name, "loop");
+    EXPECT_EQ(report[0].thread, gettid());
+    EXPECT_EQ(report[0].passes, 5U);
+
+    // What is left is the caller's own call of spin().
+    const chainpmu::statistics& counted = report[0].events.at(0);
+    const std::uint64_t call = counted.minimum.value_or(0) - 10 * loop_length;
+    EXPECT_LT(call, 10U);
+    EXPECT_EQ(counted.median, 30 * loop_length + call);
+    EXPECT_EQ(counted.maximum, 1000 * loop_length + call);
+    EXPECT_EQ(counted.total, 1100 * loop_length + 5 * call);
+}
+
+TEST_P(EachMethod, RegionsNest)
+{
+    chainpmu::profile profile({"instructions"}, options);
+    {
+        const auto outer = profile.enter("outer");
+        pass(profile, "inner", 2000);
+        spin(1000);
+    }
+
+    const auto report = profile.report();
+    ASSERT_EQ(report.size(), 2U);
+    EXPECT_EQ(iterations_in({.value = report[0].events.at(0).median}) / 100, 30);
+    EXPECT_EQ(iterations_in({.value = report[1].events.at(0).median}) / 100, 20);
+}
+
+TEST_P(EachMethod, EachThreadHasItsOwnRegionsAndGivesItsCountersBack)
+{
+    const auto before = open_descriptors();
+    {
+        chainpmu::profile profile({"instructions"}, options);
+        for (const std::uint64_t iterations : {1000U, 2000U}) {
+            std::thread([&] { pass(profile, "work", iterations); }).join();
+        }
+        EXPECT_EQ(open_descriptors(), before + 1);
+
+        const auto report = profile.report();
+        ASSERT_EQ(report.size(), 2U);
+        EXPECT_NE(report[0].thread, report[1].thread);
+        EXPECT_EQ(iterations_in({.value = report[0].events.at(0).median}) / 10, 100);
+        EXPECT_EQ(iterations_in({.value = report[1].events.at(0).median}) / 10, 200);
+    }
+    EXPECT_EQ(open_descriptors(), before);
+}
+
+TEST_P(EachMethod, PassesWithoutFullCoverageAreLeftOut)
+{
+    const std::size_t size = std::size_t{2} * events_that_fit();
+    chainpmu::profile profile(std::vector<chainpmu::event>(size, "instructions"), options);
+    for (int round = 0; round < 60; ++round) {
+        pass(profile, "work", 2000);
+    }
+
+    const auto report = profile.report();
+    for (const chainpmu::statistics& counted : report.at(0).events) {
+        EXPECT_GT(counted.passes, 5U);
+        EXPECT_LT(counted.passes, 40U);
+        EXPECT_EQ(iterations_in({.value = counted.minimum}) / 100, 20);
+    }
+}
+
+TEST_P(EachMethod, AForkedChildGetsRegionsOfItsOwn)
+{
+    chainpmu::profile profile({"instructions"}, options);
+    pass(profile, "parent", 1);
+
+    EXPECT_TRUE(passes_in_child([&] {
+        pass(profile, "child", 3000);
+        const chainpmu::region_report last = profile.report().back();
+        EXPECT_EQ(last.thread, getpid());
+        EXPECT_EQ(iterations_in({.value = last.events.at(0).median}) / 10, 300);
+    }));
+}
+
+} // namespace

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "../throws.hpp"
+
+#include <chainpmu/chainpmu.hpp>
+#include <gtest/gtest.h>
+
+#include <sched.h>
+
+#include <fstream>
+#include <functional>
+
+// The emulated boards list their features by these names.
+#define REQUIRE(condition, feature)                                                                \
+    if (!(condition))                                                                              \
+    GTEST_SKIP() << "needs " feature
+
+inline constexpr std::uint64_t loop_length = 500;
+
+// Executes iterations * loop_length instructions and a return, on arm64.
+void spin(std::uint64_t iterations);
+
+// How many iterations of spin() a count amounts to, or -1 if it has no value.
+std::int64_t iterations_in(const chainpmu::count& count);
+
+// Changes a file under /proc or /sys while it lives.
+class setting {
+public:
+    setting(std::string path, const std::string& value);
+    setting(const setting&) = delete;
+    setting& operator=(const setting&) = delete;
+    ~setting();
+
+private:
+    std::string path_;
+    std::string original_;
+};
+
+// Keeps this thread, and those that it starts, on one CPU while it lives.
+class stay_on_cpu {
+public:
+    explicit stay_on_cpu(int cpu = sched_getcpu());
+    stay_on_cpu(const stay_on_cpu&) = delete;
+    stay_on_cpu& operator=(const stay_on_cpu&) = delete;
+    ~stay_on_cpu();
+
+private:
+    cpu_set_t original_{};
+};
+
+// Runs checks in a forked child, and returns whether they passed.
+bool passes_in_child(const std::function<void()>& checks);
+
+int capability(const std::string& name);
+
+// Runs each test with direct reads and without, with pairs and without.
+class EachMethod : public testing::TestWithParam<std::tuple<bool, bool>> {
+protected:
+    static bool direct() { return std::get<0>(GetParam()); }
+    static bool chained() { return std::get<1>(GetParam()); }
+    static unsigned events_that_fit();
+
+    const stay_on_cpu pinned;
+    const setting user_access{"/proc/sys/kernel/perf_user_access", direct() ? "1" : "0"};
+    chainpmu::options options{.chained = chained()};
+};

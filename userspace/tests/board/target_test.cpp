@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: MIT
+#include "support.hpp"
+
+#include <sys/wait.h>
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+namespace {
+
+using chainpmu::target;
+
+// A stopped child with two threads. Let go, each spins 1000 times, as does a third thread that
+// it starts, and then a child of its own spins 10000 times.
+class workers {
+public:
+    workers() : pid_(fork())
+    {
+        if (pid_ == 0) {
+            work();
+        }
+        waitpid(pid_, nullptr, WUNTRACED);
+    }
+
+    [[nodiscard]] pid_t pid() const { return pid_; }
+
+    void run() const
+    {
+        kill(pid_, SIGCONT);
+        waitpid(pid_, nullptr, 0);
+    }
+
+private:
+    [[noreturn]] static void work()
+    {
+        std::atomic<bool> released = false;
+        std::thread present([&] {
+            released.wait(false);
+            spin(1000);
+        });
+        usleep(10'000);
+        raise(SIGSTOP);
+
+        released = true;
+        released.notify_one();
+        spin(1000);
+        std::thread([] { spin(1000); }).join();
+        present.join();
+        passes_in_child([] { spin(10000); });
+        _exit(0);
+    }
+
+    pid_t pid_;
+};
+
+TEST(Target, AnotherProcessWithItsThreadsAndOptionallyChildren)
+{
+    const stay_on_cpu pinned;
+
+    for (const bool children : {false, true}) {
+        const workers process;
+        chainpmu::counter counter({.target = target::process(process.pid()), .children = children},
+                                  "instructions");
+        const chainpmu::count count = counter.measure([&] { process.run(); });
+
+        EXPECT_EQ(iterations_in(count) / 1000, children ? 13 : 3);
+        EXPECT_EQ(count.coverage(), 1);
+    }
+}
+
+TEST(Target, ThisThreadWithAndWithoutChildren)
+{
+    for (const bool children : {false, true}) {
+        chainpmu::counter counter({.children = children}, "instructions");
+        counter.start();
+        passes_in_child([] { spin(5000); });
+        std::thread([] { spin(2000); }).join();
+        EXPECT_EQ(iterations_in(counter.read()) / 1000, children ? 7 : 0);
+
+        counter.reset();
+        EXPECT_EQ(iterations_in(counter.read()) / 1000, 0);
+    }
+}
+
+TEST(Target, ACpuSeesEveryTask)
+{
+    const stay_on_cpu pinned;
+    chainpmu::counter counter({.target = target::cpu(sched_getcpu())}, "instructions");
+
+    EXPECT_GE(iterations_in(counter.measure([] { passes_in_child([] { spin(5000); }); })), 5000);
+}
+
+TEST(Target, KernelIsCountedOnRequest)
+{
+    const auto system_calls = [](bool kernel) {
+        chainpmu::counter counter({.kernel = kernel}, "instructions");
+        return counter.measure([] { usleep(1000); }).value.value_or(0);
+    };
+    EXPECT_GT(system_calls(true), 2 * system_calls(false));
+}
+
+TEST(Target, MissingOnesAreNamed)
+{
+    const auto opening = [](target missing) {
+        return [=] { const chainpmu::counter counter({.target = missing}, "cycles"); };
+    };
+    EXPECT_TRUE(throws(ESRCH, {"no process 99999999"}, opening(target::process(99'999'999))));
+    EXPECT_TRUE(throws(ESRCH, {"no process -1"}, opening(target::process(-1))));
+    EXPECT_TRUE(throws(ENODEV, {"no CPU 5000"}, opening(target::cpu(5000))));
+    EXPECT_TRUE(throws(ENODEV, {"no CPU -1"}, opening(target::cpu(-1))));
+}
+
+TEST(Target, AnUnprivilegedUserCountsOrIsToldTheSysctl)
+{
+    const setting paranoid("/proc/sys/kernel/perf_event_paranoid", "2");
+    const setting user_access("/proc/sys/kernel/perf_user_access", "1");
+
+    EXPECT_TRUE(passes_in_child([] {
+        ASSERT_EQ(setuid(65534), 0);
+        chainpmu::counter counter("instructions");
+        EXPECT_TRUE(counter.method().direct);
+        EXPECT_EQ(iterations_in(counter.measure([] { spin(100); })), 100);
+
+        EXPECT_TRUE(throws(EACCES, {"sysctl kernel.perf_event_paranoid=1"},
+                           [] { const chainpmu::counter refused({.kernel = true}, "cycles"); }));
+    }));
+}
+
+} // namespace

@@ -1,0 +1,38 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# usage: installed_copy.sh BUILD_DIR
+# Installs the library, and builds the examples against that copy in each way that users can.
+
+set -euxo pipefail
+
+examples=$(dirname "$0")/../examples
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+cmake --install "$1" --prefix "$work/prefix"
+library=$(find "$work/prefix" -name libchainpmu.so)
+libdir=$(dirname "$library")
+
+readelf -d "$library" | grep -F 'soname: [libchainpmu.so.1]'
+exports=$(nm -DC --defined-only "$library")
+grep -F 'chainpmu::event_set::start()' <<<"$exports"
+if grep -v -e ' chainpmu::' -e ' CHAINPMU_1$' <<<"$exports" ||
+	grep -E 'chainpmu::detail::[a-z_:]*\(|state::' <<<"$exports"; then
+	echo "error: the library exports internal symbols" >&2
+	exit 1
+fi
+
+cmake -S "$examples" -B "$work/build" -DCMAKE_PREFIX_PATH="$work/prefix" \
+	-DCMAKE_CXX_FLAGS='-Wall -Wextra -Wconversion -Werror'
+cmake --build "$work/build"
+test -x "$work/build/google_benchmark"
+
+read -ra flags < <(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --cflags --libs chainpmu)
+c++ -std=c++20 "$examples/measure.cpp" "${flags[@]}" -o "$work/shared"
+c++ -std=c++20 -static "$examples/measure.cpp" "${flags[@]}" -o "$work/static"
+
+# This machine may have no PMU. Then the library must have been reached, and have said so.
+for program in "$work"/{shared,static,build/measure}; do
+	output=$(LD_LIBRARY_PATH=$libdir "$program" 2>&1) || :
+	grep -E '^instructions: [0-9]+|^chainpmu: ' <<<"$output"
+done

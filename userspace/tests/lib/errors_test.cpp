@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: MIT
+#include "../throws.hpp"
+#include "errors.hpp"
+
+#include <chainpmu/chainpmu.hpp>
+
+namespace {
+
+using chainpmu::target;
+
+static_assert(!std::is_copy_constructible_v<chainpmu::counter> &&
+              std::is_nothrow_move_constructible_v<chainpmu::counter> &&
+              !std::is_copy_constructible_v<chainpmu::group<2>> &&
+              std::is_nothrow_move_assignable_v<chainpmu::group<2>>);
+// Programs allocate these themselves, so a new release cannot change their sizes.
+static_assert(sizeof(chainpmu::options) == 64);
+static_assert(sizeof(void*) != 8 ||
+              (sizeof(chainpmu::count) == 32 && sizeof(chainpmu::detail::direct_reader) == 32));
+
+auto opening(int error, target target, bool kernel, int paranoid)
+{
+    return [=] {
+        perf_event_attr attr{};
+        attr.exclude_kernel = kernel ? 0 : 1;
+        chainpmu::detail::fail_to_open(error, {"cycles", attr, target, nullptr, paranoid});
+    };
+}
+
+TEST(Errors, ParanoidNamesTheLevelThatWouldDo)
+{
+    EXPECT_TRUE(throws(EACCES, {"is 3", "paranoid=2"}, opening(EACCES, {}, false, 3)));
+    EXPECT_TRUE(throws(EACCES, {"is 2", "paranoid=1"}, opening(EACCES, {}, true, 2)));
+    EXPECT_TRUE(throws(EACCES, {"paranoid=0"}, opening(EACCES, target::cpu(0), false, 1)));
+}
+
+TEST(Errors, ParanoidIsNotBlamedForOtherRefusals)
+{
+    EXPECT_TRUE(
+        throws(EACCES, {"owner of process 1"}, opening(EACCES, target::process(1), false, 2)));
+    EXPECT_TRUE(throws(EPERM, {"container"}, opening(EPERM, {}, false, 2)));
+    EXPECT_TRUE(throws(EMFILE, {"ulimit -n"}, opening(EMFILE, {}, false, 2)));
+}
+
+TEST(Errors, NumberOfEventsIsCheckedBeforeAnythingOpens)
+{
+    for (const std::size_t size : {0U, 129U}) {
+        EXPECT_TRUE(throws(EINVAL, {"1 to 128"}, [&] {
+            const chainpmu::event_set set(std::vector<chainpmu::event>(size, "cycles"));
+        }));
+    }
+}
+
+TEST(Errors, AProfileTakesNoTarget)
+{
+    EXPECT_TRUE(throws(EINVAL, {"options.target"}, [] {
+        const chainpmu::profile profile({"cycles"}, {.target = target::cpu(0)});
+    }));
+}
+
+} // namespace

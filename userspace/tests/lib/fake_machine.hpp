@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "machine.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <map>
+
+// A sysfs in a temporary folder.
+class fake_machine {
+public:
+    fake_machine()
+    {
+        std::string name = std::filesystem::temp_directory_path() / "chainpmu-XXXXXX";
+        root_ = mkdtemp(name.data());
+    }
+    fake_machine(const fake_machine&) = delete;
+    fake_machine& operator=(const fake_machine&) = delete;
+    ~fake_machine() { std::filesystem::remove_all(root_); }
+
+    void write(const std::string& path, const std::string& line) const
+    {
+        std::filesystem::create_directories((root_ / path).parent_path());
+        std::ofstream(root_ / path) << line << '\n';
+    }
+
+    void add_pmu(const std::string& name, const std::map<std::string, std::string>& files) const
+    {
+        for (const auto& [file, line] : files) {
+            write(std::filesystem::path("sys/bus/event_source/devices") / name / file, line);
+        }
+    }
+
+    [[nodiscard]] chainpmu::detail::machine discover() const
+    {
+        return chainpmu::detail::machine::discover(root_);
+    }
+
+private:
+    std::filesystem::path root_;
+};
