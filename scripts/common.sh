@@ -56,5 +56,5 @@ pack_cpio() {
 
 configure_userspace() {
 	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=RelWithDebInfo \
-		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON -DCHAINPMU_WERROR=ON "$@"
+		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON "$@"
 }

@@ -6,7 +6,7 @@
 source "$(dirname "$0")/common.sh"
 
 progress "Building the unit tests"
-configure_userspace
+configure_userspace -DCHAINPMU_WERROR=ON
 quietly cmake --build "$build/userspace" --parallel "$(nproc)" \
 	--target chainpmu core_tests library_tests
 

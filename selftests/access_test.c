@@ -41,6 +41,42 @@ TEST_F(event, access_outlasts_the_counter_but_not_the_turn)
 	EXPECT_TRUE(another_task_traps());
 }
 
+/* What a reader meets if its event is disabled while it is preempted in the middle of a read. */
+TEST_F(event, access_comes_back_after_preemption_without_a_counter)
+{
+	struct reader reader = start_reader(self->attr);
+	pid_t rival = fork();
+	long before;
+
+	while (!rival)
+		spin(1000);
+
+	usleep(10000);
+	control(reader.fd, PERF_EVENT_IOC_DISABLE);
+	before = context_switches();
+	spin(200000);
+	EXPECT_FALSE(reading_a_counter_traps());
+	kill(rival, SIGKILL);
+	EXPECT_LT(before, context_switches());
+}
+
+TEST_F(event, switching_off_and_on_shows_no_counter_without_access)
+{
+	struct reader reader = start_reader(self->attr);
+
+	/* The in-tree driver's switch tells us nothing, so only the fold timer can notice. */
+	REQUIRE(is_only_core_pmu() || (CAP("counter_width") == 32 &&
+				       !(variant->is_long && CAP("chaining"))), "refreshed-page");
+	monopolize_cpu(self->cpu);
+	write_text(USER_ACCESS, "0");
+	spin(100000);
+	ASSERT_EQ(0, reader.page->index);
+
+	write_text(USER_ACCESS, "1");
+	spin(100000);
+	EXPECT_TRUE(!reader.page->index || !reading_a_counter_traps());
+}
+
 TEST_F(event, access_ends_with_the_event)
 {
 	struct reader reader = start_reader(self->attr);

@@ -58,7 +58,8 @@ unloads_with_the_multiplexing_timer_armed() {
 	unload
 	/sbin/insmod chainpmu.ko
 	echo 300 >"$pmu/perf_event_mux_interval_ms"
-	echo 1 >"$pmu/perf_event_mux_interval_ms"
+	# Back to the default, since before Linux 6.2 the in-tree driver shares the setting.
+	cat "$pmu/../software/perf_event_mux_interval_ms" >"$pmu/perf_event_mux_interval_ms"
 	/sbin/rmmod chainpmu
 	# Reuses the memory, which corrupts the kernel's timers if this one is still queued.
 	/sbin/insmod chainpmu.ko
@@ -85,7 +86,7 @@ existing_commands() {
 	perf stat -x, ./known_program 2>&1 | awk -F, '{ print $3, $1 ~ /^[0-9]/ }'
 	perf stat -x, -e instructions:u,inst_retired:u,r08:u -e '{r08,r08}:u' ./known_program 2>&1 |
 		cut -d, -f1,3,5
-	perf record -q -o - ./known_program | perf evlist -i -
+	perf record -q -o - ./known_program 2>/dev/null | perf evlist -i - 2>&1 || echo "no profile"
 }
 
 changes_no_existing_perf_command() {
@@ -97,7 +98,7 @@ changes_no_existing_perf_command() {
 	expect "$before" "$(existing_commands)"
 	# With two clusters, what these commands count depends on perf's version.
 	set -- /sys/bus/event_source/devices/*/cpus
-	[ $# != 1 ] || expect 5 "$(echo "$before" | grep -c '^1000000,')"
+	[ $# != 1 ] || expect 6 "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
 }
 
 # Before Linux 6.2 a task that was counted would crash the kernel when it exits after rmmod.

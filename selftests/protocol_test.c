@@ -15,15 +15,19 @@ static void (*after_read)(int reads_so_far);
 static int reads;
 
 /* The assembler's encodings, to check the header's arithmetic against. */
-extern const __u32 mrs_instructions[MAX_COUNTERS];
-asm(".pushsection .rodata\n"
-	".balign 4\n"
-	"mrs_instructions:\n"
-	".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30\n"
-	"mrs x0, pmevcntr\\n\\()_el0\n"
-	".endr\n"
-	"mrs x0, pmccntr_el0\n"
-	".popsection");
+static const __u32 *mrs_instructions(void)
+{
+	const __u32 *table;
+
+	asm("adr %0, 1f; b 2f\n"
+	    "1: .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27\n"
+	    "mrs x0, pmevcntr\\n\\()_el0\n"
+	    ".endr\n"
+	    "mrs x0, pmevcntr28_el0; mrs x0, pmevcntr29_el0; mrs x0, pmevcntr30_el0\n"
+	    "mrs x0, pmccntr_el0\n"
+	    "2:" : "=r" (table));
+	return table;
+}
 
 static void emulate_mrs(int signal, siginfo_t *info, void *context)
 {
@@ -31,7 +35,7 @@ static void emulate_mrs(int signal, siginfo_t *info, void *context)
 	__u32 instruction = *(__u32 *)registers->pc;
 	int index = 0;
 
-	while (mrs_instructions[index] != (instruction & ~31U)) {
+	while (mrs_instructions()[index] != (instruction & ~31U)) {
 		if (++index == MAX_COUNTERS)
 			abort();
 	}

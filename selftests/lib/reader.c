@@ -50,7 +50,7 @@ bool reading_a_counter_traps(void)
 	if (sigsetjmp(on_trap, 1)) {
 		traps = true;
 	} else {
-		chainpmu_whole_0();
+		chainpmu_value(CHAINPMU_INDEX(CHAINPMU_READ_WHOLE, CYCLE_COUNTER));
 		traps = false;
 	}
 	signal(SIGILL, SIG_DFL);

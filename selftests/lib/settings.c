@@ -67,18 +67,19 @@ void run_alone_on(const int cpus[2], int which)
 
 void monopolize_cpu(int cpu)
 {
-	const char *watchdog = "/proc/sys/kernel/soft_watchdog";
+	const char *watchdog = "/proc/sys/kernel/watchdog_thresh";
+	struct sched_param priority = { .sched_priority = 50 };
 	char fair_server[64];
 
 	/* Three safeguards that take a turn every few seconds. */
 	override_text("/proc/sys/kernel/sched_rt_runtime_us", "-1");
 	if (exists(watchdog))
-		override_text(watchdog, "0");
+		override_text(watchdog, "60");
 	snprintf(fair_server, sizeof(fair_server),
 		 "/sys/kernel/debug/sched/fair_server/cpu%d/runtime", cpu);
 	if (exists(fair_server))
 		override_text(fair_server, "0");
 
-	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { .sched_priority = 50 }))
+	if (sched_setscheduler(0, SCHED_FIFO, &priority))
 		err(EXIT_FAILURE, "becoming a real-time task");
 }

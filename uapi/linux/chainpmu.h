@@ -72,6 +72,8 @@ static inline void chainpmu_set_bits(__u64 *word, unsigned int shift, unsigned i
  * With kernel.perf_user_access=1, a thread may map the first page of an rdpmc
  * event that counts it, and read the counter with MRS. No other thread may: it
  * would read its own CPU's counter. A forked child does not inherit the page.
+ * While it reads, no other thread may reset or map the event, and turning the
+ * switch off can kill it with SIGILL, as with the in-tree driver.
  * An event that has inherit set, or counts another process, shows no counter.
  *
  * Without rdpmc_pairs, the protocol is the one in <linux/perf_event.h>, and the
@@ -112,94 +114,107 @@ static inline void chainpmu_set_bits(__u64 *word, unsigned int shift, unsigned i
 
 #include <linux/perf_event.h>
 
-/* The ISB keeps the read from overtaking the code before it. The name is PMEVCNTR<n>_EL0's. */
-#define CHAINPMU_MRS(value, high, low)						\
-	__asm__ __volatile__("isb; mrs %0, s3_3_c14_c%c1_%c2"			\
-			     : "=r" (value) : "i" (8 + (high)), "i" (low) : "memory")
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+#define CHAINPMU_ASM_ENTRY	".balign 32; hint 34\n"
+#else
+#define CHAINPMU_ASM_ENTRY	".balign 32\n"
+#endif
 
-/* A counter's number is part of the instruction, so each needs functions of its own. */
-#define CHAINPMU_DEFINE_READERS(n)						\
-static inline __u64 chainpmu_whole_##n(void)					\
-{										\
-	__u64 value;								\
-										\
-	CHAINPMU_MRS(value, n##U / 8, n##U % 8);				\
-	return value;								\
-}										\
-static inline __u64 chainpmu_signed_##n(void)					\
-{										\
-	return (__u64)(__s32)chainpmu_whole_##n();				\
-}										\
-static inline __u64 chainpmu_pair_##n(void)					\
-{										\
-	__u64 high, low, high_again;						\
-										\
-	do {									\
-		CHAINPMU_MRS(high, n##U / 8, n##U % 8 | 1);			\
-		CHAINPMU_MRS(low, n##U / 8, n##U % 8);				\
-		CHAINPMU_MRS(high_again, n##U / 8, n##U % 8 | 1);		\
-	} while (high != high_again);						\
-	return high << 32 | low;						\
+/*
+ * A counter's number is part of the MRS instruction, so this is a table of
+ * routines, 32 bytes to an index, of which the linker keeps one copy. They
+ * return the value in x17 and change only x14, x15 and the flags, which spares
+ * their callers the spills of an ordinary call.
+ */
+static inline __u64 chainpmu_value_routines(void)
+{
+	__u64 table;
+
+	__asm__ inline("adrp %0, chainpmu_values_v1\n"
+		"add %0, %0, :lo12:chainpmu_values_v1\n"
+		".ifndef chainpmu_values_v1\n"
+		".pushsection .text.chainpmu_values_v1,\"axG\",@progbits,chainpmu_values_v1,comdat\n"
+		".weak chainpmu_values_v1\n"
+		".hidden chainpmu_values_v1\n"
+		".macro chainpmu_mrs x, counter\n"	/* MRS Xx, PMEVCNTR<counter>_EL0 */
+		".inst 0xd53be800 + 32 * (\\counter) + \\x\n"
+		".endm\n"
+		".balign 32\n"
+		"chainpmu_values_v1: udf 0\n"
+
+		".irp is_signed, 0, 1\n"
+		".set .Lchainpmu_n, 0\n"
+		".rept 31\n"
+		CHAINPMU_ASM_ENTRY
+		"chainpmu_mrs 17, .Lchainpmu_n\n"
+		".if \\is_signed; sxtw x17, w17; .endif\n"
+		"ret\n"
+		".set .Lchainpmu_n, .Lchainpmu_n + 1\n"
+		".endr\n"
+		CHAINPMU_ASM_ENTRY
+		"mrs x17, pmccntr_el0; ret\n"
+		".endr\n"
+
+		/* A pair's routine runs on into the room of its odd counter's. */
+		".set .Lchainpmu_n, 0\n"
+		".rept 15\n"
+		CHAINPMU_ASM_ENTRY
+		"1: chainpmu_mrs 15, (.Lchainpmu_n+1)\n"
+		"isb\n"
+		"chainpmu_mrs 17, .Lchainpmu_n\n"
+		"isb\n"
+		"chainpmu_mrs 14, (.Lchainpmu_n+1)\n"
+		"cmp x14, x15; b.ne 1b\n"
+		"orr x17, x17, x15, lsl 32; ret\n"
+		".set .Lchainpmu_n, .Lchainpmu_n + 2\n"
+		".endr\n"
+
+		".purgem chainpmu_mrs\n"
+		".popsection\n"
+		".endif"
+		: "=r" (table));
+	return table;
 }
 
-CHAINPMU_DEFINE_READERS(0) CHAINPMU_DEFINE_READERS(1) CHAINPMU_DEFINE_READERS(2)
-CHAINPMU_DEFINE_READERS(3) CHAINPMU_DEFINE_READERS(4) CHAINPMU_DEFINE_READERS(5)
-CHAINPMU_DEFINE_READERS(6) CHAINPMU_DEFINE_READERS(7) CHAINPMU_DEFINE_READERS(8)
-CHAINPMU_DEFINE_READERS(9) CHAINPMU_DEFINE_READERS(10) CHAINPMU_DEFINE_READERS(11)
-CHAINPMU_DEFINE_READERS(12) CHAINPMU_DEFINE_READERS(13) CHAINPMU_DEFINE_READERS(14)
-CHAINPMU_DEFINE_READERS(15) CHAINPMU_DEFINE_READERS(16) CHAINPMU_DEFINE_READERS(17)
-CHAINPMU_DEFINE_READERS(18) CHAINPMU_DEFINE_READERS(19) CHAINPMU_DEFINE_READERS(20)
-CHAINPMU_DEFINE_READERS(21) CHAINPMU_DEFINE_READERS(22) CHAINPMU_DEFINE_READERS(23)
-CHAINPMU_DEFINE_READERS(24) CHAINPMU_DEFINE_READERS(25) CHAINPMU_DEFINE_READERS(26)
-CHAINPMU_DEFINE_READERS(27) CHAINPMU_DEFINE_READERS(28) CHAINPMU_DEFINE_READERS(29)
-CHAINPMU_DEFINE_READERS(30)
-
-static inline __u64 chainpmu_cycle_counter(void)
+/* value() of the protocol. The ISB keeps the read from overtaking the code before it. */
+static __always_inline __u64 chainpmu_value(__u32 index)
 {
-	__u64 value;
+	register __u64 value __asm__("x17");
 
-	__asm__ __volatile__("isb; mrs %0, pmccntr_el0" : "=r" (value) : : "memory");
+	__asm__ __volatile__("isb; blr %1"
+			     : "=r" (value) : "r" (chainpmu_value_routines() + 32 * (__u64)index)
+			     : "x14", "x15", "x30", "cc", "memory");
 	return value;
 }
-
-#define CHAINPMU_READERS(f) {									\
-	f##0, f##1, f##2, f##3, f##4, f##5, f##6, f##7, f##8, f##9, f##10,	\
-	f##11, f##12, f##13, f##14, f##15, f##16, f##17, f##18, f##19, f##20, f##21,	\
-	f##22, f##23, f##24, f##25, f##26, f##27, f##28, f##29, f##30,	\
-	chainpmu_cycle_counter }
 
 /*
  * The protocol for rdpmc_pairs. @last is the reader's own note of a pair's
  * previous count: start it at 0, and again after PERF_EVENT_IOC_RESET.
- * Returns 0 if the event is not on a counter, or access is switched off.
+ * Returns 0 if the page shows no counter.
  */
-static inline int chainpmu_read_directly(const struct perf_event_mmap_page *page,
-					 __u64 *last, __u64 *count)
+static __always_inline int chainpmu_read_directly(const struct perf_event_mmap_page *page,
+						  __u64 *last, __u64 *count)
 {
-	static const union {
-		__u64 (*by_method[3][32])(void);
-		__u64 (*by_index[3 * 32])(void);
-	} readers = { {
-		CHAINPMU_READERS(chainpmu_whole_),
-		CHAINPMU_READERS(chainpmu_signed_),
-		CHAINPMU_READERS(chainpmu_pair_),
-	} };
 	__u32 sequence, index;
 	__u64 value;
 
+	/* The kernel writes the page on this CPU, so only the compiler needs barriers. */
 	do {
-		sequence = __atomic_load_n(&page->lock, __ATOMIC_RELAXED);
-		__atomic_signal_fence(__ATOMIC_SEQ_CST);
-		index = __atomic_load_n(&page->index, __ATOMIC_RELAXED);
+		__asm__ __volatile__("" : : : "memory");
+		sequence = page->lock;
+		__asm__ __volatile__("" : : : "memory");
+		index = page->index;
 		if (__builtin_expect(!index, 0))
 			return 0;
-		value = readers.by_index[(__u64)index - 1]() + (__u64)page->offset;
-		__atomic_signal_fence(__ATOMIC_SEQ_CST);
-	} while (__builtin_expect(__atomic_load_n(&page->lock, __ATOMIC_RELAXED) != sequence, 0));
+		value = chainpmu_value(index);
+		value += (__u64)page->offset;
+		__asm__ __volatile__("" : : : "memory");
+	} while (__builtin_expect(page->lock != sequence, 0));
 
 	if (index >= CHAINPMU_INDEX(CHAINPMU_READ_PAIR, 0)) {
-		if (__builtin_expect(value < *last, 0))
-			value = *last + (__u32)(value - *last);
+		/* Once for each carry that has not come. */
+		while (__builtin_expect(value < *last, 0))
+			value += 1ULL << 32;
 		*last = value;
 	}
 	*count = value;

@@ -2,6 +2,7 @@
 #include "errors.hpp"
 #include "opened_events.hpp"
 #include "overhead.hpp"
+#include "page_times.hpp"
 #include "thread_memory.hpp"
 
 #include <chainpmu/event_set.hpp>
@@ -14,10 +15,14 @@ namespace {
 using all_totals = std::array<totals, event_set::max_events>;
 
 // Clusters are read one after another, so their times never add up to the nanosecond.
+// A set that takes turns gets no such allowance, which would hide a short absence.
 constexpr std::uint64_t cluster_slack_ns = 100'000;
 
-std::vector<event> checked(std::vector<event> events)
+std::vector<event> checked(std::vector<event> events, const options& options)
 {
+    if (options.reserved != decltype(options.reserved){}) {
+        fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
+    }
     if (events.empty() || events.size() > event_set::max_events) {
         fail(EINVAL, "a set takes 1 to " + std::to_string(event_set::max_events) + " events, not " +
                          std::to_string(events.size()));
@@ -30,8 +35,8 @@ std::vector<event> checked(std::vector<event> events)
 class event_set::state {
 public:
     state(std::vector<event> wanted, const options& options)
-        : events(checked(std::move(wanted))), opened(events, options, detail::machine::discover()),
-          method(opened.method()),
+        : events(checked(std::move(wanted), options)),
+          opened(events, options, detail::machine::discover()), method(opened.method()),
           counts_one_thread(options.target.what == target::kind::this_thread),
           baseline_(events.size()), running_at_opening_(events.size())
     {
@@ -64,23 +69,17 @@ public:
     // The counters are read last here and first in read_since(), to keep the rest outside.
     void read(std::span<count> counts) const
     {
-        all_totals now;
         check_size(counts);
 
-        if (try_times(now)) {
-            for (std::size_t index = 0; index < counts.size(); ++index) {
-                counts[index] = {0, std::chrono::nanoseconds(now[index].enabled),
-                                 std::chrono::nanoseconds(now[index].running)};
-            }
-            if (try_events(counts.size(),
-                           [&](std::size_t index) -> auto& { return *counts[index].value; })) {
-                return;
-            }
-        }
-
-        read_from_kernel(now);
-        for (std::size_t index = 0; index < counts.size(); ++index) {
-            counts[index] = to_count(index, now[index], now[index]);
+        const auto set_times = [&](std::size_t index, const totals& times) {
+            counts[index] = {0, std::chrono::nanoseconds(times.enabled),
+                             std::chrono::nanoseconds(times.running)};
+        };
+        if (!try_times(counts.size(), set_times) ||
+            !try_events(counts.size(), [&](std::size_t index, std::uint64_t value) {
+                counts[index].value = value;
+            })) {
+            read_slowly(counts);
         }
     }
 
@@ -89,9 +88,12 @@ public:
         all_totals now;
         check_size(counts);
 
-        if (!try_events(counts.size(),
-                        [&](std::size_t index) -> auto& { return now[index].events; }) ||
-            !try_times(now)) {
+        const auto set_times = [&](std::size_t index, const totals& times) {
+            now[index] = {now[index].events, times.enabled, times.running};
+        };
+        if (!try_events(counts.size(), [&](std::size_t index,
+                                           std::uint64_t value) { now[index].events = value; }) ||
+            !try_times(counts.size(), set_times)) {
             read_from_kernel(now);
         }
         for (std::size_t index = 0; index < counts.size(); ++index) {
@@ -149,26 +151,27 @@ private:
 
     // These three give totals since the last reset.
 
-    bool try_events(std::size_t size, auto destination) const noexcept
+    [[nodiscard]] bool try_events(std::size_t size, auto store) const noexcept
     {
         detail::direct_reader* readers = &memory.reader(0);
         for (std::size_t index = 0; index < size; ++index) {
-            if (!readers[index].try_read(destination(index))) {
+            std::uint64_t value = 0;
+            if (!readers[index].try_read(value)) {
                 return false;
             }
+            store(index, value);
         }
         return true;
     }
 
-    bool try_times(all_totals& now) const noexcept
+    [[nodiscard]] bool try_times(std::size_t size, auto store) const noexcept
     {
-        for (std::size_t index = 0; index < events.size(); ++index) {
+        for (std::size_t index = 0; index < size; ++index) {
             totals times{};
-            if (!memory.try_read_times(index, times)) {
+            if (!detail::try_read_times(memory.reader(index), times)) {
                 return false;
             }
-            now[index].enabled = detail::excess(times.enabled, baseline_[index].enabled);
-            now[index].running = detail::excess(times.running, baseline_[index].running);
+            store(index, detail::difference(times, baseline_[index]));
         }
         return true;
     }
@@ -181,12 +184,21 @@ private:
         }
     }
 
+    [[gnu::noinline]] void read_slowly(std::span<count> counts) const
+    {
+        all_totals now;
+        read_from_kernel(now);
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            counts[index] = to_count(index, now[index], now[index]);
+        }
+    }
+
     [[nodiscard]] count to_count(std::size_t index, const totals& interval, const totals& now) const
     {
         const bool has_ever_run =
             baseline_[index].running + now.running > running_at_opening_[index];
-        return detail::to_count(interval, has_ever_run,
-                                method.pmus.size() > 1 ? cluster_slack_ns : 0);
+        const bool has_slack = method.pmus.size() > 1 && method.parts == 1;
+        return detail::to_count(interval, has_ever_run, has_slack ? cluster_slack_ns : 0);
     }
 
     std::vector<totals> baseline_;

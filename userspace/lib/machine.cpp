@@ -129,6 +129,7 @@ std::vector<pid_t> threads_of(pid_t process)
     for (const std::string& name : list_directory("/proc/" + std::to_string(process) + "/task")) {
         threads.push_back(std::stoi(name));
     }
+    std::sort(threads.begin(), threads.end());
     return threads;
 }
 

@@ -39,7 +39,7 @@ struct machine {
     bool user_access = false;
 };
 
-// Empty if there is no such process.
+// Sorted, and empty if there is no such process.
 std::vector<pid_t> threads_of(pid_t process);
 
 } // namespace chainpmu::detail

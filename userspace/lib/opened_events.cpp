@@ -153,17 +153,33 @@ opened_events::opened_events(const std::vector<event>& events, const options& op
     method_ = choose_method(events, options, machine, cores);
     const std::vector<plan> plans = make_plans(events, options, cores, method_);
 
-    for (const pid_t id : tasks_of(options.target)) {
+    const auto open_task = [&](pid_t id) {
         task places;
         for (const plan& plan : plans) {
             for (const int cpu : plan.cpus) {
                 places.push_back(open_place(events, options, machine, plan, id, cpu));
+                if (places.back().empty()) {
+                    return;
+                }
                 method_.parts = std::max(method_.parts, places.back().size());
             }
         }
-        if (std::none_of(places.begin(), places.end(),
-                         [](const place& groups) { return groups.empty(); })) {
-            tasks_.push_back(std::move(places));
+        tasks_.push_back(std::move(places));
+    };
+
+    // A thread that starts meanwhile may have inherited all of the events, some, or none.
+    for (int attempt = 1;; ++attempt) {
+        const std::vector<pid_t> before = tasks_of(options.target);
+        tasks_.clear();
+        std::for_each(before.begin(), before.end(), open_task);
+
+        const std::vector<pid_t> after = tasks_of(options.target);
+        if (std::includes(before.begin(), before.end(), after.begin(), after.end())) {
+            break;
+        }
+        if (attempt == 100) {
+            fail(EAGAIN, "process " + std::to_string(options.target.id) +
+                             " starts threads faster than they can be opened: stop it meanwhile");
         }
     }
 

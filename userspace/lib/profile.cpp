@@ -10,8 +10,16 @@
 
 #include <atomic>
 #include <mutex>
+#include <system_error>
 
 namespace chainpmu {
+
+// Reused, so that entering a region allocates nothing that an enclosing one would count.
+struct profile::pass {
+    std::shared_ptr<thread_state> thread; // only while the pass is under way
+    std::size_t region = 0;
+    std::vector<count> counts;
+};
 
 // One thread's counters and regions. The mutex is for report(), which any thread may call.
 class profile::thread_state {
@@ -39,28 +47,31 @@ public:
         return found->second;
     }
 
-    [[nodiscard]] std::size_t size() const noexcept { return events_.size(); }
-
-    void begin_pass(std::span<count> counts) const
+    static pass* begin_pass(std::shared_ptr<thread_state> thread, std::string_view name)
     {
-        if (set_) {
-            set_->read(counts);
+        std::unique_ptr<pass> next = thread->take_spare();
+        next->region = thread->find_region(name);
+        next->thread = std::move(thread);
+        if (const std::optional<event_set>& set = next->thread->set_) {
+            set->read(next->counts);
         }
+        return next.release();
     }
 
     // A pass that ends in another thread, or cannot be read, has happened but has no counts.
-    void end_pass(std::size_t index, std::span<count> counts) noexcept
+    void end_pass(std::unique_ptr<pass> ended)
     {
-        try {
-            const bool readable = is_in_own_thread() && set_;
-            if (readable) {
-                set_->read_since(counts);
-                detail::subtract(counts, overhead_);
+        const bool counted = is_in_own_thread() && try_read_since(ended->counts);
+        const std::lock_guard lock(mutex_);
+        passes& region = regions_[ended->region];
+
+        ++region.total;
+        for (std::size_t event = 0; counted && event < events_.size(); ++event) {
+            if (ended->counts[event].coverage() == 1) {
+                region.events[event].add(ended->counts[event].value.value_or(0));
             }
-            record(index, readable ? counts : std::span<count>{});
-        } catch (const std::exception&) {
-            record(index, {});
         }
+        spares_.push_back(std::move(ended));
     }
 
     // Makes the least of the passes so far the overhead of all later ones, and forgets them.
@@ -98,17 +109,26 @@ private:
         std::vector<detail::distribution> events;
     };
 
-    void record(std::size_t index, std::span<const count> counts)
+    std::unique_ptr<pass> take_spare()
     {
         const std::lock_guard lock(mutex_);
-        passes& region = regions_[index];
-
-        for (std::size_t event = 0; event < counts.size(); ++event) {
-            if (counts[event].coverage() == 1) {
-                region.events[event].add(counts[event].value.value_or(0));
-            }
+        if (spares_.empty()) {
+            return std::make_unique<pass>(pass{nullptr, 0, std::vector<count>(events_.size())});
         }
-        ++region.total;
+        std::unique_ptr<pass> spare = std::move(spares_.back());
+        spares_.pop_back();
+        return spare;
+    }
+
+    bool try_read_since(std::span<count> counts) const
+    try {
+        if (set_) {
+            set_->read_since(counts);
+            detail::subtract(counts, overhead_);
+        }
+        return set_.has_value();
+    } catch (const std::system_error&) {
+        return false;
     }
 
     const std::vector<event> events_;
@@ -119,6 +139,7 @@ private:
 
     mutable std::mutex mutex_;
     std::vector<passes> regions_;
+    std::vector<std::unique_ptr<pass>> spares_;
     std::map<std::string, std::size_t, std::less<>> indices_;
 };
 
@@ -178,11 +199,15 @@ public:
         return all;
     }
 
+    // Set once the thread's list of profiles is gone, though other destructors may still run.
+    static inline thread_local bool thread_is_exiting = false;
+
 private:
     // A thread's part in each profile. Its counters close when it exits, and its results stay.
     struct uses {
         ~uses()
         {
+            thread_is_exiting = true;
             for (const auto& [owner, weak] : entries) {
                 if (const std::shared_ptr<thread_state> thread = weak.lock()) {
                     thread->close();
@@ -208,22 +233,21 @@ private:
     std::vector<std::shared_ptr<thread_state>> threads_;
 };
 
-profile::region::region(std::shared_ptr<thread_state> thread, std::string_view name)
-    : thread_(std::move(thread)), index_(thread_->find_region(name)), counts_(thread_->size())
-{
-    thread_->begin_pass(counts_);
-}
-
 // Like enter(), not inlined: the regions that measure the overhead must cost what a program's do.
 [[gnu::noinline]] profile::region::~region()
 {
-    thread_->end_pass(index_, counts_);
+    if (pass_ != nullptr) {
+        const std::shared_ptr<thread_state> thread = std::move(pass_->thread);
+        thread->end_pass(std::unique_ptr<pass>(pass_));
+    }
 }
 
 profile::profile(std::vector<event> events, const options& options)
     : state_(std::make_unique<state>(std::move(events), options))
 {
-    state_->add_this_thread(*this);
+    if (!state::thread_is_exiting) {
+        state_->add_this_thread(*this);
+    }
 }
 
 profile::profile(profile&& other) noexcept = default;
@@ -232,8 +256,12 @@ profile::~profile() = default;
 
 [[gnu::noinline]] profile::region profile::enter(std::string_view name)
 {
+    if (state::thread_is_exiting) {
+        return region(nullptr);
+    }
     std::shared_ptr<thread_state> thread = state_->find_this_thread();
-    return {thread ? std::move(thread) : state_->add_this_thread(*this), name};
+    return region(thread_state::begin_pass(
+        thread ? std::move(thread) : state_->add_this_thread(*this), name));
 }
 
 std::vector<region_report> profile::report() const

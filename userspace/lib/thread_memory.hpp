@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "arithmetic.hpp"
-
 #include <chainpmu/event_set.hpp>
 
 #include <array>
@@ -28,9 +26,6 @@ public:
     {
         return contents_->readers[index];
     }
-
-    // Sets the times of an event that is on a counter. False if that needs a system call.
-    bool try_read_times(std::size_t index, totals& result) const noexcept;
 
 private:
     struct contents {

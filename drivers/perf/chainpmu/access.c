@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/irq_work.h>
+#include <linux/sched/task_stack.h>
 #include <linux/smp.h>
 #include <linux/sysctl.h>
 #include <linux/tracepoint.h>
 #include <linux/workqueue.h>
 
+#include <asm/virt.h>
+
 #include "access.h"
 #include "compat.h"
+#include "event.h"
 #include "intree.h"
 
 atomic_t chainpmu_rdpmc_events;
@@ -71,21 +76,40 @@ static void revoke_where_no_longer_due(void)
 	on_each_cpu_cond(has_user_access, update_this_cpu, NULL, true);
 }
 
+/* Runs as soon as the switch is complete. It assumes the worst of the register. */
+static void settle_after_switch(struct irq_work *work)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	cpu->user_access = true;
+	__chainpmu_access_update(cpu);
+}
+
+static DEFINE_PER_CPU(struct irq_work, settle_work);
+
 /*
- * In the in-tree driver's context, no callback tells us that a task is switched
- * out unless one of its events is on a counter. The tracepoint does.
+ * In the in-tree driver's context, no callback tells us of a task switch unless
+ * one of the task's events is on a counter. The tracepoint does, just before it.
  */
 static void task_switched(void *unused, bool preempt, struct task_struct *previous,
 			  struct task_struct *next, unsigned int previous_state)
 {
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
-	if (!cpu->ready || holds_rdpmc_event(compat_task_context(next)))
+	if (!cpu->ready)
 		return;
 
-	if (cpu->user_access || holds_rdpmc_event(compat_task_context(previous)))
+	if (holds_rdpmc_event(compat_task_context(next))) {
+		/* It may be in the middle of a read, and not get its counter back. */
+		if (!in_syscall(task_pt_regs(next)))
+			irq_work_queue(this_cpu_ptr(&settle_work));
+	} else if (cpu->user_access || holds_rdpmc_event(compat_task_context(previous))) {
+		/* If the register holds a guest's value, KVM is about to put the task's back. */
+		if (is_kernel_in_hyp_mode() && !chainpmu_hw_has_user_access())
+			irq_work_queue(this_cpu_ptr(&settle_work));
 		chainpmu_hw_revoke_user_access();
-	cpu->user_access = false;
+		cpu->user_access = false;
+	}
 }
 
 static void attach_if_task_switch(struct tracepoint *tracepoint, void *unused)
@@ -98,6 +122,12 @@ static void attach_if_task_switch(struct tracepoint *tracepoint, void *unused)
 /* It is never detached: such a kernel has pinned the module by now. */
 static void watch_task_switches(struct work_struct *work)
 {
+	unsigned int id;
+
+	/* Not statically: the module loader relocates no pointer in per-CPU data. */
+	for_each_possible_cpu(id)
+		per_cpu(settle_work, id) = IRQ_WORK_INIT_HARD(settle_after_switch);
+
 	compat_for_each_tracepoint(attach_if_task_switch);
 	revoke_where_no_longer_due();
 }
@@ -127,8 +157,10 @@ static void switch_off_this_cpu(void *unused)
 	unsigned int index;
 
 	for (index = 0; index < PMUV3_MAX_COUNTERS; index++) {
-		if (cpu->events[index])
-			perf_event_update_userpage(cpu->events[index]);
+		if (!cpu->events[index])
+			continue;
+		to_chainpmu_event(cpu->events[index])->page_index = 0;
+		perf_event_update_userpage(cpu->events[index]);
 	}
 	chainpmu_access_update(cpu);
 }
@@ -161,7 +193,7 @@ void chainpmu_access_init(void)
 	if (chainpmu_any_intree())
 		return;
 
-	/* The name is taken if the in-tree driver failed late in its probe. Counting still works. */
+	/* The name is taken if the in-tree driver failed late in its probe. */
 	own_sysctl = compat_register_one_sysctl("kernel", own_table);
 	if (!own_sysctl)
 		pr_warn("no direct reads: cannot provide kernel.perf_user_access\n");

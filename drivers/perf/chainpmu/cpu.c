@@ -73,9 +73,10 @@ int chainpmu_cpu_identify(void)
 		err = chainpmu_intree_adapt(intree, &hw);
 		if (err)
 			return err;
+		cpu->intree = intree;
+		cpu->intree_used = chainpmu_intree_used_mask(intree);
 	}
 
-	cpu->intree = intree;
 	/* Whoever sees the kind must see it filled in, counted, and with its driver. */
 	smp_store_release(&cpu->hw, remember_kind(&hw));
 	return 0;

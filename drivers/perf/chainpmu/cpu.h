@@ -15,6 +15,7 @@ struct perf_event;
 struct chainpmu_cpu {
 	const struct chainpmu_hw *hw;	/* set once; NULL until seen with a usable PMU */
 	struct arm_pmu *intree;		/* NULL if the PMU is all ours */
+	unsigned long *intree_used;	/* its used_mask, likewise */
 	bool ready;			/* has @hw, and is online */
 	bool batching;			/* between pmu_disable() and pmu_enable() */
 	bool timer_armed;

@@ -46,7 +46,7 @@ static void describe_ours(struct counter_snapshot *snapshot, const struct chainp
 static void take_snapshot(void *snapshots)
 {
 	const struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
-	u32 used = cpu->intree ? chainpmu_intree_used(cpu->intree) : 0;
+	u32 used = cpu->intree ? chainpmu_intree_used(cpu->intree_used) : 0;
 	unsigned long counters = cpu->hw->counters;
 	unsigned int index;
 

@@ -4,14 +4,34 @@
 #define CHAINPMU_FOLD_H
 
 #include "cpu.h"
+#include "event.h"
 
 /* Runs on the event's CPU, in any context: BPF programs read events from NMIs. */
-void chainpmu_fold(struct perf_event *event);
+static __always_inline void chainpmu_fold(struct perf_event *event)
+{
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+	struct hw_perf_event *hwc = &event->hw;
+	u64 previous, position;
+
+	if (hwc->state & PERF_HES_STOPPED)
+		return;
+
+	/* Starts again if an NMI has folded the event in between. */
+	do {
+		previous = local64_read(&hwc->prev_count);
+		position = chainpmu_counter_advance(slot, previous);
+	} while (local64_cmpxchg(&hwc->prev_count, previous, position) != previous);
+
+	local64_add(position - previous, &event->count);
+}
 
 void chainpmu_fold_timer_init(struct chainpmu_cpu *cpu);
 
 /* Runs on @cpu, with interrupts disabled. */
 void chainpmu_fold_timer_arm(struct chainpmu_cpu *cpu);
+
+/* If this CPU's timer is about to expire, does its work now. Interrupts must be enabled. */
+void chainpmu_fold_timer_keep_away(void);
 
 /* Runs anywhere, once @cpu has no events. */
 void chainpmu_fold_timer_cancel(struct chainpmu_cpu *cpu);

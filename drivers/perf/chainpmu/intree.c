@@ -41,16 +41,6 @@ struct arm_pmu *chainpmu_intree_find(int cpu)
 	return to_arm_pmu(pmu);
 }
 
-static u32 from_intree(u32 counters)
-{
-	return ror32(counters, COMPAT_INTREE_ROTATION);
-}
-
-static unsigned long to_intree(u32 counters)
-{
-	return rol32(counters, COMPAT_INTREE_ROTATION);
-}
-
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
 {
 	if (!COMPAT_INTREE_SHARES_V3P9 && hw->version >= PMUV3_VERSION_V3P9) {
@@ -60,35 +50,13 @@ int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
 	}
 
 	/* It neither resets nor restarts the PMU for a counter that it does not know of. */
-	hw->counters &= from_intree(compat_intree_counters(intree));
+	hw->counters &= ror32(compat_intree_counters(intree), COMPAT_INTREE_ROTATION);
 	return 0;
 }
 
-static unsigned long *used_mask(struct arm_pmu *intree)
+unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree)
 {
 	return this_cpu_ptr(intree->hw_events)->used_mask;
-}
-
-u32 chainpmu_intree_used(struct arm_pmu *intree)
-{
-	return from_intree(READ_ONCE(*used_mask(intree)));
-}
-
-/* The bit operations are the atomic ones, because its interrupt can be an NMI. */
-void chainpmu_intree_reserve(struct arm_pmu *intree, u32 counters)
-{
-	unsigned long bits = to_intree(counters);
-
-	for (; bits; bits &= bits - 1)
-		set_bit(__ffs(bits), used_mask(intree));
-}
-
-void chainpmu_intree_release(struct arm_pmu *intree, u32 counters)
-{
-	unsigned long bits = to_intree(counters);
-
-	for (; bits; bits &= bits - 1)
-		clear_bit(__ffs(bits), used_mask(intree));
 }
 
 void chainpmu_intree_run(struct arm_pmu *intree)

@@ -3,6 +3,7 @@
 #ifndef CHAINPMU_INTREE_H
 #define CHAINPMU_INTREE_H
 
+#include "compat.h"
 #include "core/hw.h"
 
 struct arm_pmu;
@@ -13,10 +14,25 @@ struct arm_pmu *chainpmu_intree_find(int cpu);
 /* Narrows @hw to what can be shared with @intree, or logs why nothing can. */
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
 
-/* These act on the current CPU, with interrupts disabled. Sets are as in PMCNTENSET_EL0. */
-u32 chainpmu_intree_used(struct arm_pmu *intree);
-void chainpmu_intree_reserve(struct arm_pmu *intree, u32 counters);
-void chainpmu_intree_release(struct arm_pmu *intree, u32 counters);
+/* Where it keeps the current CPU's used counters, for the next three. */
+unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
+
+/* From here on: on that CPU, with interrupts disabled. Sets are as in PMCNTENSET_EL0. */
+static inline u32 chainpmu_intree_used(const unsigned long *used_mask)
+{
+	return ror32(READ_ONCE(*used_mask), COMPAT_INTREE_ROTATION);
+}
+
+/* As set_bit() and clear_bit() do it. Atomic, because its interrupt can be an NMI. */
+static inline void chainpmu_intree_reserve(unsigned long *used_mask, u32 counters)
+{
+	atomic_long_or(rol32(counters, COMPAT_INTREE_ROTATION), (atomic_long_t *)used_mask);
+}
+
+static inline void chainpmu_intree_release(unsigned long *used_mask, u32 counters)
+{
+	atomic_long_andnot(rol32(counters, COMPAT_INTREE_ROTATION), (atomic_long_t *)used_mask);
+}
 
 /* Sees to it that reserved counters run: now, or when the in-tree driver ends its pause. */
 void chainpmu_intree_run(struct arm_pmu *intree);

@@ -10,7 +10,6 @@
 #include "debugfs.h"
 #include "event.h"
 #include "fold.h"
-#include "page.h"
 #include "power.h"
 #include "schedule.h"
 #include "sysfs.h"

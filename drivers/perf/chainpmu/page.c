@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include "access.h"
 #include "core/view.h"
 #include "event.h"
 #include "page.h"
@@ -16,15 +15,8 @@ void chainpmu_page_choose_view(struct perf_event *event)
 
 	view = chainpmu_view_of(&ours->slot, position, ours->request.knows_pairs);
 
-	/* The page's offset is count - prev_count. Adding whole wraps keeps an NMI's fold intact. */
+	/* The offset is count - prev_count. Adding whole wraps keeps an NMI's fold intact. */
 	local64_add(view.position - position, &event->hw.prev_count);
 	event->hw.flags = (event->hw.flags & ~PMC_WIDTH_64) | (view.is_signed ? 0 : PMC_WIDTH_64);
 	ours->page_index = view.index;
-}
-
-int chainpmu_event_idx(struct perf_event *event)
-{
-	u32 index = to_chainpmu_event(event)->page_index;
-
-	return index && chainpmu_access_is_allowed() ? index : 0;
 }

@@ -8,9 +8,6 @@
 /* Lets the page show a started rdpmc event's counter, for the next 2^31 events at least. */
 void chainpmu_page_choose_view(struct perf_event *event);
 
-/* The callback of struct pmu. */
-int chainpmu_event_idx(struct perf_event *event);
-
 /* Most events have no page, and this is on the path of every context switch. */
 static inline void chainpmu_page_update(struct perf_event *event)
 {

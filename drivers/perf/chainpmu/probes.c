@@ -26,8 +26,8 @@ void *probe = register_sysctl_sz;
 #endif
 
 #ifdef PROBE_SYSCTL_CONST_TABLE
-int proc_dointvec(const struct ctl_table *table, int write, void *buffer, size_t *length,
-		  loff_t *position);
+static_assert(__same_type(proc_dointvec,
+			  int (const struct ctl_table *, int, void *, size_t *, loff_t *)));
 #endif
 
 #ifdef PROBE_ARM_PMU_CNTR_MASK

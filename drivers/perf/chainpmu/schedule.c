@@ -37,7 +37,7 @@ static void disable(struct chainpmu_cpu *cpu, u32 counters)
 	cpu->enabled &= ~counters;
 }
 
-static void start(struct chainpmu_cpu *cpu, struct perf_event *event)
+static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
 	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
 	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
@@ -55,11 +55,12 @@ static void start(struct chainpmu_cpu *cpu, struct perf_event *event)
 	cpu->carries |= chainpmu_slot_carry(slot);
 	if (slot->way == CHAINPMU_WIDENED) {
 		cpu->widened |= slot->counters;
-		chainpmu_fold_timer_arm(cpu);
+		if (!cpu->timer_armed)
+			chainpmu_fold_timer_arm(cpu);
 	}
 }
 
-static void stop(struct chainpmu_cpu *cpu, struct perf_event *event)
+static __always_inline void stop(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
 	u32 counters = to_chainpmu_event(event)->slot.counters;
 
@@ -108,8 +109,9 @@ void chainpmu_stop(struct perf_event *event, int flags)
 	chainpmu_page_update(event);
 }
 
-static u32 withheld_for(const struct chainpmu_hw *hw, u32 viewable,
-			const struct perf_event *event, const struct perf_event *member)
+static __always_inline u32 withheld_for(const struct chainpmu_hw *hw, u32 viewable,
+					const struct perf_event *event,
+					const struct perf_event *member)
 {
 	if (member->pmu != event->pmu || member->state <= PERF_EVENT_STATE_OFF)
 		return 0;
@@ -136,14 +138,14 @@ static bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event)
 	struct chainpmu_event *ours = to_chainpmu_event(event);
 	u32 free = cpu->hw->counters & ~cpu->held & ~withheld_by_group(cpu->hw, event);
 
-	if (cpu->intree)
-		free &= ~chainpmu_intree_used(cpu->intree);
+	if (cpu->intree_used)
+		free &= ~chainpmu_intree_used(cpu->intree_used);
 
 	if (!chainpmu_place(cpu->hw, free, &ours->request, &ours->slot))
 		return false;
 
-	if (cpu->intree)
-		chainpmu_intree_reserve(cpu->intree, ours->slot.counters);
+	if (cpu->intree_used)
+		chainpmu_intree_reserve(cpu->intree_used, ours->slot.counters);
 	cpu->held |= ours->slot.counters;
 	cpu->events[ours->slot.index] = event;
 	return true;
@@ -155,8 +157,8 @@ static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
 	cpu->events[slot->index] = NULL;
 	cpu->held &= ~slot->counters;
 	cpu->stale |= slot->counters;
-	if (cpu->intree)
-		chainpmu_intree_release(cpu->intree, slot->counters);
+	if (cpu->intree_used)
+		chainpmu_intree_release(cpu->intree_used, slot->counters);
 	slot->counters = 0;
 }
 
@@ -211,6 +213,17 @@ void chainpmu_del(struct perf_event *event, int flags)
 		release(cpu, slot);
 	}
 	chainpmu_page_update(event);
+}
+
+int chainpmu_event_idx(struct perf_event *event)
+{
+	if (!to_chainpmu_event(event)->page_index || !chainpmu_access_is_allowed())
+		return 0;
+
+	/* For a reset or an mmap, the core goes on to compute the page's offset in two steps. */
+	if (!irqs_disabled())
+		chainpmu_fold_timer_keep_away();
+	return to_chainpmu_event(event)->page_index;
 }
 
 void chainpmu_suspend(struct chainpmu_cpu *cpu)

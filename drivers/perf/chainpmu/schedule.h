@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Puts events on counters and takes them off. All of it runs with interrupts disabled. */
+/* Puts events on counters and takes them off. All but event_idx has interrupts disabled. */
 #ifndef CHAINPMU_SCHEDULE_H
 #define CHAINPMU_SCHEDULE_H
 
@@ -14,6 +14,7 @@ int chainpmu_add(struct perf_event *event, int flags);
 void chainpmu_del(struct perf_event *event, int flags);
 void chainpmu_start(struct perf_event *event, int flags);
 void chainpmu_stop(struct perf_event *event, int flags);
+int chainpmu_event_idx(struct perf_event *event);
 
 /* Around anything that may lose the contents of the current CPU's PMU. */
 void chainpmu_suspend(struct chainpmu_cpu *cpu);

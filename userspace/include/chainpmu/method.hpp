@@ -3,14 +3,16 @@
 
 #include <chainpmu/detail/export.hpp>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <vector>
 
 namespace chainpmu {
 
-// How a handle counts. It may gain members, so handles lend it by reference.
+// How a handle counts.
 struct method {
     // "chainpmu", or the kernel's own PMUs: one for each cluster. Empty for software events alone.
     std::vector<std::string> pmus;
@@ -22,6 +24,9 @@ struct method {
     bool timer = false;
     // Into how many parts the events were split. More than one take turns.
     std::size_t parts = 1;
+
+    // Room for later members.
+    std::array<std::uint64_t, 3> reserved{};
 };
 
 // For example "chainpmu, direct reads, chained pairs".

@@ -40,6 +40,7 @@ CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out,
 // on its first region, and gives them back when it exits.
 class CHAINPMU_EXPORT profile {
     class CHAINPMU_HIDDEN thread_state;
+    struct CHAINPMU_HIDDEN pass;
 
 public:
     // One pass, from enter() until it is destroyed. Passes may nest.
@@ -51,11 +52,9 @@ public:
 
     private:
         friend class profile;
-        region(std::shared_ptr<thread_state> thread, std::string_view name);
+        explicit region(pass* begun) noexcept : pass_(begun) {}
 
-        std::shared_ptr<thread_state> thread_;
-        std::size_t index_;
-        std::vector<count> counts_;
+        pass* pass_;
     };
 
     // options.target must be this_thread. The calling thread's counters open at once.
@@ -65,6 +64,7 @@ public:
     profile& operator=(profile&& other) noexcept;
     ~profile();
 
+    // A region that is entered after its thread has begun to exit is not recorded.
     region enter(std::string_view name);
 
     // By thread and then region, each in order of first use. Includes threads that have exited.

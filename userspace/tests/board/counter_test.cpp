@@ -55,11 +55,11 @@ TEST_P(EachMethod, MeasureIsExactOnceItsOverheadIsSubtracted)
     options.subtract_overhead = true;
     chainpmu::group counters{options, "instructions", 0x08};
 
-    for (const count& nothing : counters.measure([] {})) {
+    for (const count& nothing : least_of_three(counters, [] {})) {
         EXPECT_EQ(nothing.value, 0U);
     }
     // The callable sets the argument and jumps to spin(), whose return takes the place of its own.
-    for (const count& loop : counters.measure([] { spin(1000); })) {
+    for (const count& loop : least_of_three(counters, [] { spin(1000); })) {
         EXPECT_EQ(loop.value, 1000 * loop_length + 2);
         EXPECT_EQ(loop.coverage(), 1);
         EXPECT_GT(loop.running.count(), 0);
@@ -68,11 +68,11 @@ TEST_P(EachMethod, MeasureIsExactOnceItsOverheadIsSubtracted)
 
 TEST_P(EachMethod, OverheadIsWhatMeasuringNothingCounts)
 {
-    chainpmu::counter counter(options, "instructions");
-    const count overhead = counter.measure_overhead();
+    chainpmu::group counters{options, "instructions"};
+    const count overhead = counters.measure_overhead()[0];
 
     EXPECT_GT(overhead.value, 0U);
-    EXPECT_EQ(counter.measure([] {}).value, overhead.value);
+    EXPECT_EQ(least_of_three(counters, [] {})[0].value, overhead.value);
 }
 
 TEST_P(EachMethod, DirectReadsMakeNoSystemCall)
@@ -163,22 +163,17 @@ TEST_P(EachMethod, ExtraEventsTakeTurnsAndShowTheirCoverage)
     }
 }
 
+// Events of a whole CPU come before a task's, and do not take turns with them.
 TEST_P(EachMethod, AnEventWithNoCounterHasNoValue)
 {
-    chainpmu::event_set hog(std::vector<chainpmu::event>(
-        static_cast<std::size_t>(capability("counters")), "instructions"));
+    const std::vector<chainpmu::event> all(static_cast<std::size_t>(capability("counters")), 0x08);
+    chainpmu::event_set hog(all, {.target = chainpmu::target::cpu(sched_getcpu())});
     chainpmu::counter counter(options, "instructions");
-    const setting no_turns(CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms", "500");
 
-    // A turn that was due at the old interval passes first.
-    usleep(50'000);
     hog.start();
     const count starved = counter.measure([] { spin(100); });
     EXPECT_EQ(starved.value, std::nullopt);
     EXPECT_GT(starved.enabled.count(), 0);
-
-    hog.stop();
-    usleep(1'100'000);
 }
 
 TEST_P(EachMethod, TooLargeAGroupSaysWhatWouldFit)

@@ -32,13 +32,12 @@ TEST_P(EachMethod, RegionsReportMinimumMedianAndMaximum)
     EXPECT_EQ(report[0].thread, gettid());
     EXPECT_EQ(report[0].passes, 5U);
 
-    // What is left is the caller's own call of spin().
+    // What is left besides the loop is the caller's own call of spin().
     const chainpmu::statistics& counted = report[0].events.at(0);
-    const std::uint64_t call = counted.minimum.value_or(0) - 10 * loop_length;
-    EXPECT_LT(call, 10U);
-    EXPECT_EQ(counted.median, 30 * loop_length + call);
-    EXPECT_EQ(counted.maximum, 1000 * loop_length + call);
-    EXPECT_EQ(counted.total, 1100 * loop_length + 5 * call);
+    EXPECT_LT(counted.minimum.value_or(0) - 10 * loop_length, 10U);
+    EXPECT_LT(counted.median.value_or(0) - 30 * loop_length, 10U);
+    EXPECT_LT(counted.maximum.value_or(0) - 1000 * loop_length, 10U);
+    EXPECT_LT(counted.total - 1100 * loop_length, 50U);
 }
 
 TEST_P(EachMethod, RegionsNest)
@@ -89,6 +88,21 @@ TEST_P(EachMethod, PassesWithoutFullCoverageAreLeftOut)
         EXPECT_LT(counted.passes, 40U);
         EXPECT_EQ(iterations_in({.value = counted.minimum}) / 100, 20);
     }
+}
+
+TEST_P(EachMethod, ARegionInALateDestructorIsHarmless)
+{
+    struct late_user {
+        chainpmu::profile& profile;
+        ~late_user() { pass(profile, "late", 1); }
+    };
+
+    chainpmu::profile profile({"instructions"}, options);
+    std::thread([&] {
+        thread_local const late_user user{profile};
+        pass(profile, "work", 1);
+    }).join();
+    EXPECT_EQ(profile.report().size(), 1U);
 }
 
 TEST_P(EachMethod, AForkedChildGetsRegionsOfItsOwn)

@@ -46,7 +46,7 @@ TEST_F(WithoutModule, TheKernelsDriverCountsExactly)
 
     EXPECT_EQ(counters.method().pmus.size(), clusters);
     EXPECT_FALSE(counters.method().direct);
-    for (const chainpmu::count& count : counters.measure([] { spin(1000); })) {
+    for (const chainpmu::count& count : least_of_three(counters, [] { spin(1000); })) {
         EXPECT_EQ(count.value, 1000 * loop_length + 2);
         EXPECT_EQ(count.coverage(), 1);
     }

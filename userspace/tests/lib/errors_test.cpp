@@ -50,6 +50,12 @@ TEST(Errors, NumberOfEventsIsCheckedBeforeAnythingOpens)
     }
 }
 
+TEST(Errors, AnOptionOfALaterReleaseIsNotIgnored)
+{
+    EXPECT_TRUE(throws(EINVAL, {"upgrade"},
+                       [] { const chainpmu::counter counter({.reserved = {1}}, "cycles"); }));
+}
+
 TEST(Errors, AProfileTakesNoTarget)
 {
     EXPECT_TRUE(throws(EINVAL, {"options.target"}, [] {

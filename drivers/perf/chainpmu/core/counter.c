@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "counter.h"
-#include "wrap.h"
 
 /*
  * KVM times a guest's carries from the value first written. From 0 it never
@@ -9,7 +8,7 @@
  */
 #define PAIR_START	1
 
-static u64 program_pair(u32 even, u32 type)
+u64 chainpmu_pair_program(u32 even, u32 type)
 {
 	/* CHAIN before its event makes the count UNPREDICTABLE, so both are always written. */
 	port_write_type(even, type);
@@ -21,27 +20,7 @@ static u64 program_pair(u32 even, u32 type)
 	return PAIR_START;
 }
 
-u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter, bool wipe)
-{
-	u32 type = slot->index == PMUV3_CYCLE_INDEX ? filter : filter | event;
-
-	if (slot->way == CHAINPMU_CHAINED)
-		return program_pair(slot->index, type);
-
-	/*
-	 * In a guest, writing either register makes the host build a new event.
-	 * The type cannot be cached: the in-tree driver writes it too.
-	 */
-	if (port_read_type(slot->index) != type)
-		port_write_type(slot->index, type);
-	if (!wipe)
-		return port_read_counter(slot->index);
-
-	port_write_counter(slot->index, 0);
-	return 0;
-}
-
-static u64 read_pair(u32 even)
+u64 chainpmu_pair_read(u32 even)
 {
 	u32 high = (u32)port_read_counter(even + 1);
 	u32 earlier_high, low;
@@ -56,17 +35,6 @@ static u64 read_pair(u32 even)
 	} while (high != earlier_high);
 
 	return (u64)high << 32 | low;
-}
-
-u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position)
-{
-	u64 value;
-
-	if (slot->way == CHAINPMU_CHAINED)
-		return chainpmu_extend_pair(position, read_pair(slot->index));
-
-	value = port_read_counter(slot->index);
-	return slot->way == CHAINPMU_WIDENED ? chainpmu_extend(position, (u32)value) : value;
 }
 
 void chainpmu_counters_enable(u32 counters, u32 carries)

@@ -9,6 +9,7 @@
 #define CHAINPMU_CORE_COUNTER_H
 
 #include "hw.h"
+#include "wrap.h"
 
 /* How a count gets to 64 bits. */
 enum chainpmu_way {
@@ -29,11 +30,43 @@ static inline u32 chainpmu_slot_carry(const struct chainpmu_slot *slot)
 	return slot->counters & (slot->counters - 1);
 }
 
+u64 chainpmu_pair_program(u32 even, u32 type);
+u64 chainpmu_pair_read(u32 even);
+
 /* Prepares a disabled slot, and returns its position. With @wipe, no old value stays in it. */
-u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event, u32 filter, bool wipe);
+static __always_inline u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event,
+						    u32 filter, bool wipe)
+{
+	u32 index = slot->index;
+	u32 type = index == PMUV3_CYCLE_INDEX ? filter : filter | event;
+
+	if (slot->way == CHAINPMU_CHAINED)
+		return chainpmu_pair_program(index, type);
+
+	/*
+	 * In a guest, writing either register makes the host build a new event.
+	 * The type cannot be cached: the in-tree driver writes it too.
+	 */
+	if (port_read_type(index) != type)
+		port_write_type(index, type);
+	if (!wipe)
+		return port_read_counter(index);
+
+	port_write_counter(index, 0);
+	return 0;
+}
 
 /* Returns the position now, given the last one. */
-u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position);
+static __always_inline u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position)
+{
+	u64 value;
+
+	if (slot->way == CHAINPMU_CHAINED)
+		return chainpmu_extend_pair(position, chainpmu_pair_read(slot->index));
+
+	value = port_read_counter(slot->index);
+	return slot->way == CHAINPMU_WIDENED ? chainpmu_extend(position, (u32)value) : value;
+}
 
 /* All of the set @counters start, or stop, at one instant. Those in @carries are odd halves. */
 void chainpmu_counters_enable(u32 counters, u32 carries);

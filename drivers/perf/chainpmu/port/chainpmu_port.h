@@ -56,7 +56,7 @@
 #define READ_TYPE_CASE(n)	case n: value = read_sysreg(pmevtyper##n##_el0); break
 #define WRITE_TYPE_CASE(n)	case n: write_sysreg(value, pmevtyper##n##_el0); break
 
-static inline u64 port_read_counter(unsigned int index)
+static __always_inline u64 port_read_counter(unsigned int index)
 {
 	u64 value;
 
@@ -69,7 +69,7 @@ static inline void port_write_counter(unsigned int index, u64 value)
 	PORT_SWITCH(index, WRITE_COUNTER, write_sysreg(value, pmccntr_el0));
 }
 
-static inline u64 port_read_type(unsigned int index)
+static __always_inline u64 port_read_type(unsigned int index)
 {
 	u64 value;
 
