@@ -48,6 +48,7 @@ TEST_F(event, access_comes_back_after_preemption_without_a_counter)
 	pid_t rival = fork();
 	long before;
 
+	ASSERT_LE(0, rival);
 	while (!rival)
 		spin(1000);
 

@@ -84,8 +84,13 @@ perf_event_attr make_attr(driver which, std::uint64_t event)
 double context_switch(driver which, bool direct_reader)
 {
     const pid_t partner = fork();
-    while (partner == 0) {
-        sched_yield();
+    if (partner == 0) {
+        while (true) {
+            sched_yield();
+        }
+    }
+    if (partner < 0) {
+        throw std::system_error(errno, std::generic_category(), "fork");
     }
 
     raw_group group;

@@ -12,7 +12,7 @@
 
 #define COMPAT_CORE_PMUS_SHARE_CONTEXT	false
 #define COMPAT_PMU_CAP_SECOND_CORE_PMU	0
-#define compat_task_context(task)	rcu_dereference_sched((task)->perf_event_ctxp)
+#define compat_task_context(task)	READ_ONCE((task)->perf_event_ctxp)
 
 /* One series moved the count into the CPU's context, and gave the PMU a reference on that. */
 #ifdef HAVE_PMU_DISABLE_COUNT
@@ -48,7 +48,7 @@ static inline bool compat_cpu_uses_pmu(int cpu, struct pmu *pmu, const struct pe
 static inline bool compat_task_uses_pmu(struct task_struct *task, struct pmu *pmu,
 					const struct perf_event *except)
 {
-	struct perf_event_context *ctx = rcu_dereference(task->perf_event_ctxp);
+	struct perf_event_context *ctx = compat_task_context(task);
 	struct perf_event_pmu_context *context;
 	unsigned long flags;
 	bool found = false;

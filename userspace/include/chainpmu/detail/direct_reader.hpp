@@ -17,6 +17,7 @@ struct direct_reader {
     __u64 last;
 
     // The count since the last reset. False if it cannot be had without a system call.
+    // NOLINTNEXTLINE(readability-convert-member-functions-to-static): not on arm64
     bool try_read([[maybe_unused]] std::uint64_t& value) noexcept
     {
 #ifdef __aarch64__
