@@ -44,7 +44,7 @@ inline std::uint64_t all_instructions()
 double context_switch(driver which, bool direct_reader = false);
 double read_system_call(driver which, bool is_long);
 
-// Timer interrupts that a running event adds to an idle second.
+// Expiries of the module's timer in a second, with one event running.
 double timer_wake_ups(std::uint64_t event, bool is_long);
 
 // These are in user-mode instructions.

@@ -42,27 +42,13 @@ private:
     std::vector<int> members_;
 };
 
-std::uint64_t timer_interrupts()
+// The last column of the only CPU's row.
+double timer_expiries()
 {
-    std::ifstream interrupts("/proc/interrupts");
-    for (std::string line; std::getline(interrupts, line);) {
-        if (line.ends_with("arch_timer")) {
-            return std::stoull(line.substr(line.find(':') + 1));
-        }
-    }
-    throw std::runtime_error("/proc/interrupts has no arch_timer");
-}
-
-// The kernel's own timers come and go, so this takes the quietest of several.
-double timer_interrupts_in_a_second()
-{
-    auto least = std::numeric_limits<std::uint64_t>::max();
-    for (int second = 0; second < 10; ++second) {
-        const std::uint64_t start = timer_interrupts();
-        sleep(1);
-        least = std::min(least, timer_interrupts() - start);
-    }
-    return static_cast<double>(least);
+    std::ifstream cpus("/sys/kernel/debug/" CHAINPMU_NAME "/cpus");
+    std::string row;
+    std::getline(std::getline(cpus, row), row);
+    return std::stod(row.substr(row.rfind(' ')));
 }
 
 } // namespace
@@ -131,10 +117,14 @@ double timer_wake_ups(std::uint64_t event, bool is_long)
     perf_event_attr attr = make_attr(driver::chainpmu, event);
     CHAINPMU_SET(&attr, CHAINPMU_LONG, is_long ? 1 : 0);
 
-    const double idle = timer_interrupts_in_a_second();
     raw_group group;
     group.add(attr, 0);
-    return timer_interrupts_in_a_second() - idle;
+
+    // The first second lets the timer of an earlier event lapse.
+    sleep(1);
+    const double before = timer_expiries();
+    sleep(1);
+    return timer_expiries() - before;
 }
 
 } // namespace bench

@@ -32,6 +32,7 @@ struct chainpmu_cpu {
 
 	struct perf_event *events[PMUV3_MAX_COUNTERS];	/* by the slot's index */
 	struct hrtimer timer;
+	unsigned long timer_expiries;
 };
 
 DECLARE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);

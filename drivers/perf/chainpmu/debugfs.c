@@ -108,15 +108,16 @@ static int cpus_show(struct seq_file *file, void *unused)
 {
 	unsigned int id;
 
-	seq_puts(file, "cpu core_type ownership timer\n");
+	seq_puts(file, "cpu core_type ownership timer expiries\n");
 	for_each_possible_cpu(id) {
 		const struct chainpmu_cpu *cpu = per_cpu_ptr(&chainpmu_cpus, id);
 		const struct chainpmu_hw *hw = chainpmu_cpu_kind(id);
 
 		if (hw && READ_ONCE(cpu->ready))
-			seq_printf(file, "%3u 0x%05x   %-9s %s\n", id, hw->core_type,
+			seq_printf(file, "%3u 0x%05x   %-9s %-5s %lu\n", id, hw->core_type,
 				   cpu->intree ? "shared" : "owner",
-				   hrtimer_active(&cpu->timer) ? "armed" : "idle");
+				   hrtimer_active(&cpu->timer) ? "armed" : "idle",
+				   READ_ONCE(cpu->timer_expiries));
 	}
 	return 0;
 }

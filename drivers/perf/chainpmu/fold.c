@@ -37,6 +37,7 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 	if (cpu != this_cpu_ptr(&chainpmu_cpus))
 		return HRTIMER_NORESTART;
 
+	cpu->timer_expiries++;
 	if (!cpu->widened) {
 		cpu->timer_armed = false;
 		return HRTIMER_NORESTART;
