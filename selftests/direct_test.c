@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Direct reads by the protocol of the uapi header give the right count, whatever intervenes. */
 
-#include <limits.h>
 #include <sched.h>
 
 #include "event_fixture.h"
@@ -66,20 +65,26 @@ TEST_F(event, cycle_counter)
 	EXPECT_TRUE(agrees_with_the_system_call(&reader));
 }
 
-TEST_F_TIMEOUT(event, three_wraps, TIMEOUT_SECONDS)
+static void expect_exact_steps(struct __test_metadata *_metadata, struct reader *reader, __u64 end)
 {
-	struct reader reader = start_reader(self->attr);
-	__u64 last = read_directly(&reader);
+	__u64 last = read_directly(reader);
 
-	while (last < THREE_WRAPS) {
+	while (last < end) {
 		__u64 iterations = stride_from(last);
 		__u64 count;
 
 		spin(iterations);
-		count = read_directly(&reader);
+		count = read_directly(reader);
 		ASSERT_EQ(iterations, (count - last) / LOOP_LENGTH);
 		last = count;
 	}
+}
+
+TEST_F_TIMEOUT(event, three_wraps, TIMEOUT_SECONDS)
+{
+	struct reader reader = start_reader(self->attr);
+
+	expect_exact_steps(_metadata, &reader, THREE_WRAPS);
 	EXPECT_TRUE(agrees_with_the_system_call(&reader));
 }
 
@@ -88,22 +93,12 @@ TEST_F_TIMEOUT(event, wrap_within_one_turn, TIMEOUT_SECONDS)
 {
 	struct reader reader = start_reader(self->attr);
 	struct counter_view counters[MAX_COUNTERS];
-	__u64 last;
 	long switches;
 
 	monopolize_cpu(self->cpu);
 	usleep(1000);
 	switches = context_switches();
-	last = read_directly(&reader);
-	while (last < WRAP + WRAP / 16) {
-		__u64 iterations = stride_from(last);
-		__u64 count;
-
-		spin(iterations);
-		count = read_directly(&reader);
-		ASSERT_EQ(iterations, (count - last) / LOOP_LENGTH);
-		last = count;
-	}
+	expect_exact_steps(_metadata, &reader, WRAP + WRAP / 16);
 	view_counters(self->cpu, counters);
 	REQUIRE(switches == context_switches(), "undisturbed-cpu");
 

@@ -11,7 +11,7 @@ void chainpmu_page_choose_view(struct perf_event *event);
 /* Most events have no page, and this is on the path of every context switch. */
 static inline void chainpmu_page_update(struct perf_event *event)
 {
-	if (rcu_access_pointer(event->rb))
+	if (READ_ONCE(event->rb))
 		perf_event_update_userpage(event);
 }
 
