@@ -98,7 +98,7 @@ changes_no_existing_perf_command() {
 	expect "$before" "$(existing_commands)"
 	# With two clusters, what these commands count depends on perf's version.
 	set -- /sys/bus/event_source/devices/*/cpus
-	[ $# != 1 ] || expect 6 "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
+	[ $# != 1 ] || expect 7 "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
 }
 
 # Before Linux 6.2 a task that was counted would crash the kernel when it exits after rmmod.
