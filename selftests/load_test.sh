@@ -57,9 +57,10 @@ unloads_after_multiplexing_but_not_during() {
 unloads_with_the_multiplexing_timer_armed() {
 	unload
 	/sbin/insmod chainpmu.ko
+	# Before Linux 6.2 the in-tree driver shares the setting, and only its file shows the default.
+	default=$(sort -n /sys/bus/event_source/devices/*/perf_event_mux_interval_ms | tail -n 1)
 	echo 300 >"$pmu/perf_event_mux_interval_ms"
-	# Back to the default, since before Linux 6.2 the in-tree driver shares the setting.
-	cat "$pmu/../software/perf_event_mux_interval_ms" >"$pmu/perf_event_mux_interval_ms"
+	echo "$default" >"$pmu/perf_event_mux_interval_ms"
 	/sbin/rmmod chainpmu
 	# Reuses the memory, which corrupts the kernel's timers if this one is still queued.
 	/sbin/insmod chainpmu.ko
