@@ -11,7 +11,7 @@ compiler=crossbuild-essential-arm64
 
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
-		debian-archive-keyring cmake perl"
+		debian-archive-keyring build-essential cmake perl"
 	[host]="build-essential xz-utils cmake libgtest-dev"
 	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
