@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: fetch.sh kernel VERSION | perf VERSION | qemu | busybox | kmod | gtest | tools
+# usage: fetch.sh kernel VERSION | perf VERSION | tables VERSION | qemu | busybox | kmod | gtest | tools
 # Prints the cached folder that holds the part, after downloading it if need be.
 
 # shellcheck source=scripts/common.sh
@@ -78,6 +78,13 @@ fetch_tools() {
 		linux-source-6.12/tools/testing/selftests/kselftest{,_harness}.h
 }
 
+# arch/, with the vendors' event tables.
+fetch_tables() {
+	debian_unpack "$scratch" "linux-source-$1"
+	tar -xf "$scratch/usr/src/linux-source-$1.tar.xz" -C "$out" --strip-components 4 \
+		"linux-source-$1/tools/perf/pmu-events/arch"
+}
+
 # For arm64.
 fetch_gtest() {
 	debian_unpack "$out" libgtest-dev
@@ -86,7 +93,8 @@ fetch_gtest() {
 recipe=fetch_${1-}
 declare -F "$recipe" >/dev/null || die "nothing to fetch by the name '${1-}'"
 case $1:${2-} in
-kernel:6.1 | kernel:6.12 | perf:6.1 | perf:6.12 | qemu: | busybox: | kmod: | gtest: | tools:) ;;
+kernel:6.1 | kernel:6.12 | perf:6.1 | perf:6.12 | tables:6.1 | tables:6.12) ;;
+qemu: | busybox: | kmod: | gtest: | tools:) ;;
 *) die "there is no $1 '${2-}': choose 6.1 or 6.12" ;;
 esac
 

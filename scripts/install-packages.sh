@@ -9,11 +9,14 @@ source "$(dirname "$0")/common.sh"
 compiler=crossbuild-essential-arm64
 [[ $(uname -m) != aarch64 ]] || compiler='build-essential'
 
+libraries="libcli11-dev libfmt-dev nlohmann-json3-dev"
+
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
-		debian-archive-keyring build-essential cmake perl"
-	[host]="build-essential xz-utils cmake libgtest-dev"
-	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf"
+		debian-archive-keyring build-essential cmake perl $libraries"
+	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
+	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
+		$libraries"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
 )
 

@@ -7,8 +7,7 @@ source "$(dirname "$0")/common.sh"
 
 progress "Building the unit tests"
 configure_userspace -DCHAINPMU_WERROR=ON
-quietly cmake --build "$build/userspace" --parallel "$(nproc)" \
-	--target chainpmu core_tests library_tests
+quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target host_tests
 
 progress "Running the unit tests"
 ctest --test-dir "$build/userspace" --parallel "$(nproc)" --no-tests=error --output-on-failure |

@@ -17,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${CHAINPMU_WERROR}>:-Werror>)
 
 add_subdirectory(lib)
+add_subdirectory(cli)
 
 if(CHAINPMU_HOST_TESTS)
   enable_testing()

@@ -19,7 +19,9 @@ add_library(chainpmu_objects OBJECT
   report.cpp
   text.cpp
   thread_memory.cpp)
-target_include_directories(chainpmu_objects PRIVATE ../include ${uapi})
+add_subdirectory(catalogue)
+add_subdirectory(sampling)
+target_include_directories(chainpmu_objects PRIVATE . ../include ${uapi})
 set_target_properties(chainpmu_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden

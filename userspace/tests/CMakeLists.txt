@@ -34,6 +34,13 @@ target_include_directories(library_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(library_tests PRIVATE chainpmu_static GTest::gtest_main)
 gtest_discover_tests(library_tests)
 
+# Everything that ctest runs. Each folder adds its own programs.
+add_custom_target(host_tests)
+add_dependencies(host_tests chainpmu core_tests library_tests)
+add_subdirectory(catalogue)
+add_subdirectory(cli)
+add_subdirectory(sampling)
+
 add_test(NAME installed_copy
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_copy.sh ${PROJECT_BINARY_DIR})
 
