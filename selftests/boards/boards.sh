@@ -73,15 +73,15 @@ describe_board() {
 	dead-irq) edit_tree=break_interrupts ;;
 	partial) edit_tree=cover_first_cpu_only ownership=mixed ;;
 	clusters) edit_tree=split_into_clusters has+=(clusters) ;;
-	owner) cmdline=$unbound ownership=owner ;;
+	owner) cmdline=$unbound ownership=owner has+=(own-interrupt) ;;
 	idle) edit_tree=add_power_down_state has+=(power-down in-tree-interrupt) ;;
-	idle-owner) edit_tree=add_power_down_state cmdline=$unbound ownership=owner has+=(power-down) ;;
+	idle-owner) edit_tree=add_power_down_state cmdline=$unbound ownership=owner has+=(power-down own-interrupt) ;;
 	pmuv3p5) cpu=max,pauth=off,sve=off has=(pmu in-tree-interrupt) ;;
 	no-pmu) cpu=cortex-a53,pmu=off ownership='' has=(no-pmu) ;;
 	nvhe) machine=$el2 has+=(kvm in-tree-interrupt) ;;
 	vhe) machine=$el2 cpu=cortex-a76 has+=(kvm in-tree-interrupt) ;;
 	kvm) machine=$el2 nested=true has+=(chaining in-tree-interrupt) ;;
-	kvm-owner) machine=$el2 nested=true cmdline=$unbound ownership=owner has+=(chaining) ;;
+	kvm-owner) machine=$el2 nested=true cmdline=$unbound ownership=owner has+=(chaining own-interrupt) ;;
 	*) die "there is no board '$1': choose from ${boards[*]} host" ;;
 	esac
 

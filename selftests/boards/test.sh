@@ -16,6 +16,7 @@ write_job() {
 	local online=/sys/devices/system/cpu/cpu1/online
 
 	echo "set -e"
+	echo "export BOARD=$board BOARD_HAS='${has[*]}'"
 	# Under -icount a CPU counts the others' instructions. Tests that need two bring it back.
 	(($1 == 1)) || echo "echo 0 >$online"
 	echo "./run.sh ${SUITES-}"
