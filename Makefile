@@ -2,7 +2,8 @@
 # The module itself is described in Kbuild. "make help" lists what is here.
 
 # Options reach the scripts through the environment, exactly as they were typed.
-options := BOARD KERNEL CMD FILES CPUS ICOUNT PERF TIMEOUT SUITES KSELFTEST_DIR CACHE_DIR
+options := BOARD KERNEL CMD FILES CPUS ICOUNT PERF TIMEOUT SUITES KSELFTEST_DIR CACHE_DIR \
+	SEED SCENARIOS SAMPLES_DIR
 $(foreach name,$(options),$(if $(value $(name)),$(eval override $(name) := $$(value $(name)))))
 export $(options)
 MAKEOVERRIDES :=
@@ -14,10 +15,18 @@ all_boards := $(addsuffix :6.12,kvm kvm-owner) kvm:6.1 \
 	$(addsuffix :6.12,stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 nvhe vhe) \
 	$(addsuffix :6.1,stock no-node clusters) no-pmu:6.12
 
+all_kernels := $(foreach kernel,7.3 5.10 6.12 6.1,stock:$(kernel) no-node:$(kernel)) \
+	owner:7.3 owner:5.10 owner:7.3-no-pmu-driver
+
+# Those of the pairs $1 that have KERNEL, if it is set.
+with_kernel = $(or $(filter $(if $(KERNEL),%:$(KERNEL),%),$1), \
+	$(error this target has no board with that KERNEL: name one with "make test BOARD=..."))
+
+kernel_packages := $(if $(filter-out 6.1 6.12,$(KERNEL)),kernels)
 ifeq ($(BOARD),host)
 board_packages := host
 else
-board_packages := boards
+board_packages := boards $(kernel_packages)
 endif
 
 define help
@@ -25,31 +34,38 @@ Targets:
   make                 build chainpmu.ko for the running kernel, or for KDIR
   make run             boot a board with no counters, and show perf stat before and after insmod
   make run CMD='...'   load the module on a board, and run a shell command (CMD=sh for a prompt)
-  make test            lint, test-unit and test-boards
+  make test            lint, test-unit, test-boards and a short stress run
   make test BOARD=...  the selftests on one board
   make test-boards     the selftests on every board
   make test-unit       GoogleTest on this machine: the driver's core, and the library
+  make test-kernels    the selftests on Linux 5.10 to 7.3; the first run builds three kernels
+  make stress          seeded stress scenarios, also on kernels with KASAN and lockdep
   make bench           costs in emulated instructions, beside the in-tree driver's
   make lint            checkpatch, sparse, clang-format, clang-tidy and shellcheck
   make clean           remove what was built
-  make distclean       remove the downloads too
+  make distclean       remove the downloads and the built kernels too
 
 Options:
   BOARD          stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 no-pmu
                  nvhe vhe kvm kvm-owner, or host for the arm64 machine that you are on
-  KERNEL         6.12 (default) or 6.1
-  PERF           6.12 or 6.1 (default: as KERNEL)
+  KERNEL         6.12 (default) or 6.1, which are Debian's binaries; or one that is built with
+                 KASAN and lockdep: 5.10 6.1-debug 6.12-debug 7.3 7.3-no-pmu-driver
+  PERF           6.12 or 6.1 (default: the nearest to KERNEL)
   FILES          files to put in CMD's folder on an emulated board, separated by spaces
   CPUS           1 (default) to 8, for run; instruction counts are exact only with 1
   ICOUNT         QEMU's -icount shift: 0 (default) to 9, or off, which has no instruction counts
   TIMEOUT        seconds after which a board is stopped (default 1200; 0 for never)
   SUITES         the selftests to run, such as 'wrap_test perf_test.sh' (default: all)
+  SCENARIOS      the stress scenarios to run, separated by spaces (default: all)
+  SEED           the number that the stress scenarios take their choices from
+  SAMPLES_DIR    a folder of real recordings, for the unit tests that need them
   KSELFTEST_DIR  a folder with kselftest_harness.h (default: from Debian's kernel source)
-  CACHE_DIR      where downloads are kept (default: ~/.cache/chainpmu)
+  CACHE_DIR      where downloads and built kernels are kept (default: ~/.cache/chainpmu)
 endef
 
 .NOTPARALLEL:
-.PHONY: module run test test-boards test-unit bench lint clean distclean help
+.PHONY: module run test test-boards test-unit test-stress test-kernels stress bench lint \
+	clean distclean help
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
@@ -58,7 +74,7 @@ run:
 	@scripts/install-packages.sh $(board_packages)
 	@scripts/run.sh
 
-test: $(if $(BOARD),,lint test-unit) test-boards
+test: $(if $(BOARD),,lint test-unit) test-boards $(if $(BOARD),,test-stress)
 
 test-boards:
 	@scripts/install-packages.sh $(board_packages)
@@ -67,15 +83,27 @@ ifeq ($(BOARD),host)
 else ifdef BOARD
 	@selftests/boards/test.sh "$$BOARD:$${KERNEL:-6.12}"
 else
-	@selftests/boards/test.sh $(if $(KERNEL),$(filter %:$(KERNEL),$(all_boards)),$(all_boards))
+	@selftests/boards/test.sh $(call with_kernel,$(all_boards))
 endif
 
 test-unit:
 	@scripts/install-packages.sh unit
 	@scripts/test-unit.sh
 
+test-stress:
+	@scripts/install-packages.sh $(board_packages)
+	@scripts/stress.sh --short
+
+test-kernels:
+	@scripts/install-packages.sh boards kernels
+	@selftests/boards/test.sh $(call with_kernel,$(all_kernels))
+
+stress:
+	@scripts/install-packages.sh boards kernels
+	@scripts/stress.sh
+
 bench:
-	@scripts/install-packages.sh boards
+	@scripts/install-packages.sh boards $(kernel_packages)
 	@scripts/bench.sh
 
 lint:

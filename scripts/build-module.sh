@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: build-module.sh 6.1 | 6.12 | host
+# usage: build-module.sh KERNEL | host
 # Builds chainpmu.ko for a kernel, and prints its path.
 
 # shellcheck source=scripts/common.sh

@@ -23,6 +23,16 @@ die() {
 	exit 1
 }
 
+# usage: is_among WORD CHOICE...
+is_among() {
+	local choice
+
+	for choice in "${@:2}"; do
+		[[ $choice != "$1" ]] || return 0
+	done
+	return 1
+}
+
 as_root() {
 	if ((EUID == 0)); then
 		"$@"

@@ -32,27 +32,38 @@ mirror_of() {
 	die "apt has no source for Debian's $suite: set DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR"
 }
 
-debian_update() {
+# usage: list_sources [SUITE]
+list_sources() {
 	local deb='deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
 	local main security
 
-	# Mirrors drop old versions, so only a fresh list can be trusted.
-	[[ ! -e $apt_state/updated || $(find "$apt_state/updated" -mmin +60) ]] || return 0
-
 	# Third parties also call their suites "bookworm", but none has "-updates".
 	main=${DEBIAN_MIRROR:-$(mirror_of bookworm-updates bookworm)}
+	if [[ ${1-} ]]; then
+		echo "$deb $main $1 main"
+		return
+	fi
 	security=${DEBIAN_SECURITY_MIRROR:-$(mirror_of bookworm-security)}
+	printf '%s\n' "$deb $main bookworm main" "$deb $main bookworm-backports main" \
+		"$deb $security bookworm-security main"
+}
 
-	progress "Reading Debian's package lists"
-	mkdir -p "$apt_state"/{lists,archives}/partial
-	touch "$apt_state/status"
-	cat >"$apt_state/sources.list" <<-EOF
-		$deb $main bookworm main
-		$deb $main bookworm-backports main
-		$deb $security bookworm-security main
-	EOF
-	quietly private_apt apt-get update --error-on=any
-	touch "$apt_state/updated"
+# usage: debian_update [SUITE]
+# Reads the lists of Debian 12, or of SUITE instead, for the rest of this shell.
+debian_update() {
+	[[ ! ${1-} ]] || apt_state=$cache/apt-$1
+	(
+		lock "$apt_state/update.lock"
+		# Mirrors drop old versions, so only a fresh list can be trusted.
+		[[ ! -e $apt_state/updated || $(find "$apt_state/updated" -mmin +60) ]] || exit 0
+
+		progress "Reading Debian's package lists"
+		mkdir -p "$apt_state"/{lists,archives}/partial
+		touch "$apt_state/status"
+		list_sources "$@" >"$apt_state/sources.list"
+		quietly private_apt apt-get update --error-on=any
+		touch "$apt_state/updated"
+	)
 }
 
 # usage: debian_dependency PACKAGE REGEX

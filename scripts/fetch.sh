@@ -1,12 +1,15 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: fetch.sh kernel VERSION | perf VERSION | tables VERSION | qemu | busybox | kmod | gtest | tools
-# Prints the cached folder that holds the part, after downloading it if need be.
+# usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
+#        fetch.sh qemu | busybox | kmod | gtest | tools
+# Prints the cached folder that holds the part, after downloading or building it if need be.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/debian.sh
 source "$top/scripts/debian.sh"
+# shellcheck source=scripts/kernels.sh
+source "$top/scripts/kernels.sh"
 
 # Each recipe fills $out, and may use $scratch.
 
@@ -90,26 +93,46 @@ fetch_gtest() {
 	debian_unpack "$out" libgtest-dev
 }
 
-recipe=fetch_${1-}
-declare -F "$recipe" >/dev/null || die "nothing to fetch by the name '${1-}'"
-case $1:${2-} in
-kernel:6.1 | kernel:6.12 | perf:6.1 | perf:6.12 | tables:6.1 | tables:6.12) ;;
-qemu: | busybox: | kmod: | gtest: | tools:) ;;
-*) die "there is no $1 '${2-}': choose 6.1 or 6.12" ;;
+# A whole kernel tree, less what no arm64 build of ours reads.
+fetch_source() {
+	local -A suite=([5.10]=bullseye [7.3]=trixie-backports)
+
+	debian_update "${suite[$1]-}"
+	debian_unpack "$scratch" "linux-source-$1"
+	tar -xf "$scratch/usr/src/linux-source-$1.tar.xz" -C "$out" --strip-components 1 \
+		--exclude 'drivers/gpu/drm/amd/include' --exclude 'arch/*/boot/dts/*/*.dts*'
+}
+
+name=${1-} version=${2-}
+recipe=fetch_$name
+declare -F "$recipe" >/dev/null || die "nothing to fetch by the name '$name'"
+case $name in
+kernel) choices=("${stock_kernels[@]}" "${built_kernels[@]}") ;;
+source) choices=(5.10 6.1 6.12 7.3) ;;
+perf | tables) choices=(6.1 6.12) ;;
+*) choices=('') ;;
 esac
+[[ $name != perf ]] || version=$(nearest_perf "$version")
+is_among "$version" "${choices[@]}" || die "there is no $name '$version': choose from ${choices[*]}"
 
 # A changed recipe gets a new folder.
-part=$cache/$1${2:+-$2}.$(declare -f "$recipe" copy_program pack_program | cksum | cut -d' ' -f1)
+if [[ $name == kernel ]] && is_among "$version" "${built_kernels[@]}"; then
+	recipe=build_kernel
+	text=$(declare -f build_kernel && kernel_options "$version")
+else
+	text=$(declare -f "$recipe" copy_program pack_program)
+fi
+part=$cache/$name${version:+-$version}.$(cksum <<<"$text" | cut -d' ' -f1)
 
 if [[ ! -d $part ]]; then
-	lock "$cache/lock"
+	lock "$part.lock"
 	if [[ ! -d $part ]]; then
-		out=$cache/incomplete scratch=$cache/scratch
+		out=$part.incomplete scratch=$part.scratch
 		rm -rf "$out" "$scratch"
 		mkdir "$out" "$scratch"
 		debian_update
-		progress "Fetching $*"
-		"$recipe" "${@:2}"
+		progress "Fetching $name${version:+ $version}"
+		"$recipe" "$version"
 		mv "$out" "$part"
 		rm -rf "$scratch"
 	fi

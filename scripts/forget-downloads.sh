@@ -6,4 +6,6 @@
 source "$(dirname "$0")/common.sh"
 
 # By name, since CACHE_DIR may hold other things too.
-rm -rf "$cache"/{apt,lock,incomplete,scratch} "$cache"/{kernel-6,perf-6,qemu,busybox,kmod,gtest,tools}.[0-9]*
+rm -rf "$cache"/{apt,apt-bullseye,apt-trixie-backports,lock,incomplete,scratch} \
+	"$cache"/{kernel,source,perf,tables}-[0-9].*.[0-9]* \
+	"$cache"/{qemu,busybox,kmod,gtest,tools}.[0-9]*

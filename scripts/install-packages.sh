@@ -14,6 +14,7 @@ libraries="libcli11-dev libfmt-dev nlohmann-json3-dev"
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
 		debian-archive-keyring build-essential cmake perl $libraries"
+	[kernels]="flex bison bc"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
 	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		$libraries"
