@@ -1,13 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: build-arm64-userspace.sh [bench]
-# Builds the library's board tests, or the benchmark, and prints the folder that holds them.
+# Builds the command and the board tests, or the benchmark, and prints the folder that holds them.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 directory=$build/userspace-arm64
-options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2)
+options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
+	-DCHAINPMU_STATIC_COMMAND=ON)
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)
@@ -23,7 +24,7 @@ if [[ ${1-} == bench ]]; then
 fi
 
 lock "$directory.lock"
-progress "Building libchainpmu for arm64"
+progress "Building libchainpmu and the command for arm64"
 quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}"
 quietly cmake --build "$directory" --parallel "$(nproc)" --target "${1:-all}"
 echo "$directory/board"

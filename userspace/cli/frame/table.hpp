@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "output.hpp"
+
+namespace chainpmu::cli {
+
+// Rows of any text. Both renderings make it printable.
+class table {
+public:
+    enum class align { left, right };
+
+    struct column {
+        std::string heading;
+        align alignment = align::left;
+    };
+
+    struct cell {
+        cell(std::string text, cli::style style = style::plain)
+            : text(std::move(text)), style(style)
+        {
+        }
+        cell(const char* text) : text(text) {}
+
+        std::string text;
+        cli::style style = style::plain;
+    };
+
+    explicit table(std::vector<column> columns) : columns_(std::move(columns)) {}
+
+    // One cell for each column.
+    void add(std::vector<cell> row);
+    [[nodiscard]] bool empty() const noexcept { return rows_.empty(); }
+
+    // Aligned, and styled to suit that stream. If every heading is empty, there is no such line.
+    [[nodiscard]] std::string text(std::FILE* stream = stdout) const;
+    [[nodiscard]] std::string csv() const;
+
+private:
+    std::vector<column> columns_;
+    std::vector<std::vector<cell>> rows_;
+};
+
+// A line of CSV. An apostrophe goes before a field that a spreadsheet would take for a formula.
+std::string csv_line(const std::vector<std::string>& fields, std::string_view separator = ",");
+
+} // namespace chainpmu::cli

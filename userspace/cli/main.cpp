@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: MIT
+#include "events/commands.hpp"
+#include "frame/completion.hpp"
+#include "frame/output.hpp"
+#include "frame/parser.hpp"
+#include "recordings/commands.hpp"
+
+namespace chainpmu::cli {
+namespace {
+
+command all_commands()
+{
+    command root{.name = "chainpmu",
+                 .summary = "Count hardware events, and find out why they do not count",
+                 .examples = {{"chainpmu doctor", "check this machine's counters"},
+                              {"chainpmu stat ./program", "count a program's events"},
+                              {"chainpmu events list cache", "see what this CPU can count"}}};
+
+    for (const std::vector<command>& some : {event_commands(), recording_commands()}) {
+        root.subcommands.insert(root.subcommands.end(), some.begin(), some.end());
+    }
+    return root;
+}
+
+int run(const std::vector<std::string>& words)
+{
+    if (!words.empty() && words.front() == "--complete") {
+        print(complete(all_commands(), {words.begin() + 1, words.end()}));
+        return exit_success;
+    }
+    return parse_and_run(all_commands(), words);
+}
+
+} // namespace
+} // namespace chainpmu::cli
+
+int main(int argc, char** argv)
+{
+    using namespace chainpmu::cli;
+
+    try {
+        const int status = run({argv + 1, argv + argc});
+        flush();
+        return status;
+    } catch (const exit_error& error) {
+        complain(error.what());
+        return error.status();
+    } catch (const std::exception& error) {
+        complain(error.what());
+        return exit_failure;
+    }
+}
