@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 target_sources(chainpmu_cli PRIVATE
+  child_process.cpp
   command.cpp
   completion.cpp
   json.cpp

@@ -17,6 +17,11 @@ inline constexpr int exit_success = 0;
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_usage = 2;
 
+constexpr int exit_after_signal(int signal)
+{
+    return 128 + signal;
+}
+
 // Ends the program with a message and a status. Any other exception gives exit_failure.
 class exit_error : public std::runtime_error {
 public:
