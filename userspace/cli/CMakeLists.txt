@@ -18,11 +18,14 @@ target_link_libraries(chainpmu_command PRIVATE chainpmu_cli)
 set_target_properties(chainpmu_command PROPERTIES OUTPUT_NAME chainpmu)
 
 if(CHAINPMU_STATIC_COMMAND)
+  target_link_options(chainpmu_command PRIVATE -static)
+endif()
+
+if(CHAINPMU_STATIC_COMMAND OR CMAKE_CROSSCOMPILING)
   # Distributions have no libfmt.a, and its headers serve any architecture.
   find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)
   target_include_directories(chainpmu_cli SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
   target_compile_definitions(chainpmu_cli PUBLIC FMT_HEADER_ONLY)
-  target_link_options(chainpmu_command PRIVATE -static)
 else()
   find_package(fmt REQUIRED)
   target_link_libraries(chainpmu_cli PUBLIC fmt::fmt)

@@ -12,6 +12,8 @@ using detail::fail;
 using detail::totals;
 namespace {
 
+static_assert(sizeof(options) == 64, "a new option must take its room from `reserved`");
+
 using all_totals = std::array<totals, event_set::max_events>;
 
 // Clusters are read one after another, so their times never add up to the nanosecond.
@@ -22,6 +24,9 @@ std::vector<event> checked(std::vector<event> events, const options& options)
 {
     if (options.reserved != decltype(options.reserved){}) {
         fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
+    }
+    if (options.start_on_exec && options.target.what != target::kind::process) {
+        fail(EINVAL, "options.start_on_exec needs target::process");
     }
     if (events.empty() || events.size() > event_set::max_events) {
         fail(EINVAL, "a set takes 1 to " + std::to_string(event_set::max_events) + " events, not " +

@@ -2,6 +2,7 @@
 #include "opened_events.hpp"
 
 #include "errors.hpp"
+#include "modifiers.hpp"
 #include "names.hpp"
 
 #include <chainpmu/event_set.hpp>
@@ -23,47 +24,25 @@ struct plan {
     std::vector<perf_event_attr> attrs;
 };
 
-method choose_method(const std::vector<event>& events, const options& options,
-                     const machine& machine, const std::vector<pmu>& cores)
+bool is_software_with_modifiers(const event& event)
 {
-    method chosen;
-    for (const pmu& core : cores) {
-        chosen.pmus.push_back(core.name);
-    }
-    if (!cores.empty() && cores.front().is_module()) {
-        chosen.direct = options.direct && machine.user_access && !options.children &&
-                        options.target.what == target::kind::this_thread &&
-                        std::none_of(events.begin(), events.end(), is_software);
-        chosen.chained = options.chained && cores.front().capability("chaining") == 1;
-        chosen.timer = !chosen.chained && cores.front().capability("counter_width") == 32;
-    }
-    return chosen;
+    return is_software(without_modifiers(event));
 }
 
-perf_event_attr make_attr(const event& event, const pmu* core, const options& options,
-                          const method& method)
+// "armv8_pmuv3/event=8/" goes to that PMU, even if there is a better one.
+std::vector<pmu> choose_pmus(const std::vector<event>& events, const machine& machine)
 {
-    perf_event_attr attr = resolve(event, core);
-
-    // These two happen in the kernel alone, and would otherwise read 0.
-    const bool only_in_kernel =
-        attr.type == PERF_TYPE_SOFTWARE && (attr.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-                                            attr.config == PERF_COUNT_SW_CPU_MIGRATIONS);
-    attr.exclude_kernel = attr.exclude_hv = options.kernel || only_in_kernel ? 0 : 1;
-
-    if (options.target.what != target::kind::cpu) {
-        const bool whole_process = options.target.what == target::kind::process;
-        attr.inherit = options.children || whole_process ? 1 : 0;
-        attr.inherit_thread = !options.children && whole_process ? 1 : 0;
-        // Apple's driver insists, and a guest is no part of the task that runs it.
-        attr.exclude_guest = 1;
+    if (std::all_of(events.begin(), events.end(), is_software_with_modifiers)) {
+        return {};
     }
-    if (core != nullptr && core->is_module() && attr.type == core->type) {
-        CHAINPMU_SET(&attr, CHAINPMU_LONG, method.chained ? 1 : 0);
-        CHAINPMU_SET(&attr, CHAINPMU_RDPMC, method.direct ? 1 : 0);
-        CHAINPMU_SET(&attr, CHAINPMU_RDPMC_PAIRS, method.direct ? 1 : 0);
+    for (const event& event : events) {
+        for (const pmu& core : machine.pmus) {
+            if (event.name().starts_with(core.name + '/')) {
+                return {core};
+            }
+        }
     }
-    return attr;
+    return machine.best_pmus();
 }
 
 // Naming the CPU is the one way to send a generic event to a cluster that every kernel has.
@@ -102,18 +81,6 @@ std::vector<plan> make_plans(const std::vector<event>& events, const options& op
     return plans;
 }
 
-std::vector<pid_t> tasks_of(const target& target)
-{
-    switch (target.what) {
-    case target::kind::process:
-        return threads_of(target.id);
-    case target::kind::cpu:
-        return {any};
-    default:
-        return {0};
-    }
-}
-
 // Empty if the task has exited meanwhile.
 std::vector<kernel_group> open_place(const std::vector<event>& events, const options& options,
                                      const machine& machine, const plan& plan, pid_t task, int cpu)
@@ -144,12 +111,68 @@ std::vector<kernel_group> open_place(const std::vector<event>& events, const opt
 
 } // namespace
 
+method choose_method(const std::vector<event>& events, const options& options,
+                     const machine& machine, const std::vector<pmu>& cores)
+{
+    method chosen;
+    for (const pmu& core : cores) {
+        chosen.pmus.push_back(core.name);
+    }
+    if (!cores.empty() && cores.front().is_module()) {
+        chosen.direct = options.direct && machine.user_access && !options.children &&
+                        options.target.what == target::kind::this_thread &&
+                        std::none_of(events.begin(), events.end(), is_software_with_modifiers);
+        chosen.chained = options.chained && cores.front().capability("chaining") == 1;
+        chosen.timer = !chosen.chained && cores.front().capability("counter_width") == 32;
+    }
+    return chosen;
+}
+
+perf_event_attr make_attr(const event& event, const pmu* core, const options& options,
+                          const method& method)
+{
+    perf_event_attr attr = resolve(without_modifiers(event), core);
+
+    // These two happen in the kernel alone, and would otherwise read 0.
+    const bool only_in_kernel =
+        attr.type == PERF_TYPE_SOFTWARE && (attr.config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+                                            attr.config == PERF_COUNT_SW_CPU_MIGRATIONS);
+    attr.exclude_kernel = attr.exclude_hv = options.kernel || only_in_kernel ? 0 : 1;
+
+    if (options.target.what != target::kind::cpu) {
+        const bool whole_process = options.target.what == target::kind::process;
+        attr.inherit = options.children || whole_process ? 1 : 0;
+        attr.inherit_thread = !options.children && whole_process ? 1 : 0;
+        // Apple's driver insists, and a guest is no part of the task that runs it.
+        attr.exclude_guest = 1;
+        attr.enable_on_exec = options.start_on_exec ? 1 : 0;
+    }
+    apply_modifiers(modifiers_of(event), attr);
+
+    if (core != nullptr && core->is_module() && attr.type == core->type) {
+        CHAINPMU_SET(&attr, CHAINPMU_LONG, method.chained ? 1 : 0);
+        CHAINPMU_SET(&attr, CHAINPMU_RDPMC, method.direct ? 1 : 0);
+        CHAINPMU_SET(&attr, CHAINPMU_RDPMC_PAIRS, method.direct ? 1 : 0);
+    }
+    return attr;
+}
+
+std::vector<pid_t> tasks_of(const target& target)
+{
+    switch (target.what) {
+    case target::kind::process:
+        return threads_of(target.id);
+    case target::kind::cpu:
+        return {any};
+    default:
+        return {0};
+    }
+}
+
 opened_events::opened_events(const std::vector<event>& events, const options& options,
                              const machine& machine)
 {
-    const std::vector<pmu> cores = std::all_of(events.begin(), events.end(), is_software)
-                                       ? std::vector<pmu>{}
-                                       : machine.best_pmus();
+    const std::vector<pmu> cores = choose_pmus(events, machine);
     method_ = choose_method(events, options, machine, cores);
     const std::vector<plan> plans = make_plans(events, options, cores, method_);
 

@@ -10,6 +10,13 @@
 
 namespace chainpmu::detail {
 
+method choose_method(const std::vector<event>& events, const options& options,
+                     const machine& machine, const std::vector<pmu>& cores);
+perf_event_attr make_attr(const event& event, const pmu* core, const options& options,
+                          const method& method);
+// As perf_event_open() takes them.
+std::vector<pid_t> tasks_of(const target& target);
+
 // Some events, opened in the kernel as often as it takes: for each thread of the target, on each
 // place that it can run, in as many groups as the counters need. They start out running.
 class opened_events {

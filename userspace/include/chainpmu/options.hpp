@@ -37,9 +37,11 @@ struct options {
     bool direct = true;
     // Take the library's own cost, as measured on opening, out of measure() and regions.
     bool subtract_overhead = false;
+    // Start by itself when the target process next calls exec.
+    bool start_on_exec = false;
 
     // Room for later options, so that the size stays the same. Leave it zero.
-    std::array<std::uint8_t, 50> reserved{};
+    std::array<std::uint8_t, 49> reserved{};
 };
 
 } // namespace chainpmu
