@@ -4,7 +4,10 @@
 #define CHAINPMU_COMPAT_H
 
 #include <linux/bitops.h>
+#include <linux/interrupt.h>
+#include <linux/irq.h>
 #include <linux/perf_event.h>
+#include <linux/platform_device.h>
 
 #include "probed.h"
 
@@ -119,12 +122,111 @@ static inline bool compat_pmu_is_disabled(struct pmu *pmu)
 #endif
 }
 
-static inline u64 compat_attr_config3(const struct perf_event_attr *attr)
+/* Is anything set in the words after config2? */
+static inline bool compat_attr_has_later_config(const struct perf_event_attr *attr)
 {
+	u64 bits = 0;
+
 #ifdef HAVE_ATTR_CONFIG3
-	return attr->config3;
+	bits |= attr->config3;
+#endif
+#ifdef HAVE_ATTR_CONFIG4
+	bits |= attr->config4;
+#endif
+	return bits;
+}
+
+#ifdef HAVE_ATTR_SIGTRAP
+#define compat_attr_sigtrap(attr)	((attr)->sigtrap)
 #else
-	return 0;
+#define compat_attr_sigtrap(attr)	false
+#endif
+
+/* Has the perf core send the event's signal, once this interrupt is over. */
+static inline void compat_queue_wakeup(struct perf_event *event)
+{
+	event->pending_wakeup = 1;
+#ifdef HAVE_EVENT_PENDING_IRQ
+	irq_work_queue(&event->pending_irq);
+#else
+	irq_work_queue(&event->pending);
+#endif
+}
+
+/* Has it disable the event, likewise. */
+static inline void compat_queue_disable(struct perf_event *event)
+{
+#if defined(HAVE_EVENT_PENDING_DISABLE_IRQ)
+	event->pending_disable = 1;
+	irq_work_queue(&event->pending_disable_irq);
+#elif defined(HAVE_EVENT_PENDING_IRQ)
+	event->pending_disable = 1;
+	irq_work_queue(&event->pending_irq);
+#else
+	WRITE_ONCE(event->pending_disable, smp_processor_id());
+	irq_work_queue(&event->pending);
+#endif
+}
+
+/* Before 6.10 an attached program took the place of the overflow handler, and so we ran it. */
+static inline bool compat_has_unreachable_bpf(const struct perf_event *event)
+{
+#if defined(CONFIG_BPF_SYSCALL) && !defined(HAVE_ORIG_OVERFLOW_HANDLER)
+	return READ_ONCE(event->prog);
+#else
+	return false;
+#endif
+}
+
+static inline void compat_hrtimer_setup(struct hrtimer *timer,
+					enum hrtimer_restart (*expired)(struct hrtimer *timer),
+					enum hrtimer_mode mode)
+{
+#ifdef HAVE_HRTIMER_SETUP
+	hrtimer_setup(timer, expired, CLOCK_MONOTONIC, mode);
+#else
+	hrtimer_init(timer, CLOCK_MONOTONIC, mode);
+	timer->function = expired;
+#endif
+}
+
+/* The CPUs for which a device's first interrupt, a private one, is meant. */
+static inline void compat_private_irq_cpus(struct platform_device *pdev, int irq,
+					   struct cpumask *cpus)
+{
+#ifdef HAVE_PLATFORM_GET_IRQ_AFFINITY
+	const struct cpumask *affinity;
+
+	if (platform_get_irq_affinity(pdev, 0, &affinity) == irq)
+		cpumask_copy(cpus, affinity);
+#else
+	irq_get_percpu_devid_partition(irq, cpus);
+#endif
+}
+
+static inline int compat_request_disabled_irq(int irq, irq_handler_t handler, unsigned long flags,
+					      const char *name, void *cookie)
+{
+#ifdef IRQF_NO_AUTOEN
+	return request_irq(irq, handler, flags | IRQF_NO_AUTOEN, name, cookie);
+#else
+	int err;
+
+	irq_set_status_flags(irq, IRQ_NOAUTOEN);
+	err = request_irq(irq, handler, flags, name, cookie);
+	irq_clear_status_flags(irq, IRQ_NOAUTOEN);
+	return err;
+#endif
+}
+
+static inline void compat_irq_set_affinity(int irq, const struct cpumask *cpus)
+{
+#ifdef HAVE_IRQ_SET_AND_HINT
+	irq_set_affinity(irq, cpus);
+#else
+	/* The only exported way. The affinity outlasts the hint, which free_irq() objects to. */
+	irq_set_affinity_hint(irq, cpus);
+	irq_set_affinity_hint(irq, NULL);
 #endif
 }
 

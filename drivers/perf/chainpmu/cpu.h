@@ -11,6 +11,19 @@
 struct arm_pmu;
 struct perf_event;
 
+struct chainpmu_sampler {
+	bool by_overflow;	/* set before the CPU is first ready, if its interrupt is ours */
+	bool resting;		/* the interrupt is masked until the timer expires */
+	u32 triggers;		/* the set of counters whose overflow means a sample */
+	u64 entry_ns;		/* what an interrupt costs outside its handler */
+	u64 spent_until;	/* see core/budget.h */
+	u64 timer_due;
+	struct hrtimer timer;
+
+	unsigned long interrupts;
+	unsigned long rests;
+};
+
 /* While the CPU is ready, only it writes this, with interrupts disabled. So there is no lock. */
 struct chainpmu_cpu {
 	const struct chainpmu_hw *hw;	/* set once; NULL until seen with a usable PMU */
@@ -27,12 +40,14 @@ struct chainpmu_cpu {
 	u32 enabled;			/* enabled in the hardware */
 	u32 carries;			/* of @started, the odd halves of pairs */
 	u32 widened;			/* of @started, those that need the timer */
+	u32 sampling;			/* of @started, those that take samples */
 	u32 stale;			/* may hold an old count; kept only if we own the PMU */
 	u32 suspended;			/* were started when the CPU powered down */
 
 	struct perf_event *events[PMUV3_MAX_COUNTERS];	/* by the slot's index */
 	struct hrtimer timer;
 	unsigned long timer_expiries;
+	struct chainpmu_sampler sampler;
 };
 
 DECLARE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);

@@ -123,11 +123,31 @@ static int cpus_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(cpus);
 
+static int sampling_show(struct seq_file *file, void *unused)
+{
+	unsigned int id;
+
+	seq_puts(file, "cpu source   timer interrupts rests\n");
+	for_each_possible_cpu(id) {
+		const struct chainpmu_cpu *cpu = per_cpu_ptr(&chainpmu_cpus, id);
+		const struct chainpmu_sampler *sampler = &cpu->sampler;
+
+		if (READ_ONCE(cpu->ready))
+			seq_printf(file, "%3u %-8s %-5s %10lu %lu\n", id,
+				   sampler->by_overflow ? "overflow" : "timer",
+				   hrtimer_active(&sampler->timer) ? "armed" : "idle",
+				   READ_ONCE(sampler->interrupts), READ_ONCE(sampler->rests));
+	}
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(sampling);
+
 void chainpmu_debugfs_init(void)
 {
 	directory = debugfs_create_dir(CHAINPMU_NAME, NULL);
 	debugfs_create_file("counters", 0400, directory, NULL, &counters_fops);
 	debugfs_create_file("cpus", 0400, directory, NULL, &cpus_fops);
+	debugfs_create_file("sampling", 0400, directory, NULL, &sampling_fops);
 }
 
 void chainpmu_debugfs_exit(void)

@@ -10,6 +10,7 @@
 #include "core/alloc.h"
 #include "cpu.h"
 #include "event.h"
+#include "sample.h"
 #include "unload.h"
 
 static int refuse(const struct perf_event *event, int err, const char *cause)
@@ -23,8 +24,6 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 	switch (refusal) {
 	case CHAINPMU_ACCEPTED:
 		break;
-	case CHAINPMU_REFUSE_GENERIC_SAMPLING:
-		return refuse(event, -ENOENT, "sampling is not supported, so left to other PMUs");
 	case CHAINPMU_REFUSE_GENERIC_EVENT:
 		return refuse(event, -ENOENT, "PMCEID advertises nothing for this generic event");
 	case CHAINPMU_REFUSE_RESERVED_BITS:
@@ -39,8 +38,8 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 		return refuse(event, -EOPNOTSUPP, "some cores lack it; set core_type or a CPU");
 	case CHAINPMU_REFUSE_WIDE_EVENT:
 		return refuse(event, -EOPNOTSUPP, "event numbers above 0x3ff need PMUv3p1");
-	case CHAINPMU_REFUSE_SAMPLING:
-		return refuse(event, -EOPNOTSUPP, "sampling is not supported");
+	case CHAINPMU_REFUSE_PRECISE_IP:
+		return refuse(event, -EOPNOTSUPP, "precise_ip is not supported: samples have skid");
 	case CHAINPMU_REFUSE_BRANCH_STACK:
 		return refuse(event, -EOPNOTSUPP, "a branch stack is not supported");
 	case CHAINPMU_REFUSE_CPU_WIDE_RDPMC:
@@ -149,8 +148,10 @@ static int validate(struct perf_event *event)
 	refusal = chainpmu_request_parse(request, &event->attr, target_of(event), &machine);
 	if (refusal)
 		return explain(event, refusal);
-	if (compat_attr_config3(&event->attr))
+	if (compat_attr_has_later_config(&event->attr))
 		return explain(event, CHAINPMU_REFUSE_RESERVED_BITS);
+	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr))
+		return refuse(event, -EOPNOTSUPP, "sigtrap is not supported; use O_ASYNC");
 
 	if (group_mixes_pmus(event))
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
@@ -198,6 +199,8 @@ int chainpmu_event_init(struct perf_event *event)
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	chainpmu_note_event_opened(event);
 
+	if (is_sampling_event(event))
+		chainpmu_sample_set_pace(event);
 	if (ours->request.rdpmc) {
 		event->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
 		chainpmu_access_event_opened();

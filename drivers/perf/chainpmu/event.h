@@ -6,6 +6,7 @@
 #include <linux/perf_event.h>
 
 #include "core/counter.h"
+#include "core/pace.h"
 #include "core/request.h"
 
 /* The slot's last position is in hw.prev_count. */
@@ -13,6 +14,7 @@ struct chainpmu_event {
 	struct chainpmu_request request;
 	struct chainpmu_slot slot;	/* has no counters unless scheduled and not dormant */
 	u32 page_index;			/* 0 unless its task has been given access */
+	struct chainpmu_pace pace;	/* if it samples */
 };
 
 static inline struct chainpmu_event *to_chainpmu_event(const struct perf_event *event)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "access.h"
+#include "compat.h"
 #include "fold.h"
 #include "page.h"
 
@@ -63,8 +64,7 @@ void chainpmu_fold_timer_keep_away(void)
 
 void chainpmu_fold_timer_init(struct chainpmu_cpu *cpu)
 {
-	hrtimer_init(&cpu->timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	cpu->timer.function = timer_expired;
+	compat_hrtimer_setup(&cpu->timer, timer_expired, HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 void chainpmu_fold_timer_arm(struct chainpmu_cpu *cpu)

@@ -10,6 +10,8 @@
 #include "debugfs.h"
 #include "event.h"
 #include "fold.h"
+#include "irq.h"
+#include "node.h"
 #include "power.h"
 #include "schedule.h"
 #include "sysfs.h"
@@ -40,9 +42,13 @@ static int __init chainpmu_init(void)
 	if (err)
 		return err;
 
-	err = chainpmu_power_init();
+	err = chainpmu_nodes_init();
 	if (err)
 		goto exit_cpus;
+
+	err = chainpmu_power_init();
+	if (err)
+		goto exit_nodes;
 
 	if (!chainpmu_kinds(&kinds)) {
 		pr_err("no CPU has a PMUv3; in a virtual machine, enable the guest's PMU\n");
@@ -57,11 +63,14 @@ static int __init chainpmu_init(void)
 
 	chainpmu_access_init();
 	chainpmu_debugfs_init();
-	pr_info("ready, ownership: %s\n", chainpmu_ownership());
+	pr_info("ready, ownership: %s, samples %s\n", chainpmu_ownership(),
+		chainpmu_irqs_summary());
 	return 0;
 
 exit_power:
 	chainpmu_power_exit();
+exit_nodes:
+	chainpmu_nodes_exit();
 exit_cpus:
 	chainpmu_cpus_exit();
 	return err;
@@ -75,6 +84,7 @@ static void __exit chainpmu_exit(void)
 	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
 	chainpmu_power_exit();
+	chainpmu_nodes_exit();
 	chainpmu_cpus_exit();
 }
 module_exit(chainpmu_exit);

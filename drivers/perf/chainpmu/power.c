@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Nothing happens when a CPU begins to go offline: its events are still live
- * then, and the attempt may be rolled back. It is given up once it is dead.
+ * A CPU that begins to go offline only loses its interrupt: its events are still
+ * live then, and the attempt may be rolled back. It is given up once it is dead.
  */
 
 #include <linux/cpu_pm.h>
 #include <linux/cpuhotplug.h>
 
 #include "fold.h"
+#include "irq.h"
 #include "power.h"
+#include "sample.h"
 #include "schedule.h"
 
 static enum cpuhp_state online_state, dead_state;
@@ -35,12 +37,23 @@ static int cpu_came_online(unsigned int id)
 		return READ_ONCE(loaded) ? 0 : err;
 	}
 
-	if (cpu->hw && !cpu->ready) {
+	if (!cpu->hw)
+		return 0;
+
+	if (!cpu->ready) {
 		local_irq_disable();
 		reset_if_owner(cpu);
-		WRITE_ONCE(cpu->ready, true);
 		local_irq_enable();
 	}
+	if (!chainpmu_irq_online(cpu) && READ_ONCE(loaded))
+		pr_info("CPU%u samples by timer: its PMU interrupt does not arrive\n", id);
+	WRITE_ONCE(cpu->ready, true);
+	return 0;
+}
+
+static int cpu_is_going_offline(unsigned int id)
+{
+	chainpmu_irq_offline();
 	return 0;
 }
 
@@ -51,6 +64,7 @@ static int cpu_died(unsigned int id)
 
 	WRITE_ONCE(cpu->ready, false);
 	chainpmu_fold_timer_cancel(cpu);
+	chainpmu_sampler_cancel(cpu);
 	return 0;
 }
 
@@ -93,8 +107,10 @@ int chainpmu_power_init(void)
 	unsigned int id;
 	int ret;
 
-	for_each_possible_cpu(id)
+	for_each_possible_cpu(id) {
 		chainpmu_fold_timer_init(per_cpu_ptr(&chainpmu_cpus, id));
+		chainpmu_sampler_init(per_cpu_ptr(&chainpmu_cpus, id));
+	}
 
 	ret = cpu_pm_register_notifier(&power_notifier);
 	if (ret)
@@ -105,7 +121,8 @@ int chainpmu_power_init(void)
 		goto unregister_notifier;
 	dead_state = ret;
 
-	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perf/chainpmu:online", cpu_came_online, NULL);
+	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perf/chainpmu:online", cpu_came_online,
+				cpu_is_going_offline);
 	if (ret < 0)
 		goto remove_dead_state;
 	online_state = ret;
@@ -114,6 +131,7 @@ int chainpmu_power_init(void)
 	return 0;
 
 remove_dead_state:
+	chainpmu_irqs_free();
 	cpuhp_remove_state(dead_state);
 unregister_notifier:
 	unregister_power_notifier();
@@ -123,6 +141,7 @@ unregister_notifier:
 void chainpmu_power_exit(void)
 {
 	cpuhp_remove_state(online_state);
+	chainpmu_irqs_free();
 	cpuhp_remove_state(dead_state);
 	unregister_power_notifier();
 }

@@ -5,8 +5,10 @@
  * vendor kernels take these changes at different times.
  */
 
+#include <linux/interrupt.h>
 #include <linux/perf/arm_pmu.h>
 #include <linux/perf_event.h>
+#include <linux/platform_device.h>
 #include <linux/sysctl.h>
 
 #ifdef PROBE_PMU_CONTEXT
@@ -19,6 +21,39 @@ int probe = offsetof(struct pmu, pmu_disable_count);
 
 #ifdef PROBE_ATTR_CONFIG3
 int probe = offsetof(struct perf_event_attr, config3);
+#endif
+
+#ifdef PROBE_ATTR_CONFIG4
+int probe = offsetof(struct perf_event_attr, config4);
+#endif
+
+#ifdef PROBE_ATTR_SIGTRAP
+struct perf_event_attr probe = { .sigtrap = 1 };
+#endif
+
+#ifdef PROBE_EVENT_PENDING_IRQ
+int probe = offsetof(struct perf_event, pending_irq);
+#endif
+
+#ifdef PROBE_EVENT_PENDING_DISABLE_IRQ
+int probe = offsetof(struct perf_event, pending_disable_irq);
+#endif
+
+#ifdef PROBE_ORIG_OVERFLOW_HANDLER
+int probe = offsetof(struct perf_event, orig_overflow_handler);
+#endif
+
+#ifdef PROBE_HRTIMER_SETUP
+void *probe = hrtimer_setup;
+#endif
+
+#ifdef PROBE_PLATFORM_GET_IRQ_AFFINITY
+void *probe = platform_get_irq_affinity;
+#endif
+
+/* Came after irq_set_affinity() was exported, which compiling cannot tell. */
+#ifdef PROBE_IRQ_SET_AND_HINT
+void *probe = irq_set_affinity_and_hint;
 #endif
 
 #ifdef PROBE_REGISTER_SYSCTL_SZ

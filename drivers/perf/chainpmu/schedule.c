@@ -12,6 +12,7 @@
 #include "fold.h"
 #include "intree.h"
 #include "page.h"
+#include "sample.h"
 #include "schedule.h"
 
 static void enable_started(struct chainpmu_cpu *cpu)
@@ -47,6 +48,8 @@ static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *e
 		    chainpmu_counter_program(slot, request->event, request->filter, exposed));
 	if (exposed && request->rdpmc)
 		chainpmu_page_choose_view(event);
+	if (is_sampling_event(event))
+		chainpmu_sample_start(cpu, event);
 	/* An NMI may fold the event as soon as it is marked as started. */
 	barrier();
 	event->hw.state = 0;
@@ -70,6 +73,8 @@ static __always_inline void stop(struct chainpmu_cpu *cpu, struct perf_event *ev
 	/* An NMI must leave the event alone before its slot changes. */
 	barrier();
 	to_chainpmu_event(event)->page_index = 0;
+	if (cpu->sampling & counters)
+		chainpmu_sample_stop(cpu, event);
 
 	cpu->started &= ~counters;
 	cpu->carries &= ~counters;
@@ -92,9 +97,12 @@ void chainpmu_pmu_enable(struct pmu *pmu)
 
 void chainpmu_start(struct perf_event *event, int flags)
 {
+	u32 counters = to_chainpmu_event(event)->slot.counters;
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
-	if (!(to_chainpmu_event(event)->slot.counters & ~cpu->started))
+	if (counters & cpu->sampling)
+		chainpmu_sample_adjust(cpu, event);
+	if (!(counters & ~cpu->started))
 		return;
 
 	start(cpu, event);
@@ -103,10 +111,13 @@ void chainpmu_start(struct perf_event *event, int flags)
 		chainpmu_pmu_enable(event->pmu);
 }
 
+/*
+ * The core stops an event that stays scheduled only to change its period, or to
+ * throttle a software event in its group. Neither is a reason to lose counts.
+ */
 void chainpmu_stop(struct perf_event *event, int flags)
 {
-	stop(this_cpu_ptr(&chainpmu_cpus), event);
-	chainpmu_page_update(event);
+	chainpmu_fold(event);
 }
 
 static __always_inline u32 withheld_for(const struct chainpmu_hw *hw, u32 viewable,

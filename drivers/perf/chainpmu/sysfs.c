@@ -5,6 +5,7 @@
 #include <linux/device.h>
 
 #include "cpu.h"
+#include "irq.h"
 #include "sysfs.h"
 
 struct format_attribute {
@@ -139,12 +140,18 @@ static ssize_t ownership_show(struct device *dev, struct device_attribute *attr,
 }
 static DEVICE_ATTR_RO(ownership);
 
-/* The driver never requests the overflow interrupt. */
 static ssize_t interrupt_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "%d\n", chainpmu_irqs_work());
+}
+static DEVICE_ATTR_RO(interrupt);
+
+/* The depth of the branch stack, as other PMUs give it. PMUv3 records no branches. */
+static ssize_t branches_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "0\n");
 }
-static DEVICE_ATTR_RO(interrupt);
+static DEVICE_ATTR_RO(branches);
 
 static struct attribute *caps_attrs[] = {
 	LEAST_ATTR(counters),
@@ -155,6 +162,7 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_core_types.attr,
 	&dev_attr_ownership.attr,
 	&dev_attr_interrupt.attr,
+	&dev_attr_branches.attr,
 	NULL
 };
 

@@ -2,12 +2,6 @@
 
 #include "counter.h"
 
-/*
- * KVM times a guest's carries from the value first written. From 0 it never
- * carries, and from mid-range it adds a false carry after the first true one.
- */
-#define PAIR_START	1
-
 u64 chainpmu_pair_program(u32 even, u32 type)
 {
 	/* CHAIN before its event makes the count UNPREDICTABLE, so both are always written. */
@@ -15,9 +9,9 @@ u64 chainpmu_pair_program(u32 even, u32 type)
 	/* The even counter has done the filtering: a carry counts at any exception level. */
 	port_write_type(even + 1, PMUV3_CHAIN | PMUV3_TYPE_NSH);
 
-	port_write_counter(even, PAIR_START);
+	port_write_counter(even, CHAINPMU_PAIR_START);
 	port_write_counter(even + 1, 0);
-	return PAIR_START;
+	return CHAINPMU_PAIR_START;
 }
 
 u64 chainpmu_pair_read(u32 even)

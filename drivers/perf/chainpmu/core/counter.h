@@ -30,6 +30,12 @@ static inline u32 chainpmu_slot_carry(const struct chainpmu_slot *slot)
 	return slot->counters & (slot->counters - 1);
 }
 
+/*
+ * KVM times a guest's carries from the value first written. From 0 it never
+ * carries, and from mid-range it adds a false carry after the first true one.
+ */
+#define CHAINPMU_PAIR_START	1
+
 u64 chainpmu_pair_program(u32 even, u32 type);
 u64 chainpmu_pair_read(u32 even);
 

@@ -73,15 +73,13 @@ static bool has_reserved_bits(const struct perf_event_attr *attr)
 static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
 					    enum chainpmu_target target)
 {
-	/* Comes first, since perf record falls back to a clock on this refusal alone. */
-	if (attr->sample_period && attr->type < PERF_TYPE_MAX)
-		return CHAINPMU_REFUSE_GENERIC_SAMPLING;
 	if (has_reserved_bits(attr))
 		return CHAINPMU_REFUSE_RESERVED_BITS;
 	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		return CHAINPMU_REFUSE_BRANCH_STACK;
-	if (attr->sample_period)
-		return CHAINPMU_REFUSE_SAMPLING;
+	/* It means nothing to an event that only counts. */
+	if (attr->sample_period && attr->precise_ip)
+		return CHAINPMU_REFUSE_PRECISE_IP;
 	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_WHOLE_CPU)
 		return CHAINPMU_REFUSE_CPU_WIDE_RDPMC;
 	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS) && !CHAINPMU_GET(attr, CHAINPMU_RDPMC))
@@ -154,9 +152,12 @@ enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 		return refusal;
 
 	request->filter = encode_filter(attr, machine->kernel_at_el2);
-	/* The page of an event that counts other processes would only mislead its reader. */
+	/*
+	 * The page of an event that counts other processes would only mislead its
+	 * reader, and a sample can move the counter while the page is being written.
+	 */
 	request->rdpmc = CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_OWN_PROCESS &&
-			 !attr->inherit;
+			 !attr->inherit && !attr->sample_period;
 	request->knows_pairs = CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS);
 	/* A standard reader is better served by one counter than by a pair that it cannot read. */
 	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG) &&

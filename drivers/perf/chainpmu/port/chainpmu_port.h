@@ -22,12 +22,15 @@
 #define port_read_pmceid0()		read_sysreg(pmceid0_el0)
 #define port_read_pmceid1()		read_sysreg(pmceid1_el0)
 #define port_read_pmcr()		read_sysreg(pmcr_el0)
+#define port_read_pmovsclr()		read_sysreg(pmovsclr_el0)
 #define port_read_pmuserenr()		read_sysreg(pmuserenr_el0)
 
 #define port_write_pmcr(value)		write_sysreg(value, pmcr_el0)
 #define port_write_pmcntenset(value)	write_sysreg(value, pmcntenset_el0)
 #define port_write_pmcntenclr(value)	write_sysreg(value, pmcntenclr_el0)
+#define port_write_pmintenset(value)	write_sysreg(value, pmintenset_el1)
 #define port_write_pmintenclr(value)	write_sysreg(value, pmintenclr_el1)
+#define port_write_pmovsset(value)	write_sysreg(value, pmovsset_el0)
 #define port_write_pmovsclr(value)	write_sysreg(value, pmovsclr_el0)
 #define port_write_pmuserenr(value)	write_sysreg(value, pmuserenr_el0)
 
@@ -51,8 +54,12 @@
 		}									\
 	} while (0)
 
+#define SWAP_SYSREG(old, new, name) \
+	asm volatile("mrs %0, " #name "; msr " #name ", %1" : "=&r" (old) : "r" (new))
+
 #define READ_COUNTER_CASE(n)	case n: value = read_sysreg(pmevcntr##n##_el0); break
 #define WRITE_COUNTER_CASE(n)	case n: write_sysreg(value, pmevcntr##n##_el0); break
+#define SWAP_COUNTER_CASE(n)	case n: SWAP_SYSREG(old, value, pmevcntr##n##_el0); break
 #define READ_TYPE_CASE(n)	case n: value = read_sysreg(pmevtyper##n##_el0); break
 #define WRITE_TYPE_CASE(n)	case n: write_sysreg(value, pmevtyper##n##_el0); break
 
@@ -67,6 +74,15 @@ static __always_inline u64 port_read_counter(unsigned int index)
 static inline void port_write_counter(unsigned int index, u64 value)
 {
 	PORT_SWITCH(index, WRITE_COUNTER, write_sysreg(value, pmccntr_el0));
+}
+
+/* For a running counter: the write follows the read at once, so that nothing much falls between. */
+static inline u64 port_swap_counter(unsigned int index, u64 value)
+{
+	u64 old;
+
+	PORT_SWITCH(index, SWAP_COUNTER, SWAP_SYSREG(old, value, pmccntr_el0));
+	return old;
 }
 
 static __always_inline u64 port_read_type(unsigned int index)

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "overflow.h"
+
+#define WRAP		(1ULL << 32)
+#define HALF_WRAP	(1ULL << 31)
+
+u64 chainpmu_overflow_position(const struct chainpmu_slot *slot, s64 left)
+{
+	u64 step = left > 0 ? (u64)left : 1;
+
+	/* A pair carries rightly more than once only from its usual start: whole wraps go first. */
+	if (slot->way == CHAINPMU_CHAINED && step >= WRAP)
+		return CHAINPMU_PAIR_START - (step & ~(WRAP - 1));
+
+	/* The other half is room for a late interrupt, and keeps KVM's false carry far away. */
+	if (slot->way != CHAINPMU_NATIVE && step > HALF_WRAP)
+		step = HALF_WRAP;
+	return -step;
+}
+
+static u64 register_value(const struct chainpmu_slot *slot, u64 position)
+{
+	return slot->way == CHAINPMU_NATIVE ? position : (u32)position;
+}
+
+void chainpmu_overflow_load(const struct chainpmu_slot *slot, u64 position)
+{
+	port_write_counter(slot->index, register_value(slot, position));
+	if (slot->way == CHAINPMU_CHAINED)
+		port_write_counter(slot->index + 1, position >> 32);
+}
+
+static u64 reload_pair(const struct chainpmu_slot *slot, u64 last, u64 position)
+{
+	/* A carry could fall between the two writes. */
+	chainpmu_counters_disable(slot->counters, chainpmu_slot_carry(slot));
+	last = chainpmu_counter_advance(slot, last);
+	chainpmu_overflow_load(slot, position);
+	chainpmu_counters_enable(slot->counters, chainpmu_slot_carry(slot));
+	return last;
+}
+
+u64 chainpmu_overflow_reload(const struct chainpmu_slot *slot, u64 last, u64 position)
+{
+	u64 value;
+
+	if (slot->way == CHAINPMU_CHAINED)
+		return reload_pair(slot, last, position);
+
+	value = port_swap_counter(slot->index, register_value(slot, position));
+	return slot->way == CHAINPMU_WIDENED ? chainpmu_extend(last, (u32)value) : value;
+}
+
+u32 chainpmu_overflow_take(void)
+{
+	u32 overflowed = (u32)port_read_pmovsclr();
+
+	port_write_pmovsclr(overflowed);
+	/* The interrupt is level-sensitive: it must have fallen before its handler returns. */
+	port_isb();
+	return overflowed;
+}
+
+void chainpmu_overflow_unmask(u32 triggers)
+{
+	port_write_pmintenset(triggers);
+}
+
+void chainpmu_overflow_mask(u32 triggers)
+{
+	port_write_pmintenclr(triggers);
+	/* Likewise before interrupts are enabled again. */
+	port_isb();
+}
+
+/* Before Linux 6.13, KVM raises the interrupt only for a counter that is enabled. */
+void chainpmu_overflow_test_begin(void)
+{
+	port_write_type(PMUV3_CYCLE_INDEX, PMUV3_TYPE_P | PMUV3_TYPE_U);
+	chainpmu_counters_enable(PMUV3_CYCLE_COUNTER, 0);
+	chainpmu_overflow_unmask(PMUV3_CYCLE_COUNTER);
+}
+
+void chainpmu_overflow_force(void)
+{
+	port_write_pmovsset(PMUV3_CYCLE_COUNTER);
+}
+
+void chainpmu_overflow_test_end(void)
+{
+	chainpmu_overflow_mask(PMUV3_CYCLE_COUNTER);
+	chainpmu_counters_disable(PMUV3_CYCLE_COUNTER, 0);
+	chainpmu_overflow_take();
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * When an event is due for a sample, and how many events the sample stands for.
+ *
+ * A sample's weight is always events that were really counted, and an event that
+ * no sample has carried yet goes into the next one. So the weights add up to the
+ * count, however late or seldom samples are taken.
+ */
+#ifndef CHAINPMU_CORE_PACE_H
+#define CHAINPMU_CORE_PACE_H
+
+#include <chainpmu_port.h>
+
+/* Times are in nanoseconds, and pass only while the event is counting. */
+struct chainpmu_pace {
+	u64 period;		/* events between samples; an estimate if there is an interval */
+	u64 interval;		/* time between samples, or 0 for a fixed period */
+	s64 events_left;	/* until an overflow is due */
+	s64 time_left;		/* until the timer is due */
+	u64 unreported;
+
+	/* Since the rate was last estimated. */
+	u64 window_events;
+	u64 window_time;
+
+	/* How far the rest has been brought up to date. */
+	u64 position;
+	u64 time;
+
+	u32 jitter;
+};
+
+/* Either counts from now. A new pace is all zeros. */
+void chainpmu_pace_set_period(struct chainpmu_pace *pace, u64 period);
+void chainpmu_pace_set_frequency(struct chainpmu_pace *pace, u64 hertz);
+
+/* The event starts to count from here. */
+static inline void chainpmu_pace_resume(struct chainpmu_pace *pace, u64 position, u64 now)
+{
+	pace->position = position;
+	pace->time = now;
+}
+
+static inline void chainpmu_pace_advance(struct chainpmu_pace *pace, u64 position, u64 now)
+{
+	u64 events = position - pace->position;
+	/* A clock that takes no lock can step back a little. */
+	u64 elapsed = now > pace->time ? now - pace->time : 0;
+
+	pace->unreported += events;
+	pace->events_left -= (s64)events;
+	pace->time_left -= (s64)elapsed;
+	pace->window_events += events;
+	pace->window_time += elapsed;
+	chainpmu_pace_resume(pace, position, now);
+}
+
+static inline u64 chainpmu_pace_deadline(const struct chainpmu_pace *pace)
+{
+	return pace->time + (pace->time_left > 0 ? (u64)pace->time_left : 0);
+}
+
+/* These set the next goal, and return the weight of the sample that is due, or 0. */
+u64 chainpmu_pace_overflowed(struct chainpmu_pace *pace);
+u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace);
+
+/* Without this call, the weight is carried into the next sample. */
+static inline void chainpmu_pace_reported(struct chainpmu_pace *pace, u64 weight)
+{
+	pace->unreported -= weight;
+}
+
+/* Brings the next overflow nearer if an event with a frequency has slowed down, and says so. */
+bool chainpmu_pace_review(struct chainpmu_pace *pace);
+
+#endif /* CHAINPMU_CORE_PACE_H */

@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/chainpmu.h>
+#include <linux/delay.h>
+#include <linux/interrupt.h>
+#include <linux/irq.h>
+#include <linux/irqdesc.h>
+#include <linux/ktime.h>
+
+#include "compat.h"
+#include "core/overflow.h"
+#include "irq.h"
+#include "node.h"
+#include "sample.h"
+
+#define TRIALS			3
+#define TRIAL_TIMEOUT_US	2000
+
+enum line_state {
+	LINE_UNTESTED,
+	LINE_ON_TRIAL,
+	LINE_WORKS,
+	LINE_FAILED,
+};
+
+/* Written by its own CPU, or with hotplug locked out. */
+struct line {
+	int irq;
+	enum line_state state;
+	bool requested;		/* of a private interrupt, by only the first of its CPUs */
+	bool enabled;
+	unsigned int arrivals;	/* while on trial */
+};
+
+static DEFINE_PER_CPU(struct line, lines);
+
+static void enable_line(struct line *line)
+{
+	/* First, because the handler may run at once and disable it. */
+	line->enabled = true;
+	if (irq_is_percpu_devid(line->irq))
+		enable_percpu_irq(line->irq, IRQ_TYPE_NONE);
+	else
+		enable_irq(line->irq);
+}
+
+static void disable_line(struct line *line)
+{
+	if (!xchg(&line->enabled, false))
+		return;
+
+	if (irq_is_percpu_devid(line->irq))
+		disable_percpu_irq(line->irq);
+	else
+		disable_irq_nosync(line->irq);
+}
+
+static irqreturn_t handle_irq(int irq, void *cookie)
+{
+	struct line *line = cookie;
+	bool is_here = line == this_cpu_ptr(&lines);
+
+	if (likely(line->state == LINE_WORKS))
+		return IRQ_RETVAL(is_here && chainpmu_sample_overflows(this_cpu_ptr(&chainpmu_cpus)));
+
+	/* A wrong number may belong to a device that never stops asking. */
+	if (is_here && chainpmu_overflow_take())
+		WRITE_ONCE(line->arrivals, line->arrivals + 1);
+	else
+		disable_line(line);
+	return IRQ_HANDLED;
+}
+
+static bool is_requested(int irq)
+{
+	unsigned int id;
+
+	for_each_possible_cpu(id) {
+		if (per_cpu(lines, id).requested && per_cpu(lines, id).irq == irq)
+			return true;
+	}
+	return false;
+}
+
+static int request_line(struct line *line)
+{
+	int err;
+
+	if (is_requested(line->irq))
+		return irq_is_percpu_devid(line->irq) ? 0 : -EBUSY;
+
+	if (irq_is_percpu_devid(line->irq))
+		err = request_percpu_irq(line->irq, handle_irq, CHAINPMU_NAME, &lines);
+	else
+		err = compat_request_disabled_irq(line->irq, handle_irq, IRQF_PERCPU |
+						  IRQF_NOBALANCING | IRQF_NO_THREAD,
+						  CHAINPMU_NAME, line);
+	if (err)
+		return err;
+	line->requested = true;
+
+	/* If this fails, the trial shows whether it mattered. */
+	if (!irq_is_percpu_devid(line->irq))
+		compat_irq_set_affinity(line->irq, cpumask_of(smp_processor_id()));
+	return 0;
+}
+
+static void free_line(struct line *line)
+{
+	if (!line->requested)
+		return;
+
+	if (irq_is_percpu_devid(line->irq))
+		free_percpu_irq(line->irq, &lines);
+	else
+		free_irq(line->irq, line);
+	line->requested = false;
+}
+
+/* Forces overflows. Returns how long the quickest took to be handled, or -1 unless all were. */
+static s64 try_line(struct line *line)
+{
+	unsigned int trial, waited;
+	s64 quickest = S64_MAX;
+	ktime_t start;
+
+	chainpmu_overflow_test_begin();
+	for (trial = 0; trial < TRIALS && READ_ONCE(line->arrivals) == trial; trial++) {
+		start = ktime_get();
+		chainpmu_overflow_force();
+		for (waited = 0; waited < TRIAL_TIMEOUT_US; waited++) {
+			if (READ_ONCE(line->arrivals) != trial)
+				break;
+			udelay(1);
+		}
+		quickest = min(quickest, ktime_to_ns(ktime_sub(ktime_get(), start)));
+	}
+	chainpmu_overflow_test_end();
+
+	return READ_ONCE(line->arrivals) == TRIALS && READ_ONCE(line->enabled) ? quickest : -1;
+}
+
+static bool prove_line(struct chainpmu_cpu *cpu, struct line *line)
+{
+	s64 entry_ns = -1;
+
+	line->state = LINE_ON_TRIAL;
+	if (!request_line(line)) {
+		enable_line(line);
+		/* Whatever runs next must not find the PMU half tested. */
+		preempt_disable();
+		entry_ns = try_line(line);
+		preempt_enable();
+	}
+
+	if (entry_ns < 0) {
+		disable_line(line);
+		WRITE_ONCE(line->state, LINE_FAILED);
+		/* Its true owner may want it. A private one may yet work for another CPU. */
+		if (!irq_is_percpu_devid(line->irq))
+			free_line(line);
+		return false;
+	}
+
+	cpu->sampler.entry_ns = entry_ns;
+	cpu->sampler.by_overflow = true;
+	WRITE_ONCE(line->state, LINE_WORKS);
+	return true;
+}
+
+bool chainpmu_irq_online(struct chainpmu_cpu *cpu)
+{
+	struct line *line = this_cpu_ptr(&lines);
+
+	if (line->state == LINE_WORKS)
+		enable_line(line);
+	if (line->state != LINE_UNTESTED || cpu->intree)
+		return true;
+
+	line->irq = chainpmu_node_irq(smp_processor_id());
+	return !line->irq || prove_line(cpu, line);
+}
+
+/* The events that are still live count on, and take no samples in their last moments. */
+void chainpmu_irq_offline(void)
+{
+	disable_line(this_cpu_ptr(&lines));
+}
+
+void chainpmu_irqs_free(void)
+{
+	unsigned int id;
+
+	for_each_possible_cpu(id)
+		free_line(per_cpu_ptr(&lines, id));
+}
+
+static bool any_line_is(enum line_state state)
+{
+	unsigned int id;
+
+	for_each_possible_cpu(id) {
+		if (chainpmu_cpu_kind(id) && READ_ONCE(per_cpu(lines, id).state) == state)
+			return true;
+	}
+	return false;
+}
+
+bool chainpmu_irqs_work(void)
+{
+	return !any_line_is(LINE_UNTESTED) && !any_line_is(LINE_FAILED);
+}
+
+const char *chainpmu_irqs_summary(void)
+{
+	if (any_line_is(LINE_FAILED))
+		return "by timer where the device tree's PMU interrupt does not arrive";
+	if (chainpmu_irqs_work())
+		return "on overflow";
+	if (chainpmu_any_intree())
+		return "by timer, since the interrupt is the in-tree driver's";
+	return "by timer where the device tree names no PMU interrupt";
+}
