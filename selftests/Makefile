@@ -26,7 +26,11 @@ $(objects): $(OUTPUT).objects/%.o: lib/%.c $(headers) | $(OUTPUT).objects
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 $(programs): $(OUTPUT)/%: %.c $(objects) $(headers) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -s -o $@ $< $(objects) $(LDLIBS)
+	$(CC) $(CFLAGS) -static $(strip_symbols) -o $@ $< $(objects) $(LDLIBS)
+
+strip_symbols := -s
+$(OUTPUT)/two_phases: private strip_symbols :=
+$(OUTPUT)/two_phases: private CFLAGS += -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer
 
 $(OUTPUT)/libperf_test: private CFLAGS += -isystem $(libperf_dir)/include
 $(OUTPUT)/libperf_test: private LDLIBS := $(libperf) -Wl,--gc-sections

@@ -41,6 +41,25 @@ loads_or_refuses_with_one_line() {
 	expect 1 "$(logged | wc -l)"
 }
 
+# An emulated board says in BOARD_HAS what its interrupt is like.
+takes_the_interrupt_only_if_it_arrives() {
+	unload
+	mark_log
+	/sbin/insmod chainpmu.ko
+	works=$(cat "$pmu/caps/interrupt")
+	expect "$works" "$(logged | grep -c 'samples on overflow')"
+	[ "$works" = 0 ] || grep -q chainpmu /proc/interrupts
+	if [ -n "${BOARD_HAS-}" ]; then
+		expect "$(echo "$BOARD_HAS" | grep -c own-interrupt)" "$works"
+		expect "$works" "$(grep -c chainpmu /proc/interrupts)"
+		expect "$(echo "$BOARD_HAS" | grep -c dead-interrupt)" "$(logged | grep -c 'does not arrive')"
+	fi
+
+	unload
+	expect 0 "$(grep -c chainpmu /proc/interrupts)"
+	/sbin/insmod chainpmu.ko
+}
+
 unloads_after_multiplexing_but_not_during() {
 	command -v perf >/dev/null || needs perf
 	events=$(seq 40 | sed 's/.*/-e chainpmu_cpu_cycles/')
@@ -121,6 +140,7 @@ unloads_under_a_counted_task_or_says_why_not() {
 	[ -d "$pmu" ] || /sbin/insmod chainpmu.ko
 }
 
-run_tests loads_or_refuses_with_one_line unloads_after_multiplexing_but_not_during \
+run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives \
+	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed survives_a_cpu_wide_orphan \
 	changes_no_existing_perf_command unloads_under_a_counted_task_or_says_why_not

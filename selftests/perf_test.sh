@@ -44,11 +44,13 @@ plain_stat_counts_cycles_and_instructions() {
 		grep -cE '^[1-9][0-9]*,,(cycles|instructions),')"
 }
 
-record_falls_back_to_a_clock() {
-	needs_to_be_alone
-	perf record -q -o - ./known_program | perf evlist -i - | grep -E '^(cpu|task)-clock'
+# The rows of all intervals add up.
+intervals_count_exactly() {
+	needs_perf
+	expect 1000000 "$(perf stat -x, -I 1 -e chainpmu_inst_retired:u ./known_program 2>&1 |
+		awk -F, '{ sum += $2 } END { print sum }')"
 }
 
 run_tests every_spelling_counts_exactly groups_count_exactly \
 	generic_and_raw_events_count_exactly plain_stat_counts_cycles_and_instructions \
-	record_falls_back_to_a_clock
+	intervals_count_exactly

@@ -158,20 +158,26 @@ TEST_F(refusal, rdpmc_pairs_alone)
 	EXPECT_REFUSAL(EINVAL, "needs rdpmc");
 }
 
-TEST_F(refusal, sampling)
+TEST_F(refusal, precise_samples)
 {
+	self->attr.precise_ip = 1;
+	ASSERT_LE(0, try_open(self->attr, self->pid, self->cpu, self->group, 0));
 	self->attr.sample_period = 100000;
-	EXPECT_REFUSAL(EOPNOTSUPP, "sampling");
+	EXPECT_REFUSAL(EOPNOTSUPP, "precise_ip");
 }
 
-TEST_F(refusal, generic_sampling_is_left_to_others)
+TEST_F(refusal, sigtrap)
 {
-	REQUIRE(is_only_core_pmu(), "no-in-tree");
-	self->attr.type = PERF_TYPE_HARDWARE;
-	self->attr.config = PERF_COUNT_HW_CPU_CYCLES;
-	self->attr.freq = 1;
-	self->attr.sample_freq = 100;
-	EXPECT_REFUSAL(ENOENT, "sampling");
+	struct perf_event_attr clock = software_event(PERF_COUNT_SW_TASK_CLOCK);
+
+	clock.sigtrap = 1;
+	clock.remove_on_exec = 1;
+	REQUIRE(try_open(clock, THIS_TASK, ANY_CPU, NO_GROUP, 0) >= 0, "sigtrap");
+
+	self->attr.sample_period = 100000;
+	self->attr.sigtrap = 1;
+	self->attr.remove_on_exec = 1;
+	EXPECT_REFUSAL(EOPNOTSUPP, "sigtrap");
 }
 
 TEST_F(refusal, generic_event_that_pmuv3_lacks)

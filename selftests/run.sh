@@ -17,7 +17,7 @@ grep -q ' /sys/kernel/debug ' /proc/mounts ||
 
 # Loading comes early: an old kernel cannot unload the module once it has counted a task.
 if [ $# = 0 ]; then
-	set -- load_test.sh perf_test.sh ./*_test
+	set -- load_test.sh perf_test.sh record_test.sh ./*_test
 	[ ! -e without_module ] || set -- without_module "$@"
 fi
 

@@ -2,7 +2,8 @@
 # shellcheck shell=bash disable=SC2034
 # The emulated boards. Documentation/testing.md says what each one proves.
 
-boards=(stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 no-pmu nvhe vhe kvm kvm-owner)
+boards=(stock no-node dead-irq partial clusters owner dead-irq-owner idle idle-owner pmuv3p5
+	pmuv3p5-owner no-pmu nvhe vhe kvm kvm-owner)
 
 # usage: name_interrupts NODE DTB CPU...; gives a PMU, on each CPU, an SPI that nothing raises.
 name_interrupts() {
@@ -74,9 +75,11 @@ describe_board() {
 	partial) edit_tree=cover_first_cpu_only ownership=mixed ;;
 	clusters) edit_tree=split_into_clusters has+=(clusters) ;;
 	owner) cmdline=$unbound ownership=owner has+=(own-interrupt) ;;
+	dead-irq-owner) edit_tree=break_interrupts cmdline=$unbound ownership=owner has+=(dead-interrupt) ;;
 	idle) edit_tree=add_power_down_state has+=(power-down in-tree-interrupt) ;;
 	idle-owner) edit_tree=add_power_down_state cmdline=$unbound ownership=owner has+=(power-down own-interrupt) ;;
 	pmuv3p5) cpu=max,pauth=off,sve=off has=(pmu in-tree-interrupt) ;;
+	pmuv3p5-owner) cpu=max,pauth=off,sve=off cmdline=$unbound ownership=owner has=(pmu own-interrupt) ;;
 	no-pmu) cpu=cortex-a53,pmu=off ownership='' has=(no-pmu) ;;
 	nvhe) machine=$el2 has+=(kvm in-tree-interrupt) ;;
 	vhe) machine=$el2 cpu=cortex-a76 has+=(kvm in-tree-interrupt) ;;
@@ -85,6 +88,7 @@ describe_board() {
 	*) die "there is no board '$1': choose from ${boards[*]} host" ;;
 	esac
 
+	[[ ${has[*]} == *own-interrupt* || ! $ownership ]] || has+=(sampling-timer)
 	case $ownership in
 	owner) has+=(no-in-tree) ;;
 	shared | mixed) has+=(in-tree) ;;

@@ -33,6 +33,7 @@ test_board() {
 
 	describe_board "$board"
 	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu)
+	[[ $kernel == 5.10 ]] || has+=(sigtrap)
 	# A guest's two CPUs would take turns on its host's one, at several times the cost.
 	if $nested; then cpus=1; else cpus=2 has+=(hotplug); fi
 	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.

@@ -99,24 +99,46 @@ bool is_only_core_pmu(void)
 	return !strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "owner");
 }
 
-struct cpu_view view_cpu(int cpu)
+/* Returns what follows the CPU's number in its row, valid until the next call. */
+static const char *row_of_cpu(const char *path, int cpu)
 {
-	FILE *file = open_file(DEBUGFS_DIR "/cpus", "r");
-	char line[128], ownership[16], timer[16];
-	struct cpu_view view;
-	int id;
+	FILE *file = open_file(path, "r");
+	static char line[128];
+	char *rest;
 
 	while (fgets(line, sizeof(line), file)) {
-		if (sscanf(line, "%d %x %15s %15s", &id, &view.core_type, ownership, timer) != 4 ||
-		    id != cpu)
-			continue;
-
-		fclose(file);
-		view.shared = !strcmp(ownership, "shared");
-		view.timer_armed = !strcmp(timer, "armed");
-		return view;
+		if (strtol(line, &rest, 10) == cpu && rest != line) {
+			fclose(file);
+			return rest;
+		}
 	}
-	errx(EXIT_FAILURE, "debugfs does not show CPU%d", cpu);
+	errx(EXIT_FAILURE, "%s does not show CPU%d", path, cpu);
+}
+
+struct cpu_view view_cpu(int cpu)
+{
+	const char *row = row_of_cpu(DEBUGFS_DIR "/cpus", cpu);
+	char ownership[16], timer[16];
+	struct cpu_view view;
+
+	if (sscanf(row, "%x %15s %15s", &view.core_type, ownership, timer) != 3)
+		errx(EXIT_FAILURE, "cannot read the row %s", row);
+	view.shared = !strcmp(ownership, "shared");
+	view.timer_armed = !strcmp(timer, "armed");
+	return view;
+}
+
+struct sampling_view view_sampling(int cpu)
+{
+	const char *row = row_of_cpu(DEBUGFS_DIR "/sampling", cpu);
+	struct sampling_view view;
+	char source[16], timer[16];
+
+	if (sscanf(row, "%15s %15s %lu %lu", source, timer, &view.interrupts, &view.rests) != 4)
+		errx(EXIT_FAILURE, "cannot read the row %s", row);
+	view.by_overflow = !strcmp(source, "overflow");
+	view.timer_armed = !strcmp(timer, "armed");
+	return view;
 }
 
 void view_counters(int cpu, struct counter_view counters[MAX_COUNTERS])

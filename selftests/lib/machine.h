@@ -36,6 +36,15 @@ struct cpu_view {
 
 struct cpu_view view_cpu(int cpu);
 
+/* A row of debugfs's "sampling". */
+struct sampling_view {
+	bool by_overflow;
+	bool timer_armed;
+	unsigned long interrupts, rests;
+};
+
+struct sampling_view view_sampling(int cpu);
+
 /* A row of debugfs's "counters". */
 struct counter_view {
 	char holder[16], role[16];

@@ -8,7 +8,10 @@
 
 /* With a fixed period, the timer first learns the rate, and then never trusts it for long. */
 #define FIRST_WAIT_NS		100000
-#define LONGEST_WAIT_NS		1000000ULL
+#define TRUSTED_NS		1000000ULL
+
+/* No event is this fast: see CHAINPMU_FOLD_INTERVAL_MS. */
+#define MOST_EVENTS_PER_NS	128
 
 /* An event with a frequency has slowed down if this many samples are overdue. */
 #define OVERDUE_INTERVALS	4
@@ -103,7 +106,7 @@ static u64 interval_ended(struct chainpmu_pace *pace)
 
 u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace)
 {
-	u64 weight = 0, wait = LONGEST_WAIT_NS;
+	u64 weight = 0, wait;
 
 	if (pace->interval)
 		return interval_ended(pace);
@@ -113,10 +116,11 @@ u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace)
 		pace->events_left = (s64)pace->period;
 	}
 
-	/* The jitter errs on the late side, so that one expiry is usually enough. */
+	wait = within((u64)pace->events_left / MOST_EVENTS_PER_NS, TRUSTED_NS, SECOND_NS);
 	if (pace->window_events)
 		wait = within(scale((u64)pace->events_left, pace->window_time, pace->window_events),
-			      CHAINPMU_LEAST_GAP_NS, LONGEST_WAIT_NS);
+			      CHAINPMU_LEAST_GAP_NS, wait);
+	/* The jitter errs on the late side, so that one expiry is usually enough. */
 	pace->time_left = (s64)(wait + jitter(pace, wait));
 	restart_window(pace);
 	return weight;

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/* When samples come: not too often, not too seldom, and with the signals that were asked for. */
+
+#include <err.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <time.h>
+
+#include "ring.h"
+#include "selftest.h"
+
+#define MILLION		1000000ULL
+#define NOBODY		65534
+
+/* The driver's bound, and the interrupts that it lets come in a burst. */
+#define LEAST_GAP_NS	10000
+#define BURST		101
+
+FIXTURE(pace) {
+	int cpu;
+	struct perf_event_attr cycles;	/* user mode; an emulator's one punctual counter */
+};
+
+FIXTURE_SETUP(pace)
+{
+	self->cpu = stay_on_this_cpu();
+	self->cycles = user_event(CPU_CYCLES, false);
+}
+
+FIXTURE_TEARDOWN(pace)
+{
+	restore_settings();
+}
+
+static __u64 now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 * MILLION + now.tv_nsec;
+}
+
+/* Every counter samples at this pace, the cycle counter too, while a known loop runs. */
+static void flood(struct perf_event_attr pace, int cpu, unsigned int counters)
+{
+	int events[MAX_COUNTERS];
+	__u64 expected;
+
+	pace.sample_type = PERF_SAMPLE_CALLCHAIN;
+	pace.config = CPU_CYCLES;
+	open_ring(pace, THIS_TASK, cpu);
+	pace.config = INST_RETIRED;
+	for (unsigned int i = 0; i < counters; i++) {
+		events[i] = open_event(pace, THIS_TASK, cpu, NO_GROUP);
+		map_event(events[i], 1);
+	}
+
+	expected = count_loop(10 * MILLION / LOOP_LENGTH);
+	for (unsigned int i = 0; i < counters; i++) {
+		__u64 count = read_count(events[i]);
+
+		if (pace.exclude_kernel ? count != expected : count < expected)
+			errx(EXIT_FAILURE, "counted %llu of %llu", count, expected);
+	}
+}
+
+static void check_flood_is_bounded(struct __test_metadata *_metadata, struct perf_event_attr pace,
+				   int cpu, uid_t user)
+{
+	unsigned int counters = counters_held_by(cpu, "free") - !cycle_counter_is_free(cpu);
+	struct sampling_view before = view_sampling(cpu), after;
+	__u64 start = now_ns();
+	pid_t child;
+
+	override_text("/proc/sys/kernel/perf_event_paranoid", "2");
+	child = fork();
+	if (!child) {
+		if (setuid(user))
+			err(EXIT_FAILURE, "setuid");
+		flood(pace, cpu, counters);
+		_exit(0);
+	}
+	reap(child);
+
+	after = view_sampling(cpu);
+	EXPECT_LT(before.interrupts + 10, after.interrupts);
+	EXPECT_GE((now_ns() - start) / LEAST_GAP_NS + BURST, after.interrupts - before.interrupts);
+	EXPECT_LT(before.rests, after.rests);
+}
+
+TEST_F(pace, unprivileged_period_of_one_is_bounded_and_exact)
+{
+	check_flood_is_bounded(_metadata, with_period(self->cycles, 1), self->cpu, NOBODY);
+}
+
+TEST_F(pace, highest_frequency_is_bounded_and_exact)
+{
+	override_text("/proc/sys/kernel/perf_event_max_sample_rate", "100000");
+	check_flood_is_bounded(_metadata, with_frequency(self->cycles, 100000), self->cpu, NOBODY);
+}
+
+/* The handler's own cycles would raise the next interrupt for ever. */
+TEST_F(pace, period_of_one_in_the_kernel_is_bounded)
+{
+	check_flood_is_bounded(_metadata, with_period(unfiltered(self->cycles), 1), self->cpu, 0);
+}
+
+TEST_F(pace, task_that_runs_for_less_than_an_interval_at_a_time)
+{
+	struct ring ring = open_ring(with_frequency(unfiltered(self->cycles), 1000), THIS_TASK,
+				     ANY_CPU);
+	__u64 due;
+
+	control(ring.fd, PERF_EVENT_IOC_ENABLE);
+	for (int turn = 0; turn < 100; turn++) {
+		spin(MILLION / 4 / LOOP_LENGTH);
+		usleep(3000);
+	}
+	control(ring.fd, PERF_EVENT_IOC_DISABLE);
+
+	due = read_event(ring.fd).running / MILLION;
+	EXPECT_LE(due - due / 4, summarize(&ring).samples);
+	EXPECT_GE(due + due / 4 + 8, summarize(&ring).samples);
+}
+
+TEST_F(pace, samples_go_on_after_power_down)
+{
+	struct ring ring = open_ring(with_period(self->cycles, MILLION), ANY_TASK, self->cpu);
+	unsigned long long before = power_downs(self->cpu);
+	__u64 samples;
+
+	control(ring.fd, PERF_EVENT_IOC_ENABLE);
+	usleep(50000);
+	samples = summarize(&ring).samples;
+	spin(20 * MILLION / LOOP_LENGTH);
+	EXPECT_LE(samples + 10, summarize(&ring).samples);
+	REQUIRE(power_downs(self->cpu) > before, "power-down");
+}
+
+TEST_F(pace, samples_go_on_after_hotplug)
+{
+	struct ring ring = open_ring(with_period(self->cycles, MILLION), THIS_TASK, ANY_CPU);
+	int cpus[2];
+
+	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	control(ring.fd, PERF_EVENT_IOC_ENABLE);
+	for (int round = 0; round < 4; round++) {
+		__u64 samples;
+
+		run_alone_on(cpus, round % 2);
+		samples = summarize(&ring).samples;
+		spin(20 * MILLION / LOOP_LENGTH);
+		EXPECT_LE(samples + 10, summarize(&ring).samples);
+	}
+}
+
+TEST_F(pace, timer_lapses_with_its_last_event)
+{
+	int fd = open_event(with_frequency(self->cycles, 100), THIS_TASK, ANY_CPU, NO_GROUP);
+	struct sampling_view view;
+
+	control(fd, PERF_EVENT_IOC_ENABLE);
+	view = view_sampling(self->cpu);
+	EXPECT_TRUE(view.by_overflow || view.timer_armed);
+	close(fd);
+	usleep(50000);
+	EXPECT_FALSE(view_sampling(self->cpu).timer_armed);
+}
+
+static _Atomic int signals[POLL_HUP + 1];
+
+static void count_signal(int number, siginfo_t *info, void *context)
+{
+	signals[info->si_code]++;
+}
+
+TEST_F(pace, refresh_signals_each_sample_and_then_disables)
+{
+	struct ring ring = open_ring(with_period(self->cycles, 2 * MILLION), THIS_TASK, ANY_CPU);
+	struct sigaction action = { .sa_sigaction = count_signal, .sa_flags = SA_SIGINFO };
+	__u64 count;
+
+	ASSERT_EQ(0, sigaction(SIGRTMIN, &action, NULL));
+	ASSERT_EQ(0, fcntl(ring.fd, F_SETOWN, getpid()));
+	ASSERT_EQ(0, fcntl(ring.fd, F_SETSIG, SIGRTMIN));
+	ASSERT_EQ(0, fcntl(ring.fd, F_SETFL, O_ASYNC));
+	ASSERT_EQ(0, ioctl(ring.fd, PERF_EVENT_IOC_REFRESH, 3));
+	spin(30 * MILLION / LOOP_LENGTH);
+
+	EXPECT_EQ(3, summarize(&ring).samples);
+	EXPECT_EQ(2, (int)signals[POLL_IN]);
+	EXPECT_EQ(1, (int)signals[POLL_HUP]);
+	count = read_count(ring.fd);
+	spin(1000);
+	EXPECT_EQ(count, read_count(ring.fd));
+}
+
+TEST_F(pace, sampling_event_is_never_read_directly)
+{
+	struct ring ring;
+
+	CHAINPMU_SET(&self->cycles, CHAINPMU_RDPMC, 1);
+	ring = open_ring(with_period(self->cycles, MILLION), THIS_TASK, ANY_CPU);
+	control(ring.fd, PERF_EVENT_IOC_ENABLE);
+	EXPECT_FALSE((bool)ring.page->cap_user_rdpmc);
+	EXPECT_EQ(0, ring.page->index);
+}
+
+TEST_HARNESS_MAIN

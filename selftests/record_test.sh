@@ -1,0 +1,98 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck disable=SC2317 # run_tests calls the functions
+# The unmodified perf tool, profiling two functions that stand 3:1.
+
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+
+data=$(mktemp) || exit
+trap 'rm -f "$data" "$data.old"' EXIT
+
+# usage: record cycles | instructions OPTION...; sets counted.
+record() {
+	command -v perf >/dev/null || needs perf
+	kind=$1
+	shift
+	counted=$(perf record -q -o "$data" --no-buildid --no-bpf-event "$@" ./two_phases "$kind")
+}
+
+# The kernel's symbols take an emulator long to read, and no test needs them.
+report() {
+	perf report -i "$data" --stdio --kallsyms /dev/null --sort symbol "$@" 2>/dev/null
+}
+
+# usage: within TOLERANCE EXPECTED ACTUAL WHAT
+within() {
+	echo "$4: $3, for $2"
+	awk -v tolerance="$1" -v expected="$2" -v actual="$3" \
+		'BEGIN { exit !(actual >= expected - tolerance && actual <= expected + tolerance) }'
+}
+
+# Reads a report.
+check_profile() {
+	read -r three one total <<-EOF
+		$(awk '/^# Event count/ && !total { total = $NF }
+			/\[\.\] three_parts/ && !three { three = $1 + 0 }
+			/\[\.\] one_part/ && !one { one = $1 + 0 }
+			END { print three + 0, one + 0, total + 0 }')
+	EOF
+	within 2 75 "$three" three_parts
+	within 2 25 "$one" one_part
+	within $((counted / 50)) "$counted" "$total" "sum of periods"
+}
+
+check_report() {
+	profile=$(report "$@")
+	echo "$profile" | check_profile
+}
+
+frequency_with_call_chains() {
+	record cycles -e chainpmu_cpu_cycles -F 2000 -g
+	check_report --no-children -g none
+	# The C library's start-up code calls main, which calls the two.
+	report --children -g none | grep -E '^ +(9[5-9]|100)\.[0-9]+% .* \[\.\] __libc_start'
+}
+
+fixed_period_of_a_pair() {
+	record cycles -e chainpmu/event=0x11,long/ -c 400000 --period
+	check_report
+}
+
+group_read_by_its_leader() {
+	record cycles -e '{chainpmu_cpu_cycles,chainpmu_inst_retired}:S' -F 2000
+	# perf weighs each member's samples by the values that the leader read.
+	within $((counted / 50)) "$counted" \
+		"$(report --no-group | awk '/^# Event count/ { total = $NF } END { print total }')" \
+		"instructions, at one a cycle"
+}
+
+# Cycles are time on an emulator, so only this shows that weights are not.
+weights_follow_instructions_and_not_time() {
+	[ "$(cat "$pmu/caps/interrupt")" = 0 ] || needs sampling-timer
+	record instructions -e chainpmu_inst_retired:u -F 20000
+	check_report
+}
+
+plain_record_samples_cycles() {
+	[ "$(cat "$pmu/caps/ownership")" = owner ] || needs no-in-tree
+	record cycles
+	report | grep "^# Samples: .* of event '.*cycles"
+	check_report
+}
+
+top_shows_the_busy_function() {
+	command -v perf >/dev/null || needs perf
+	while :; do ./two_phases cycles; done >/dev/null 2>&1 &
+	{
+		sleep 3
+		echo q
+	} | perf top --stdio -K --kallsyms /dev/null --no-bpf-event -d 1 -F 100 \
+		-e chainpmu_cpu_cycles:u >"$data" 2>&1 || :
+	kill $!
+	grep -m 1 three_parts "$data"
+}
+
+run_tests frequency_with_call_chains fixed_period_of_a_pair group_read_by_its_leader \
+	weights_follow_instructions_and_not_time plain_record_samples_cycles \
+	top_shows_the_busy_function

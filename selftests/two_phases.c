@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * usage: two_phases cycles | instructions
+ * A program to profile. Its functions three_parts and one_part stand 3:1 in that
+ * event, and it prints how many of it were counted while they ran. For
+ * instructions, in user mode, one_part spends most of its time in system calls.
+ */
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#include "events.h"
+
+#define ROUNDS		2
+#define LENGTH		100
+
+/* Each iteration is LENGTH instructions, of which one is @extra. */
+#define LOOP(iterations, extra)						\
+	asm volatile("	mov	x8, %[call]\n"				\
+		     "1:	.rept	%c[length] - 3\n"		\
+		     "	nop\n"						\
+		     "	.endr\n"					\
+		     "	" extra "\n"					\
+		     "	subs	%[left], %[left], #1\n"			\
+		     "	b.ne	1b\n"					\
+		     : [left] "+r" (iterations)				\
+		     : [length] "i" (LENGTH), [call] "i" (SYS_getppid)	\
+		     : "x0", "x8", "cc")
+
+void three_parts(__u64 iterations);
+void one_part(__u64 iterations, bool with_calls);
+
+__attribute_noinline__ void three_parts(__u64 iterations)
+{
+	LOOP(iterations, "nop");
+}
+
+__attribute_noinline__ void one_part(__u64 iterations, bool with_calls)
+{
+	if (with_calls)
+		LOOP(iterations, "svc #0");
+	else
+		LOOP(iterations, "nop");
+}
+
+int main(int argc, char **argv)
+{
+	bool instructions = argc == 2 && !strcmp(argv[1], "instructions");
+	__u64 iterations = instructions ? 30000 : 400000;
+	int fd;
+
+	if (!instructions && (argc != 2 || strcmp(argv[1], "cycles")))
+		errx(EXIT_FAILURE, "usage: two_phases cycles | instructions");
+
+	fd = open_event(instructions ? user_event(INST_RETIRED, false) :
+			unfiltered(user_event(CPU_CYCLES, false)), THIS_TASK, ANY_CPU, NO_GROUP);
+	control(fd, PERF_EVENT_IOC_ENABLE);
+	for (int round = 0; round < ROUNDS; round++) {
+		one_part(iterations, instructions);
+		three_parts(3 * iterations);
+	}
+	printf("%llu\n", read_count(fd));
+	return EXIT_SUCCESS;
+}
