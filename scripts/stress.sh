@@ -1,0 +1,154 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: stress.sh [--short]
+# Runs the stress scenarios, one board at a time. SEED, SCENARIOS, BOARD and
+# KERNEL are as Documentation/stress.md says. The logs go to build/logs.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+# shellcheck source=scripts/kernels.sh
+source "$top/scripts/kernels.sh"
+# shellcheck source=selftests/boards/boards.sh
+source "$top/selftests/boards/boards.sh"
+
+# In the order in which they run. Those up to "unload" need a module that has never counted a task.
+full_sizes=(failed_allocations=1 failed_registrations=1 reload=200 load_offline=10 unload=2
+	hotplug=100 idle=30 suspend=5 hibernate=1 in_tree_sampling=50 exhaustion=24 user_access=30
+	guest=100 random_calls=1000000 many_events=10000 many_tasks=500)
+
+# BOARD KERNEL SCENARIO[=SIZE]...
+full_plan=(
+	'stock 6.12 failed_registrations reload load_offline unload hotplug suspend hibernate
+		in_tree_sampling exhaustion user_access random_calls=500000 many_events many_tasks'
+	'owner 6.12 failed_registrations reload=50 load_offline=5 hotplug=40 suspend=2 hibernate
+		exhaustion=8 user_access=10 random_calls=250000'
+	'stock 6.1 reload=50 load_offline=3 unload hotplug=40 suspend=2 in_tree_sampling=20
+		exhaustion=8 user_access random_calls=150000 many_events'
+	'partial 6.12 reload=20 load_offline=5 hotplug=40 in_tree_sampling=10 exhaustion=8
+		user_access=10 random_calls=20000'
+	'idle 6.12 reload=20 idle suspend=3 hotplug=20'
+	'idle-owner 6.12 reload=20 idle suspend=3 hotplug=20'
+	'nvhe 6.12 guest'
+	'vhe 6.12 guest'
+	'vhe 6.1 guest=50'
+	'stock 7.3 failed_allocations failed_registrations reload=20 load_offline=2 unload=1 hotplug=20
+		suspend=1 in_tree_sampling=10 exhaustion=8 user_access=5 random_calls=30000'
+	'idle-owner 7.3 failed_allocations failed_registrations reload=20 load_offline=2 hotplug=20
+		idle=5 suspend=1 user_access=5 random_calls=30000'
+	'stock 6.12-debug reload=20 unload hotplug=20 random_calls=30000'
+	'partial 5.10 reload=20 load_offline=2 unload=1 hotplug=20 in_tree_sampling=10 exhaustion=8
+		random_calls=30000'
+)
+
+short_plan=(
+	'stock 6.12 reload=8 load_offline=1 unload=1 hotplug=6 in_tree_sampling=3 exhaustion=2
+		user_access=2 random_calls=8000'
+	'idle-owner 6.12 failed_registrations reload=8 hotplug=6 idle=2 suspend=1 random_calls=8000'
+	'vhe 6.1 unload=1 user_access=2 guest=5 random_calls=4000'
+)
+
+# usage: size_among NAME SCENARIO[=SIZE]...; fails if NAME is not among them, and prints any size.
+size_among() {
+	local entry
+
+	for entry in "${@:2}"; do
+		[[ ${entry%=*} == "$1" ]] || continue
+		[[ $entry != *=* ]] || echo "${entry#*=}"
+		return 0
+	done
+	return 1
+}
+
+# usage: can_run SCENARIO KERNEL, after describe_board.
+can_run() {
+	case $1 in
+	failed_allocations) is_among "$2" "${built_kernels[@]}" ;;
+	hibernate) is_among "$2" "${stock_kernels[@]}" ;;
+	idle) is_among power-down "${has[@]}" ;;
+	in_tree_sampling) is_among in-tree-interrupt "${has[@]}" && [[ $2 != *-no-pmu-driver ]] ;;
+	user_access) [[ $2 != 5.10 ]] ;;
+	guest) is_among kvm "${has[@]}" && [[ $2 != 5.10 && $2 != *-no-pmu-driver ]] ;;
+	esac
+}
+
+# Prints the path of the module that makes registrations fail.
+build_squatter() {
+	local directory=$build/stress/squatter-$1
+
+	mkdir -p "$directory"
+	ln -sf "$top"/selftests/stress/squatter/{Kbuild,squatter.c} "$directory"
+	quietly make -C "$("$top/scripts/fetch.sh" kernel "$1")/headers" M="$directory" ARCH=arm64 \
+		CROSS_COMPILE="$cross_compile" W=1 KCFLAGS=-Werror modules
+	echo "$directory/squatter.ko"
+}
+
+# usage: boot BOARD KERNEL CPUS ICOUNT SCENARIO=SIZE...
+boot() {
+	local log=$build/logs/stress-$1-$2-$3cpu files=("$build/stress/stress")
+
+	(($# > 4)) || return 0
+	files+=("$("$top/scripts/build-module.sh" "$2")")
+	! size_among failed_registrations "${@:5}" >/dev/null || files+=("$(build_squatter "$2")")
+	echo "./stress $seed ${*:5}" >"$log.job"
+
+	boots=$((boots + 1))
+	CPUS=$3 ICOUNT=$4 TIMEOUT=${TIMEOUT:-7200} "$top/selftests/boards/boot.sh" "$1" "$2" \
+		"$log.job" "${files[@]}" </dev/null | tee "$log.log" ||
+		failures+=("make stress SEED=$seed BOARD=$1 KERNEL=$2 SCENARIOS='${*:5}'")
+}
+
+# usage: run_row BOARD KERNEL SCENARIO[=SIZE]...
+run_row() {
+	local racing=() measuring=() entry name planned chosen=
+
+	describe_board "$1"
+	for entry in "${full_sizes[@]}"; do
+		name=${entry%=*}
+		planned=$(size_among "$name" "${@:3}") || continue
+		((${#wanted[@]} == 0)) || chosen=$(size_among "$name" "${wanted[@]}") || continue
+		can_run "$name" "$2" || continue
+
+		entry=$name=${chosen:-${planned:-${entry#*=}}}
+		case $name in
+		many_*) measuring+=("$entry") ;;
+		*) racing+=("$entry") ;;
+		esac
+	done
+	boot "$1" "$2" 4 off "${racing[@]}"
+	boot "$1" "$2" 1 0 "${measuring[@]}"
+}
+
+case $* in
+'') plan=("${full_plan[@]}") seed=${SEED:-$RANDOM} ;;
+--short) plan=("${short_plan[@]}") seed=${SEED:-1} ;;
+*) die "usage: stress.sh [--short]" ;;
+esac
+[[ $seed =~ ^[0-9]{1,9}$ ]] || die "SEED must be a number of up to 9 digits, not '$seed'"
+
+read -rd '' -a wanted <<<"${SCENARIOS-}" || :
+for entry in "${wanted[@]}"; do
+	is_among "${entry%=*}" "${full_sizes[@]%=*}" ||
+		die "there is no scenario '${entry%=*}': choose from ${full_sizes[*]%=*}"
+	[[ $entry != *=* || ${entry#*=} =~ ^[1-9][0-9]{0,8}$ ]] ||
+		die "the size in '$entry' must be a positive number of up to 9 digits"
+done
+
+if [[ ${BOARD-}${KERNEL-} && $# == 0 ]]; then
+	! is_among "${BOARD-}" host no-pmu || die "the scenarios need an emulated board with a PMU"
+	plan=("${BOARD:-stock} ${KERNEL:-6.12} ${full_sizes[*]}")
+fi
+
+lock "$build/stress.lock"
+mkdir -p "$build/logs"
+quietly make -j"$(nproc)" -C "$top/selftests/stress" OUTPUT="$build/stress" \
+	CROSS_COMPILE="$cross_compile"
+
+boots=0 failures=()
+for row in "${plan[@]}"; do
+	read -rd '' -a words <<<"$row" || :
+	run_row "${words[@]}"
+done
+
+((boots)) || die "none of these scenarios can run on that board and kernel"
+echo "stress: $((boots - ${#failures[@]})) of $boots boots passed with SEED=$seed"
+((${#failures[@]} == 0)) || die "to repeat the failures:$(printf '\n  %s' "${failures[@]}")"

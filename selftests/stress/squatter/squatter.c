@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes something that chainpmu registers at load, so that the registration really fails. */
+
+#include <linux/cpuhotplug.h>
+#include <linux/debugfs.h>
+#include <linux/interrupt.h>
+#include <linux/module.h>
+#include <linux/of.h>
+#include <linux/of_irq.h>
+#include <linux/perf_event.h>
+#include <linux/sysctl.h>
+
+static bool pmu_name, prepare_states, online_states, debugfs_name, sysctl_name, interrupt;
+module_param(pmu_name, bool, 0);
+module_param(prepare_states, bool, 0);
+module_param(online_states, bool, 0);
+module_param(debugfs_name, bool, 0);
+module_param(sysctl_name, bool, 0);
+module_param(interrupt, bool, 0);
+
+static int refuse_event(struct perf_event *event)
+{
+	return -ENOENT;
+}
+
+static struct pmu pmu = {
+	.module		= THIS_MODULE,
+	.task_ctx_nr	= perf_invalid_context,
+	.event_init	= refuse_event,
+};
+
+static int value;
+static struct ctl_table table[] = {
+	{
+		.procname	= "perf_user_access",
+		.data		= &value,
+		.maxlen		= sizeof(value),
+		.mode		= 0644,
+		.proc_handler	= proc_dointvec,
+	},
+#ifndef register_sysctl	/* the macro passes the size instead */
+	{ }
+#endif
+};
+
+static struct ctl_table_header *sysctl;
+static struct dentry *directory;
+static DECLARE_BITMAP(states, CPUHP_ONLINE);
+static DEFINE_PER_CPU(int, cookie);
+static int irq;
+
+static int take_all_states(enum cpuhp_state range)
+{
+	int state;
+
+	while ((state = cpuhp_setup_state_nocalls(range, "squatter", NULL, NULL)) > 0)
+		set_bit(state, states);
+	return state == -ENOSPC ? 0 : state;
+}
+
+static irqreturn_t ignore_interrupt(int number, void *unused)
+{
+	return IRQ_NONE;
+}
+
+static int take_interrupt(void)
+{
+	struct device_node *node = of_find_node_by_path("/pmu");
+
+	irq = irq_of_parse_and_map(node, 0);
+	of_node_put(node);
+	return request_percpu_irq(irq, ignore_interrupt, "squatter", &cookie);
+}
+
+static int __init squatter_init(void)
+{
+	if (pmu_name)
+		return perf_pmu_register(&pmu, "chainpmu", -1);
+	if (prepare_states || online_states)
+		return take_all_states(online_states ? CPUHP_AP_ONLINE_DYN : CPUHP_BP_PREPARE_DYN);
+	if (interrupt)
+		return take_interrupt();
+	if (debugfs_name) {
+		directory = debugfs_create_dir("chainpmu", NULL);
+		return PTR_ERR_OR_ZERO(directory);
+	}
+	if (sysctl_name) {
+		sysctl = register_sysctl("kernel", table);
+		return sysctl ? 0 : -EEXIST;
+	}
+	return -EINVAL;
+}
+module_init(squatter_init);
+
+static void __exit squatter_exit(void)
+{
+	unsigned int state;
+
+	if (pmu_name)
+		perf_pmu_unregister(&pmu);
+	for_each_set_bit(state, states, CPUHP_ONLINE)
+		cpuhp_remove_state_nocalls(state);
+	if (interrupt)
+		free_percpu_irq(irq, &cookie);
+	debugfs_remove(directory);
+	unregister_sysctl_table(sysctl);
+}
+module_exit(squatter_exit);
+
+MODULE_DESCRIPTION("Makes chainpmu's registrations fail, for its stress tests");
+MODULE_LICENSE("GPL");

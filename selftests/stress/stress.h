@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the scenarios share. Each runs in a process of its own, with the module
+ * loaded, and fails by exiting. Documentation/stress.md says what they do.
+ */
+#ifndef STRESS_STRESS_H
+#define STRESS_STRESS_H
+
+#include <err.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "events.h"
+#include "machine.h"
+#include "settings.h"
+#include "workload.h"
+
+#define fail(...)		errx(EXIT_FAILURE, __VA_ARGS__)
+#define fail_with_errno(...)	err(EXIT_FAILURE, __VA_ARGS__)
+
+#define COUNT_OF(...)		(sizeof(__VA_ARGS__) / sizeof(*(__VA_ARGS__)))
+#define CHOICES(...)		((__u64[]) { __VA_ARGS__ })
+#define ONE_OF(...)		(CHOICES(__VA_ARGS__)[below(COUNT_OF(CHOICES(__VA_ARGS__)))])
+
+#define MAX_CPUS		8
+
+extern int nr_cpus;
+
+/* A scenario that stops calling this has hung. */
+void heartbeat(void);
+
+/* Zeroed, and shared with the children that are forked from now on. */
+void *shared_memory(size_t size);
+
+static inline unsigned int below(unsigned int limit)
+{
+	return random() % limit;
+}
+
+static inline bool one_in(unsigned int odds)
+{
+	return !below(odds);
+}
+
+void stress_failed_allocations(unsigned int stride);
+void stress_failed_registrations(unsigned int rounds);
+void stress_reload(unsigned int rounds);
+void stress_load_offline(unsigned int rounds);
+void stress_unload(unsigned int rounds);
+void stress_hotplug(unsigned int rounds);
+void stress_idle(unsigned int rounds);
+void stress_suspend(unsigned int rounds);
+void stress_hibernate(unsigned int rounds);
+void stress_in_tree_sampling(unsigned int rounds);
+void stress_exhaustion(unsigned int rounds);
+void stress_user_access(unsigned int rounds);
+void stress_guest(unsigned int rounds);
+void stress_random_calls(unsigned int calls);
+void stress_many_events(unsigned int events);
+void stress_many_tasks(unsigned int tasks);
+
+#endif
