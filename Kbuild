@@ -4,10 +4,11 @@ driver := drivers/perf/chainpmu
 
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
-	main.o access.o cpu.o debugfs.o deliver.o event.o fold.o intree.o irq.o node.o page.o \
+	main.o access.o cpu.o debugfs.o deliver.o event.o fold.o irq.o node.o page.o \
 	power.o sample.o schedule.o sysfs.o sysfs_events.o unload.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
 	core/request.o core/view.o)
+chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o
 
 ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

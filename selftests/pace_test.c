@@ -48,6 +48,7 @@ static void flood(struct perf_event_attr pace, int cpu, unsigned int counters)
 	__u64 expected;
 
 	pace.sample_type = PERF_SAMPLE_CALLCHAIN;
+	pace.exclude_callchain_kernel = pace.exclude_kernel;
 	pace.config = CPU_CYCLES;
 	open_ring(pace, THIS_TASK, cpu);
 	pace.config = INST_RETIRED;

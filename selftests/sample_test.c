@@ -161,6 +161,7 @@ static void read_zeros(int times)
 		if (read(zero, buffer, sizeof(buffer)) < 0)
 			abort();
 	}
+	close(zero);
 }
 
 static struct summary sample_system_calls(struct perf_event_attr attr)
@@ -170,7 +171,8 @@ static struct summary sample_system_calls(struct perf_event_attr attr)
 	attr.sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_INTR;
 	ring = open_ring(with_period(attr, 100000), THIS_TASK, ANY_CPU);
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
-	read_zeros(600);
+	for (int round = 0; round < 100 && summarize(&ring).samples < 8; round++)
+		read_zeros(200);
 	control(ring.fd, PERF_EVENT_IOC_DISABLE);
 	return summarize(&ring);
 }

@@ -30,7 +30,7 @@ bool chainpmu_access_is_allowed(void)
 /* The in-tree driver goes by the same count, so that neither undoes what the other grants. */
 static bool holds_rdpmc_event(const struct perf_event_context *ctx)
 {
-	return ctx && ctx->nr_user;
+	return ctx && compat_rdpmc_events(ctx);
 }
 
 bool __chainpmu_access_is_due(void)
@@ -190,7 +190,7 @@ static struct ctl_table own_table[] = {
 
 void chainpmu_access_init(void)
 {
-	if (chainpmu_any_intree())
+	if (!COMPAT_HAS_DIRECT_READS || chainpmu_any_intree())
 		return;
 
 	/* The name is taken if the in-tree driver failed late in its probe. */

@@ -34,35 +34,29 @@ static inline bool compat_brackets_group(const struct perf_event *event)
 	return true;
 }
 
-static inline int compat_other_refs(struct perf_event_pmu_context *context,
-				    const struct perf_event *except)
-{
-	return atomic_read(&context->refcount) - (except && except->pmu_ctx == context);
-}
-
 static inline bool compat_cpu_uses_pmu(int cpu, struct pmu *pmu, const struct perf_event *except)
 {
 	struct perf_event_pmu_context *context = &compat_cpu_context(pmu, cpu)->epc;
+	int own = COMPAT_CPU_CONTEXT_OWN_REFS + (except && except->pmu_ctx == context);
 
-	return READ_ONCE(context->ctx) &&
-	       compat_other_refs(context, except) > COMPAT_CPU_CONTEXT_OWN_REFS;
+	return READ_ONCE(context->ctx) && atomic_read(&context->refcount) > own;
 }
 
-static inline bool compat_task_uses_pmu(struct task_struct *task, struct pmu *pmu,
-					const struct perf_event *except)
+/* How many events, with this one, tie its context to its PMU. 0 if its open failed. */
+static inline int compat_pmu_context_users(const struct perf_event *event)
 {
-	struct perf_event_context *ctx = compat_task_context(task);
+	return event->pmu_ctx ? atomic_read(&event->pmu_ctx->refcount) : 0;
+}
+
+static inline bool compat_context_uses_pmu(struct perf_event_context *ctx, struct pmu *pmu)
+{
 	struct perf_event_pmu_context *context;
-	unsigned long flags;
 	bool found = false;
 
-	if (!ctx)
-		return false;
-
-	raw_spin_lock_irqsave(&ctx->lock, flags);
+	raw_spin_lock_irq(&ctx->lock);
 	list_for_each_entry(context, &ctx->pmu_ctx_list, pmu_ctx_entry)
-		found |= context->pmu == pmu && compat_other_refs(context, except);
-	raw_spin_unlock_irqrestore(&ctx->lock, flags);
+		found |= context->pmu == pmu;
+	raw_spin_unlock_irq(&ctx->lock);
 	return found;
 }
 
@@ -98,9 +92,13 @@ static inline bool compat_cpu_uses_pmu(int cpu, struct pmu *pmu, const struct pe
 	       refcount_read(&ctx->refcount) > 1 + (except && except->ctx == ctx);
 }
 
-/* The module is pinned before any task can. */
-static inline bool compat_task_uses_pmu(struct task_struct *task, struct pmu *pmu,
-					const struct perf_event *except)
+/* Tasks need no watching: the first pins the module. */
+static inline int compat_pmu_context_users(const struct perf_event *event)
+{
+	return 0;
+}
+
+static inline bool compat_context_uses_pmu(struct perf_event_context *ctx, struct pmu *pmu)
 {
 	return false;
 }
@@ -121,6 +119,30 @@ static inline bool compat_pmu_is_disabled(struct pmu *pmu)
 	return compat_cpu_context(pmu, smp_processor_id())->pmu_disable_count;
 #endif
 }
+
+#ifdef PERF_PMU_CAP_EXTENDED_HW_TYPE
+#define COMPAT_PMU_CAP_EXTENDED_HW_TYPE	PERF_PMU_CAP_EXTENDED_HW_TYPE
+#else
+#define COMPAT_PMU_CAP_EXTENDED_HW_TYPE	0
+#endif
+
+/* It is the in-tree driver's code that fills in the mapped page, even where it drives nothing. */
+#ifdef HAVE_ARM_PMUV3_H
+#define COMPAT_INTREE_IS_BUILT		IS_ENABLED(CONFIG_ARM_PMUV3)
+#else
+#define COMPAT_INTREE_IS_BUILT		IS_ENABLED(CONFIG_HW_PERF_EVENTS)
+#endif
+
+/* arm64 has had direct reads since 5.17. */
+#ifdef PERF_EVENT_FLAG_USER_READ_CNT
+#define COMPAT_HAS_DIRECT_READS		COMPAT_INTREE_IS_BUILT
+#define COMPAT_FLAG_USER_READ		PERF_EVENT_FLAG_USER_READ_CNT
+#define compat_rdpmc_events(ctx)	((ctx)->nr_user)
+#else
+#define COMPAT_HAS_DIRECT_READS		false
+#define COMPAT_FLAG_USER_READ		0
+#define compat_rdpmc_events(ctx)	0
+#endif
 
 /* Is anything set in the words after config2? */
 static inline bool compat_attr_has_later_config(const struct perf_event_attr *attr)
@@ -203,6 +225,11 @@ static inline void compat_private_irq_cpus(struct platform_device *pdev, int irq
 	irq_get_percpu_devid_partition(irq, cpus);
 #endif
 }
+
+#ifndef IRQ_WORK_INIT_HARD
+#define IRQ_WORK_INIT_HARD(function) \
+	((struct irq_work){ .flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), .func = (function) })
+#endif
 
 static inline int compat_request_disabled_irq(int irq, irq_handler_t handler, unsigned long flags,
 					      const char *name, void *cookie)

@@ -134,7 +134,10 @@ static enum chainpmu_target target_of(const struct perf_event *event)
 static int validate(struct perf_event *event)
 {
 	struct chainpmu_request *request = &to_chainpmu_event(event)->request;
-	struct chainpmu_machine machine = { .kernel_at_el2 = is_kernel_in_hyp_mode() };
+	struct chainpmu_machine machine = {
+		.kernel_at_el2 = is_kernel_in_hyp_mode(),
+		.lacks_direct_reads = !COMPAT_HAS_DIRECT_READS,
+	};
 	enum chainpmu_refusal refusal;
 	const struct chainpmu_hw *hw;
 
@@ -202,7 +205,7 @@ int chainpmu_event_init(struct perf_event *event)
 	if (is_sampling_event(event))
 		chainpmu_sample_set_pace(event);
 	if (ours->request.rdpmc) {
-		event->hw.flags |= PERF_EVENT_FLAG_USER_READ_CNT;
+		event->hw.flags |= COMPAT_FLAG_USER_READ;
 		chainpmu_access_event_opened();
 	}
 	return 0;

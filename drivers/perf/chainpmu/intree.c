@@ -81,7 +81,7 @@ void chainpmu_intree_update_user_access(struct arm_pmu *intree)
 bool chainpmu_intree_allows_user_access(struct arm_pmu *intree)
 {
 	static struct perf_event reader = {
-		.hw = { .flags = PERF_EVENT_FLAG_USER_READ_CNT, .idx = 1 },
+		.hw = { .flags = COMPAT_FLAG_USER_READ, .idx = 1 },
 	};
 
 	return intree->pmu.event_idx(&reader);

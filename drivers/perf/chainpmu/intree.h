@@ -8,16 +8,40 @@
 
 struct arm_pmu;
 
+#ifdef CONFIG_ARM_PMU
+
 /* Returns the driver of @cpu, or of any CPU for -1; NULL if there is none; or an ERR_PTR(). */
 struct arm_pmu *chainpmu_intree_find(int cpu);
 
 /* Narrows @hw to what can be shared with @intree, or logs why nothing can. */
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
 
-/* Where it keeps the current CPU's used counters, for the next three. */
+/* The state of kernel.perf_user_access. */
+bool chainpmu_intree_allows_user_access(struct arm_pmu *intree);
+
+/* Where it keeps the current CPU's used counters, for the last three. */
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
 
-/* From here on: on that CPU, with interrupts disabled. Sets are as in PMCNTENSET_EL0. */
+/* From here on: on that CPU, with interrupts disabled. */
+
+/* Sees to it that reserved counters run: now, or when the in-tree driver ends its pause. */
+void chainpmu_intree_run(struct arm_pmu *intree);
+
+/* Has it grant or revoke user access, by the running task's events and its switch. */
+void chainpmu_intree_update_user_access(struct arm_pmu *intree);
+
+#else /* It is configured out, so nothing is found, and the rest is never called. */
+
+static inline struct arm_pmu *chainpmu_intree_find(int cpu) { return NULL; }
+static inline int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw) { return 0; }
+static inline bool chainpmu_intree_allows_user_access(struct arm_pmu *intree) { return false; }
+static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
+static inline void chainpmu_intree_run(struct arm_pmu *intree) { }
+static inline void chainpmu_intree_update_user_access(struct arm_pmu *intree) { }
+
+#endif /* CONFIG_ARM_PMU */
+
+/* Sets are as in PMCNTENSET_EL0. */
 static inline u32 chainpmu_intree_used(const unsigned long *used_mask)
 {
 	return ror32(READ_ONCE(*used_mask), COMPAT_INTREE_ROTATION);
@@ -33,14 +57,5 @@ static inline void chainpmu_intree_release(unsigned long *used_mask, u32 counter
 {
 	atomic_long_andnot(rol32(counters, COMPAT_INTREE_ROTATION), (atomic_long_t *)used_mask);
 }
-
-/* Sees to it that reserved counters run: now, or when the in-tree driver ends its pause. */
-void chainpmu_intree_run(struct arm_pmu *intree);
-
-/* Has it grant or revoke user access, by the running task's events and its switch. */
-void chainpmu_intree_update_user_access(struct arm_pmu *intree);
-
-/* The state of kernel.perf_user_access. Runs anywhere. */
-bool chainpmu_intree_allows_user_access(struct arm_pmu *intree);
 
 #endif /* CHAINPMU_INTREE_H */

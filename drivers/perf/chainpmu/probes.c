@@ -69,6 +69,10 @@ static_assert(__same_type(proc_dointvec,
 int probe = offsetof(struct arm_pmu, cntr_mask);
 #endif
 
+#ifdef PROBE_ARM_PMUV3_H
+#include <linux/perf/arm_pmuv3.h>
+#endif
+
 #ifdef PROBE_PMUACR
 #include <linux/perf/arm_pmuv3.h>
 void *probe = write_pmuacr;

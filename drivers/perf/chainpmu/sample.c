@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "compat.h"
 #include "core/budget.h"
@@ -152,13 +152,9 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 	next = sample_those_due(cpu, now);
 	sampler->interrupts++;
 	sampler->spent_until = start + chainpmu_budget_charge(max_t(s64, clock_now() - start, 0));
-	if (next == NEVER)
-		return HRTIMER_NORESTART;
-
 	sampler->rests += next < sampler->spent_until;
-	sampler->timer_due = max(next, sampler->spent_until);
-	hrtimer_set_expires(timer, ns_to_ktime(sampler->timer_due));
-	return HRTIMER_RESTART;
+	arm_timer(sampler, next);
+	return HRTIMER_NORESTART;
 }
 
 void chainpmu_sample_set_pace(struct perf_event *event)

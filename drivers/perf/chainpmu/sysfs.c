@@ -4,6 +4,7 @@
 #include <linux/cpumask.h>
 #include <linux/device.h>
 
+#include "compat.h"
 #include "cpu.h"
 #include "irq.h"
 #include "sysfs.h"
@@ -153,6 +154,12 @@ static ssize_t branches_show(struct device *dev, struct device_attribute *attr, 
 }
 static DEVICE_ATTR_RO(branches);
 
+static ssize_t direct_reads_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "1\n");
+}
+static DEVICE_ATTR_RO(direct_reads);
+
 static struct attribute *caps_attrs[] = {
 	LEAST_ATTR(counters),
 	LEAST_ATTR(cycle_counter),
@@ -163,12 +170,20 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_ownership.attr,
 	&dev_attr_interrupt.attr,
 	&dev_attr_branches.attr,
+	&dev_attr_direct_reads.attr,
 	NULL
 };
+
+/* What the kernel cannot have is absent. */
+static umode_t cap_is_visible(struct kobject *kobj, struct attribute *attr, int index)
+{
+	return attr != &dev_attr_direct_reads.attr || COMPAT_HAS_DIRECT_READS ? attr->mode : 0;
+}
 
 static const struct attribute_group caps_group = {
 	.name = "caps",
 	.attrs = caps_attrs,
+	.is_visible = cap_is_visible,
 };
 
 static ssize_t cpus_show(struct device *dev, struct device_attribute *attr, char *page)

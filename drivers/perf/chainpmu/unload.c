@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A software event that joins a group of ours moves into our context, and stays
- * there when our events are closed. It holds no reference on this module, so we
- * hold one for it, and look from time to time whether it has gone.
+ * A software event that joins a group of ours becomes a lodger: it points to our
+ * PMU until it is closed, even after our events have been and its task has exited.
+ * It holds no reference on this module, so we hold one for it, and look from time
+ * to time whether it has gone.
  */
 
+#include <linux/hashtable.h>
 #include <linux/module.h>
-#include <linux/sched/signal.h>
+#include <linux/slab.h>
 #include <linux/workqueue.h>
 
 #include "compat.h"
@@ -21,19 +23,98 @@ static DECLARE_DELAYED_WORK(recheck_work, recheck);
 static struct pmu *watched_pmu;
 static atomic_t open_events;
 
-/* The use that @closing makes of its context does not count. It may be NULL. */
-static bool has_lodgers(struct pmu *pmu, const struct perf_event *closing)
+/* A task's context in which something else still used the PMU when one of our events left. */
+struct suspect {
+	struct hlist_node node;
+	struct perf_event_context *ctx;		/* counts us as a reference */
+};
+
+static DEFINE_MUTEX(suspects_lock);
+static DEFINE_HASHTABLE(suspects, 8);
+static unsigned int nr_suspects, nr_after_pruning;
+
+static struct suspect *find_suspect(const struct perf_event_context *ctx)
 {
-	struct task_struct *process, *thread;
-	bool found = false;
+	struct suspect *suspect;
+
+	hash_for_each_possible(suspects, suspect, node, (unsigned long)ctx) {
+		if (suspect->ctx == ctx)
+			return suspect;
+	}
+	return NULL;
+}
+
+static void remember(struct perf_event_context *ctx)
+{
+	struct suspect *suspect = kmalloc(sizeof(*suspect), GFP_KERNEL | __GFP_NOFAIL);
+
+	refcount_inc(&ctx->refcount);
+	suspect->ctx = ctx;
+	hash_add(suspects, &suspect->node, (unsigned long)ctx);
+	nr_suspects++;
+}
+
+static void forget(struct suspect *suspect)
+{
+	/* Its task holds it too. So if we are last, that has exited, and nothing else is left to do. */
+	if (refcount_dec_and_test(&suspect->ctx->refcount))
+		kfree_rcu(suspect->ctx, rcu_head);
+	hash_del(&suspect->node);
+	kfree(suspect);
+	nr_suspects--;
+}
+
+static void prune(struct pmu *pmu)
+{
+	struct hlist_node *next;
+	struct suspect *suspect;
+	unsigned int bucket;
+
+	hash_for_each_safe(suspects, bucket, next, suspect, node) {
+		if (!compat_context_uses_pmu(suspect->ctx, pmu))
+			forget(suspect);
+	}
+	nr_after_pruning = nr_suspects;
+}
+
+/* An inherited lodger does not outlive its original, so only originals matter. */
+static void note_what_stays_in_task(struct perf_event *closing)
+{
+	struct suspect *suspect;
+	bool others_stay;
+
+	if (!(closing->attach_state & PERF_ATTACH_TASK) || closing->parent ||
+	    !compat_pmu_context_users(closing))
+		return;
+
+	mutex_lock(&suspects_lock);
+	others_stay = compat_pmu_context_users(closing) > 1;
+	suspect = find_suspect(closing->ctx);
+	if (others_stay && !suspect)
+		remember(closing->ctx);
+	else if (!others_stay && suspect)
+		forget(suspect);
+
+	/* Or the dead would pile up while some other event stays open. */
+	if (nr_suspects > 2 * nr_after_pruning + HASH_SIZE(suspects))
+		prune(closing->pmu);
+	mutex_unlock(&suspects_lock);
+}
+
+/* The use that @closing makes of its context does not count. It may be NULL. */
+static bool may_have_lodgers(struct pmu *pmu, const struct perf_event *closing)
+{
+	bool found;
 	unsigned int id;
 
-	rcu_read_lock();
+	mutex_lock(&suspects_lock);
+	if (!closing)
+		prune(pmu);
+	found = nr_suspects;
+	mutex_unlock(&suspects_lock);
+
 	for_each_possible_cpu(id)
 		found |= compat_cpu_uses_pmu(id, pmu, closing);
-	for_each_process_thread(process, thread)
-		found |= compat_task_uses_pmu(thread, pmu, closing);
-	rcu_read_unlock();
 	return found;
 }
 
@@ -47,7 +128,7 @@ static void hold_module(void)
 static void recheck(struct work_struct *work)
 {
 	/* Open events hold the module themselves, and the last to close will look again. */
-	if (!atomic_read(&open_events) && has_lodgers(watched_pmu, NULL))
+	if (!atomic_read(&open_events) && may_have_lodgers(watched_pmu, NULL))
 		hold_module();
 	module_put(THIS_MODULE);
 }
@@ -73,7 +154,8 @@ void chainpmu_note_event_opened(struct perf_event *event)
 
 void chainpmu_note_event_closed(struct perf_event *event)
 {
-	if (!atomic_dec_and_test(&open_events) || !has_lodgers(event->pmu, event))
+	note_what_stays_in_task(event);
+	if (!atomic_dec_and_test(&open_events) || !may_have_lodgers(event->pmu, event))
 		return;
 
 	pr_debug("stays loaded while a software event from one of its groups is open\n");

@@ -10,6 +10,9 @@
 
 extern "C" {
 #include "core/alloc.h"
+#include "core/budget.h"
+#include "core/overflow.h"
+#include "core/pace.h"
 #include "core/view.h"
 #include "core/wrap.h"
 }
@@ -65,6 +68,14 @@ public:
     {
         chainpmu_counters_disable(slot_.counters, chainpmu_slot_carry(&slot_));
         return read();
+    }
+
+    // As sample.c does, for an overflow after `left` events.
+    void reload(s64 left)
+    {
+        const u64 position = chainpmu_overflow_position(&slot_, left);
+        count_ += chainpmu_overflow_reload(&slot_, position_, position) - position_;
+        position_ = position;
     }
 
     // As page.c and the perf core do. Returns the view, and the page's offset.

@@ -29,7 +29,7 @@ struct board {
     chainpmu_refusal open(const perf_event_attr& attr, const chainpmu_hw* bound = nullptr)
     {
         const chainpmu_machine machine{kinds.data(), static_cast<unsigned>(kinds.size()), bound,
-                                       vhe};
+                                       vhe, lacks_direct_reads};
         return chainpmu_request_parse(&request, &attr, target, &machine);
     }
 
@@ -43,6 +43,7 @@ struct board {
 
     std::vector<chainpmu_hw> kinds;
     bool vhe = false;
+    bool lacks_direct_reads = false;
     chainpmu_target target = CHAINPMU_OWN_PROCESS;
     chainpmu_request request{};
 };
@@ -104,16 +105,33 @@ TEST(Request, ChainIsRefusedByAnyRoute)
     EXPECT_EQ(machine.open(make_attr(own_type, 0x41e)), CHAINPMU_REFUSE_WIDE_EVENT);
 }
 
-TEST(Request, GenericSamplingIsPassedOnWhateverElseIsWrong)
+TEST(Request, SamplesAreNeverPrecise)
 {
     board machine{model::cortex_a53};
 
-    for (const u32 type : {PERF_TYPE_HARDWARE, PERF_TYPE_HW_CACHE, PERF_TYPE_RAW}) {
+    for (const u32 type : {u32{PERF_TYPE_HARDWARE}, u32{PERF_TYPE_RAW}, own_type}) {
         perf_event_attr attr = make_attr(type, 0);
+        attr.precise_ip = 2;
+        EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
         attr.sample_period = 1000;
-        attr.exclude_idle = 1;
-        attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-        EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_GENERIC_SAMPLING);
+        EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_PRECISE_IP);
+        attr.precise_ip = 0;
+        EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+    }
+}
+
+TEST(Request, WhoCannotBeShownACounterKeepsItsPair)
+{
+    board machine{model::cortex_a53};
+    perf_event_attr attr = make_attr(own_type, instructions);
+    CHAINPMU_SET(&attr, CHAINPMU_LONG, 1);
+    CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
+
+    for (const bool samples : {false, true}) {
+        attr.sample_period = samples ? 1000 : 0;
+        machine.lacks_direct_reads = !samples;
+        ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+        EXPECT_TRUE(!machine.request.rdpmc && machine.request.is_long);
     }
 }
 

@@ -27,6 +27,7 @@ u64 port_read_midr(void);
 u64 port_read_pmceid0(void);
 u64 port_read_pmceid1(void);
 u64 port_read_pmcr(void);
+u64 port_read_pmovsclr(void);
 u64 port_read_pmuserenr(void);
 u64 port_read_counter(unsigned int index);
 u64 port_read_type(unsigned int index);
@@ -34,11 +35,14 @@ u64 port_read_type(unsigned int index);
 void port_write_pmcr(u64 value);
 void port_write_pmcntenset(u64 value);
 void port_write_pmcntenclr(u64 value);
+void port_write_pmintenset(u64 value);
 void port_write_pmintenclr(u64 value);
+void port_write_pmovsset(u64 value);
 void port_write_pmovsclr(u64 value);
 void port_write_pmuserenr(u64 value);
 void port_write_counter(unsigned int index, u64 value);
 void port_write_type(unsigned int index, u64 value);
+u64 port_swap_counter(unsigned int index, u64 value);
 
 #ifdef __cplusplus
 }

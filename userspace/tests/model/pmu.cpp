@@ -124,13 +124,13 @@ void pmu::add(unsigned index, std::uint64_t times)
     counter& target = counters_.at(index);
     const std::uint64_t carries = ((target.value & low_half) + times) >> 32;
     const bool carries_suppressed = identity_.version >= 6 && (control_ & pmcr_lp) != 0;
+    const bool overflows_at_64 =
+        index == cycle_index ? (control_ & pmcr_lc) != 0 : carries_suppressed;
 
     target.value = (target.value + times) & mask(index);
-    if (carries == 0) {
-        return;
+    if (overflows_at_64 ? target.value < times : carries != 0) {
+        overflowed_ |= bit(index);
     }
-
-    overflowed_ |= bit(index);
     if (index < cycle_index && is_odd_half(index + 1) && !carries_suppressed &&
         (identity_.pmceid0 & chain_bit) != 0) {
         counters_.at(index + 1).waiting_carries += carries;
@@ -164,6 +164,7 @@ void pmu::deliver_carries()
 
         // A carry that finds its counter disabled is lost.
         if ((enabled_ & bit(odd)) != 0) {
+            overflowed_ |= target.value + carries > mask(odd) ? bit(odd) : 0;
             target.value = (target.value + carries) & mask(odd);
         }
     }
@@ -278,6 +279,26 @@ void pmu::write_pmcntenclr(std::uint64_t value)
     just_disabled_ |= disabling;
 }
 
+void pmu::write_pmintenset(std::uint64_t value)
+{
+    access(writes_);
+    require(!lent_, "somebody else's interrupt");
+    interrupts_ |= static_cast<std::uint32_t>(value) & implemented();
+}
+
+std::uint64_t pmu::read_pmovsclr()
+{
+    access(reads_);
+    return overflowed_;
+}
+
+void pmu::write_pmovsset(std::uint64_t value)
+{
+    access(writes_);
+    require(!lent_, "somebody else's interrupt");
+    overflowed_ |= static_cast<std::uint32_t>(value) & implemented();
+}
+
 void pmu::write_pmintenclr(std::uint64_t value)
 {
     access(writes_);
@@ -320,6 +341,17 @@ void pmu::write_counter(unsigned index, std::uint64_t value)
 {
     begin_programming(index);
     preset(index, value);
+}
+
+std::uint64_t pmu::swap_counter(unsigned index, std::uint64_t value)
+{
+    const std::uint64_t old = read_counter(index);
+
+    access(writes_);
+    require_ours(bit(index));
+    require((pairs_ & bit(index | 1)) == 0, "writing half of a running pair");
+    preset(index, value);
+    return old;
 }
 
 void pmu::write_type(unsigned index, std::uint64_t value)

@@ -49,6 +49,7 @@ public:
     [[nodiscard]] std::uint32_t enabled() const { return enabled_; }
     [[nodiscard]] std::uint32_t interrupts_enabled() const { return interrupts_; }
     [[nodiscard]] std::uint32_t overflowed() const { return overflowed_; }
+    [[nodiscard]] bool interrupting() const { return (overflowed_ & interrupts_) != 0; }
     [[nodiscard]] std::uint64_t control() const { return control_; }
 
     // Accesses to PMU registers, each of which traps in a guest.
@@ -63,17 +64,21 @@ public:
     void isb();
     std::uint64_t read_pmceid(unsigned which);
     std::uint64_t read_pmcr();
+    std::uint64_t read_pmovsclr();
     std::uint64_t read_pmuserenr();
     std::uint64_t read_counter(unsigned index);
     std::uint64_t read_type(unsigned index);
     void write_pmcr(std::uint64_t value);
     void write_pmcntenset(std::uint64_t value);
     void write_pmcntenclr(std::uint64_t value);
+    void write_pmintenset(std::uint64_t value);
     void write_pmintenclr(std::uint64_t value);
+    void write_pmovsset(std::uint64_t value);
     void write_pmovsclr(std::uint64_t value);
     void write_pmuserenr(std::uint64_t value);
     void write_counter(unsigned index, std::uint64_t value);
     void write_type(unsigned index, std::uint64_t value);
+    std::uint64_t swap_counter(unsigned index, std::uint64_t value);
 
 private:
     struct counter {

@@ -96,3 +96,23 @@ void port_write_pmuserenr(u64 value)
 {
     pmu::active().write_pmuserenr(value);
 }
+
+u64 port_read_pmovsclr()
+{
+    return pmu::active().read_pmovsclr();
+}
+
+void port_write_pmintenset(u64 value)
+{
+    pmu::active().write_pmintenset(value);
+}
+
+void port_write_pmovsset(u64 value)
+{
+    pmu::active().write_pmovsset(value);
+}
+
+u64 port_swap_counter(unsigned index, u64 value)
+{
+    return pmu::active().swap_counter(index, value);
+}

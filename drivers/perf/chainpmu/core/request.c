@@ -157,7 +157,7 @@ enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 	 * reader, and a sample can move the counter while the page is being written.
 	 */
 	request->rdpmc = CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_OWN_PROCESS &&
-			 !attr->inherit && !attr->sample_period;
+			 !attr->inherit && !attr->sample_period && !machine->lacks_direct_reads;
 	request->knows_pairs = CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS);
 	/* A standard reader is better served by one counter than by a pair that it cannot read. */
 	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG) &&

@@ -11,6 +11,7 @@ struct chainpmu_machine {
 	unsigned int nr_kinds;
 	const struct chainpmu_hw *bound;	/* the kind of the event's CPU, if it has one */
 	bool kernel_at_el2;
+	bool lacks_direct_reads;
 };
 
 /* Whom an event counts. */
