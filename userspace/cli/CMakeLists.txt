@@ -10,8 +10,10 @@ target_compile_definitions(chainpmu_cli PUBLIC CHAINPMU_VERSION="${PROJECT_VERSI
 target_link_libraries(chainpmu_cli PUBLIC chainpmu_static nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11)
 add_subdirectory(frame)
+add_subdirectory(doctor)
 add_subdirectory(events)
 add_subdirectory(recordings)
+add_subdirectory(stat)
 
 add_executable(chainpmu_command main.cpp)
 target_link_libraries(chainpmu_command PRIVATE chainpmu_cli)

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
+#include "doctor/command.hpp"
 #include "events/commands.hpp"
 #include "frame/completion.hpp"
 #include "frame/output.hpp"
 #include "frame/parser.hpp"
 #include "recordings/commands.hpp"
+#include "stat/command.hpp"
 
 namespace chainpmu::cli {
 namespace {
@@ -14,7 +16,8 @@ command all_commands()
                  .summary = "Count hardware events, and find out why they do not count",
                  .examples = {{"chainpmu doctor", "check this machine's counters"},
                               {"chainpmu stat ./program", "count a program's events"},
-                              {"chainpmu events list cache", "see what this CPU can count"}}};
+                              {"chainpmu events list cache", "see what this CPU can count"}},
+                 .subcommands = {doctor_command(), stat_command()}};
 
     for (const std::vector<command>& some : {event_commands(), recording_commands()}) {
         root.subcommands.insert(root.subcommands.end(), some.begin(), some.end());

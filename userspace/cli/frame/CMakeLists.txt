@@ -6,4 +6,5 @@ target_sources(chainpmu_cli PRIVATE
   json.cpp
   output.cpp
   parser.cpp
+  sysfs.cpp
   table.cpp)

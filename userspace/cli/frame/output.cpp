@@ -15,6 +15,12 @@ namespace chainpmu::cli {
 namespace {
 
 constexpr std::size_t longest_quotation = 200;
+constexpr std::string_view prefix = "chainpmu: ";
+
+std::string_view without_prefix(std::string_view message)
+{
+    return message.substr(message.starts_with(prefix) ? prefix.size() : 0);
+}
 
 [[noreturn]] void fail_to_write()
 {
@@ -65,12 +71,13 @@ void flush(std::FILE* stream)
 
 void complain(std::string_view message)
 {
-    // The library's messages have it already.
-    constexpr std::string_view prefix = "chainpmu: ";
-    message.remove_prefix(message.starts_with(prefix) ? prefix.size() : 0);
-
     std::fflush(stdout);
-    std::fputs((std::string(prefix) + printable(message) + '\n').c_str(), stderr);
+    std::fputs((std::string(prefix) + printable(without_prefix(message)) + '\n').c_str(), stderr);
+}
+
+std::string message_of(const std::exception& error)
+{
+    return std::string(without_prefix(error.what()));
 }
 
 std::string printable(std::string_view text)

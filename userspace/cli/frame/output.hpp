@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdio>
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ void flush(std::FILE* stream = stdout);
 
 // One printable line on standard error, after "chainpmu: ".
 void complain(std::string_view message);
+// what(), without the "chainpmu: " that the library puts first.
+std::string message_of(const std::exception& error);
 
 // With \xNN for each byte of a control character, of a mark that reorders text, or of bad UTF-8.
 std::string printable(std::string_view text);

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: MIT
+// What can be learnt about a machine by reading.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace chainpmu::cli::doctor {
+
+enum class tree_node { no_tree, missing, without_interrupt, with_interrupt };
+
+struct survey {
+    std::string kernel;
+    std::string architecture;
+    std::string board;
+    unsigned user = 0;
+    bool is_x86_guest = false;
+    // By MIDR, or elsewhere by the model's name.
+    std::map<std::string, std::set<int>> cores;
+    std::set<int> online;
+    std::set<int> offline;
+
+    // The kernel's own core PMUs, and the CPUs of each.
+    std::map<std::string, std::set<int>> in_tree;
+    tree_node pmu_node = tree_node::no_tree;
+
+    bool module_loaded = false;
+    bool module_installed = false;
+    std::string module_version;
+    // The files in its caps/.
+    std::map<std::string, std::string> capabilities;
+
+    // Empty where the kernel has no such setting.
+    std::string paranoid;
+    std::string user_access;
+    // The last lines on the PMU, if this user may read them.
+    std::optional<std::vector<std::string>> log;
+
+    [[nodiscard]] bool is_arm64() const { return architecture == "aarch64"; }
+    [[nodiscard]] std::string capability(const std::string& name) const;
+    // The online CPUs that the kernel's own driver has, or lacks.
+    [[nodiscard]] std::set<int> cpus_with_in_tree(bool has) const;
+};
+
+survey take_survey();
+
+} // namespace chainpmu::cli::doctor

@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: MIT
+#include "counters.hpp"
+
+#include "frame/command.hpp"
+#include "frame/output.hpp"
+#include "frame/sysfs.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+
+namespace chainpmu::cli::stat {
+namespace {
+
+bool is_denial(const std::system_error& error)
+{
+    return error.code().value() == EACCES || error.code().value() == EPERM;
+}
+
+bool may_count_kernel()
+{
+    try {
+        const event_set trial({"task-clock"}, {.kernel = true});
+        return true;
+    } catch (const std::system_error& error) {
+        return !is_denial(error);
+    }
+}
+
+// Only on demand, because the commands of later runs inherit it.
+bool raise_descriptor_limit()
+{
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) {
+        return false;
+    }
+    limit.rlim_cur = limit.rlim_max;
+    return setrlimit(RLIMIT_NOFILE, &limit) == 0;
+}
+
+bool names_levels(const listed_event& event)
+{
+    return event.modifiers.find_first_of("ukh") != std::string::npos;
+}
+
+void add_interval(reading& sum, const count& previous, const count& now)
+{
+    constexpr std::chrono::nanoseconds none{};
+    const std::uint64_t total = now.value.value_or(0);
+    const count interval{total - std::min(total, previous.value.value_or(0)),
+                         std::max(now.enabled - previous.enabled, none),
+                         std::max(now.running - previous.running, none)};
+
+    sum.count += *interval.value;
+    sum.scaled += interval.scaled().value_or(*interval.value);
+    sum.enabled_ns += static_cast<std::uint64_t>(interval.enabled.count());
+    sum.running_ns += static_cast<std::uint64_t>(interval.running.count());
+}
+
+} // namespace
+
+counters::counters(const std::vector<listed_group>& groups, const std::vector<target>& targets,
+                   const options& options)
+{
+    chainpmu::options chosen = options;
+    chosen.kernel = may_count_kernel();
+
+    for (const listed_group& group : groups) {
+        std::vector<std::size_t> members;
+        for (const listed_event& event : group.events) {
+            members.push_back(blank_.size());
+            blank_.push_back({.event = event});
+        }
+        missing_cpus_.resize(blank_.size());
+        excuses_.resize(blank_.size());
+
+        chosen.multiplex = group.weak;
+        for (const target& each : targets) {
+            chosen.target = each;
+            open_group(members, chosen);
+        }
+    }
+
+    for (std::size_t member = 0; member < blank_.size(); ++member) {
+        auto& [event, status, count, scaled, enabled, running] = blank_[member];
+        if (status == status::not_permitted && sets_.empty()) {
+            throw std::runtime_error(excuses_[member]);
+        }
+        add_notes_on(member);
+        if (status == status::not_counted && !chosen.kernel && !names_levels(event)) {
+            const bool has_letters = event.label.ends_with('/') || !event.modifiers.empty();
+            event.label += has_letters ? "u" : ":u";
+            event.modifiers.insert(0, "u");
+        }
+    }
+}
+
+void counters::open_group(const std::vector<std::size_t>& members, const options& options)
+{
+    std::vector<std::size_t> willing;
+    for (const std::size_t member : members) {
+        try {
+            event_set alone = open({member}, options);
+            if (members.size() == 1) {
+                return keep(std::move(alone), members);
+            }
+            willing.push_back(member);
+        } catch (const std::system_error& error) {
+            excuse(member, error, options.target);
+        }
+    }
+
+    try {
+        if (!willing.empty()) {
+            keep(open(willing, options), willing);
+        }
+    } catch (const std::system_error& error) {
+        if (error.code().value() != E2BIG) {
+            throw;
+        }
+        throw std::runtime_error("the group of " + in_quotes(blank_[willing[0]].event.label) +
+                                 " cannot be on the counters all at once: make it smaller, or "
+                                 "write {...}:W to let it be split");
+    }
+}
+
+event_set counters::open(const std::vector<std::size_t>& members, const options& options) const
+{
+    std::vector<event> events;
+    for (const std::size_t member : members) {
+        const auto& [name, modifiers, label] = blank_[member].event;
+        events.emplace_back(modifiers.empty() ? name : std::string(name).append(":" + modifiers));
+    }
+
+    try {
+        return event_set(events, options);
+    } catch (const std::system_error& error) {
+        if (error.code().value() != EMFILE || !raise_descriptor_limit()) {
+            throw;
+        }
+        return event_set(events, options);
+    }
+}
+
+void counters::keep(event_set set, const std::vector<std::size_t>& members)
+{
+    for (const std::size_t member : members) {
+        blank_[member].status = status::not_counted;
+    }
+    pmus_.insert(set.method().pmus.begin(), set.method().pmus.end());
+    sets_.push_back({std::move(set), members, std::vector<count>(members.size())});
+}
+
+// Throws unless the error is one of this machine or this user.
+void counters::excuse(std::size_t member, const std::system_error& error, const target& target)
+{
+    const int code = error.code().value();
+    if (code == ENOENT) {
+        throw usage_error(error.what());
+    }
+    if (!is_denial(error) && code != ENOTSUP && code != ENODEV && code != EINVAL) {
+        throw error;
+    }
+
+    if (is_denial(error) && blank_[member].status == status::not_supported) {
+        blank_[member].status = status::not_permitted;
+    }
+    if (target.what == target::kind::cpu) {
+        missing_cpus_[member].insert(target.id);
+    }
+    excuses_[member] = message_of(error);
+}
+
+void counters::add_notes_on(std::size_t member)
+{
+    const reading& blank = blank_[member];
+    const std::string& excuse = excuses_[member];
+
+    if (blank.status != status::not_counted) {
+        // Excuses start with the event's name. One of a kind is enough.
+        const std::string reason = excuse.substr(excuse.find("': ") + 1);
+        if (std::none_of(notes_.begin(), notes_.end(),
+                         [&](const std::string& note) { return note.ends_with(reason); })) {
+            notes_.push_back(excuse);
+        }
+    } else if (!missing_cpus_[member].empty()) {
+        notes_.push_back(in_quotes(blank.event.label) + " is not counted on " +
+                         name_cpus(missing_cpus_[member]) + ": see 'chainpmu doctor'");
+    } else if (!excuse.empty()) {
+        notes_.push_back(excuse);
+    }
+}
+
+void counters::start()
+{
+    for (opened_set& each : sets_) {
+        each.set.start();
+    }
+}
+
+void counters::stop()
+{
+    for (opened_set& each : sets_) {
+        each.set.stop();
+    }
+}
+
+std::vector<reading> counters::take()
+{
+    std::vector<reading> readings = blank_;
+    for (auto& [set, members, previous] : sets_) {
+        std::vector<count> now(members.size());
+        set.read(now);
+        for (std::size_t index = 0; index < members.size(); ++index) {
+            add_interval(readings[members[index]], previous[index], now[index]);
+        }
+        previous = std::move(now);
+    }
+
+    for (reading& each : readings) {
+        // A process that slept throughout really had no events.
+        const bool missed = each.enabled_ns > 0 && each.running_ns == 0 && each.count == 0;
+        if (each.status == status::not_counted && !missed) {
+            each.status = status::counted;
+        }
+    }
+    return readings;
+}
+
+} // namespace chainpmu::cli::stat

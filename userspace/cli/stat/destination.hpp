@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "frame/output.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <memory>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+namespace chainpmu::cli::stat {
+
+// Where reports go: standard error, standard output for "-", or a file.
+// A file is opened at once, so that a bad path fails early, but is emptied only by the first
+// report.
+class destination {
+public:
+    destination(const std::optional<std::string>& path, bool append)
+        : stream_(path ? stdout : stderr)
+    {
+        if (!path || *path == "-") {
+            return;
+        }
+        file_.reset(std::fopen(path->c_str(), "ae"));
+        if (!file_) {
+            throw std::system_error(errno, std::generic_category(),
+                                    "cannot write to " + in_quotes(*path));
+        }
+        stream_ = file_.get();
+        must_empty_ = !append;
+    }
+
+    [[nodiscard]] std::FILE* stream() const noexcept { return stream_; }
+
+    void write(std::string_view report)
+    {
+        // EINVAL is for a pipe or a device, which has nothing to empty.
+        if (std::exchange(must_empty_, false) && ftruncate(fileno(stream_), 0) != 0 &&
+            errno != EINVAL) {
+            throw std::system_error(errno, std::generic_category(), "cannot empty the output");
+        }
+        print(report, stream_);
+        flush(stream_);
+    }
+
+private:
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+    std::FILE* stream_;
+    bool must_empty_ = false;
+};
+
+} // namespace chainpmu::cli::stat

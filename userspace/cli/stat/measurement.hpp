@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: MIT
+// What counting yields, before it is summarised.
+#pragma once
+
+#include "event_list.hpp"
+
+#include <cstdint>
+#include <optional>
+
+namespace chainpmu::cli::stat {
+
+enum class status { counted, not_counted, not_supported, not_permitted };
+
+// One event, added up over its CPUs or processes.
+struct reading {
+    listed_event event;
+    stat::status status = status::not_supported;
+    std::uint64_t count = 0;
+    // Each CPU or process is scaled by its own coverage.
+    std::uint64_t scaled = 0;
+    std::uint64_t enabled_ns = 0;
+    std::uint64_t running_ns = 0;
+};
+
+// One run, or one interval.
+struct measurement {
+    std::vector<reading> readings;
+    double elapsed_seconds = 0;
+    // Of a command that ended.
+    std::optional<double> user_seconds{};
+    std::optional<double> system_seconds{};
+};
+
+} // namespace chainpmu::cli::stat

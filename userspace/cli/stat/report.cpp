@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: MIT
+#include "report.hpp"
+
+#include "frame/json.hpp"
+#include "frame/table.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace chainpmu::cli::stat {
+namespace {
+
+std::string name_of(status status)
+{
+    constexpr std::array names{"counted", "not counted", "not supported", "not permitted"};
+    return names.at(static_cast<std::size_t>(status));
+}
+
+// As perf shows it: a clock in milliseconds, and a status in place of a missing number.
+std::string perf_value(const row& row, bool commas)
+{
+    if (row.status != status::counted) {
+        return '<' + name_of(row.status) + '>';
+    }
+    if (row.is_clock) {
+        return fmt::format("{:.2f}", static_cast<double>(row.value) / 1e6);
+    }
+    return commas ? with_commas(row.value) : std::to_string(row.value);
+}
+
+std::string ratio_value(const row& row)
+{
+    return row.ratio ? fmt::format("{:.3f}", row.ratio->value) : "";
+}
+
+std::string ratio_unit(const row& row)
+{
+    return row.ratio ? row.ratio->unit : "";
+}
+
+std::string time_of(const context& context)
+{
+    return context.time ? fmt::format("{:.9f}", *context.time) : "";
+}
+
+std::string spread_text(const std::optional<spread>& spread)
+{
+    return spread ? fmt::format("( +- {:5.2f}% )", spread->percent) : "";
+}
+
+std::string text_rows(const summary& summary, const context& context, std::FILE* stream)
+{
+    constexpr auto right = table::align::right;
+    table rows({{"", right}, {""}, {""}, {""}, {""}});
+
+    for (const row& row : summary.rows) {
+        const bool counted = row.status == status::counted;
+        const std::string time = context.time ? fmt::format("{:10.3f} ", *context.time) : "";
+        // Wide enough that the columns of one interval line up with the next one's.
+        rows.add({{fmt::format("{}{:>19}", time, perf_value(row, true)),
+                   counted ? style::bold : style::dim},
+                  (row.is_clock ? "msec " : "     ") + row.event.label,
+                  row.ratio ? fmt::format("# {:>8} {}", ratio_value(row), ratio_unit(row)) : "",
+                  spread_text(row.spread),
+                  {counted && row.coverage_percent < 100
+                       ? fmt::format("({:.2f}% coverage)", row.coverage_percent)
+                       : "",
+                   style::warning}});
+    }
+    return rows.text(stream);
+}
+
+std::string text_times(const summary& summary)
+{
+    std::string text = fmt::format("{:19.9f}  seconds time elapsed", summary.elapsed_seconds);
+    text += summary.elapsed_spread ? "  " + spread_text(summary.elapsed_spread) + '\n' : "\n";
+    if (summary.user_seconds && summary.system_seconds) {
+        text += fmt::format("{:19.9f}  seconds user\n{:19.9f}  seconds sys\n",
+                            *summary.user_seconds, *summary.system_seconds);
+    }
+    return text;
+}
+
+json json_of(const std::optional<spread>& spread)
+{
+    return spread ? json{{"deviation", spread->deviation}, {"percent", spread->percent}} : json();
+}
+
+json json_of(const row& row)
+{
+    const auto if_counted = [&](auto number) {
+        return row.status == status::counted ? json(number) : json();
+    };
+
+    return {{"event", row.event.label},
+            {"status", name_of(row.status)},
+            {"value", if_counted(row.value)},
+            {"count", if_counted(row.count)},
+            {"unit", row.is_clock ? "ns" : ""},
+            {"enabled_ns", row.enabled_ns},
+            {"running_ns", row.running_ns},
+            {"coverage_percent", row.coverage_percent},
+            {"values", row.values},
+            {"spread", json_of(row.spread)},
+            {"ratio",
+             row.ratio ? json{{"value", row.ratio->value}, {"unit", row.ratio->unit}} : json()}};
+}
+
+} // namespace
+
+std::string text_report(const summary& summary, const context& context, std::FILE* stream)
+{
+    std::string heading = "\nCounts for " + printable(context.subject);
+    heading += context.pmus.empty() ? "" : ", from " + join(context.pmus, " and ");
+    heading += summary.runs > 1 ? fmt::format(" ({} runs):\n\n", summary.runs) : ":\n\n";
+
+    std::string notes;
+    for (const std::string& note : context.notes) {
+        notes += paint("Note: ", style::warning, stream) + printable(note) + '\n';
+    }
+
+    const std::string rows = text_rows(summary, context, stream);
+    if (context.time) {
+        return (context.is_first ? notes + heading : "") + rows;
+    }
+    return heading + rows + '\n' + text_times(summary) + '\n' + notes;
+}
+
+std::string separated_report(const summary& summary, const context& context,
+                             const std::string& separator)
+{
+    std::string text;
+    for (const row& row : summary.rows) {
+        std::vector<std::string> fields{perf_value(row, false),
+                                        row.is_clock ? "msec" : "",
+                                        row.event.label,
+                                        std::to_string(row.running_ns),
+                                        fmt::format("{:.2f}", row.coverage_percent),
+                                        ratio_value(row),
+                                        ratio_unit(row)};
+        if (summary.runs > 1) {
+            fields.insert(fields.begin() + 3,
+                          fmt::format("{:.2f}%", row.spread.value_or(spread{}).percent));
+        }
+        if (context.time) {
+            fields.insert(fields.begin(), time_of(context));
+        }
+        text += csv_line(fields, separator);
+    }
+    return text;
+}
+
+std::string csv_report(const summary& summary, const context& context)
+{
+    std::string text = context.is_first ? "time,event,status,value,count,unit,enabled_ns,"
+                                          "running_ns,coverage_percent,spread_percent,ratio,"
+                                          "ratio_unit\n"
+                                        : "";
+    for (const row& row : summary.rows) {
+        const bool counted = row.status == status::counted;
+        text += csv_line({time_of(context), row.event.label, name_of(row.status),
+                          counted ? std::to_string(row.value) : "",
+                          counted ? std::to_string(row.count) : "", row.is_clock ? "ns" : "",
+                          std::to_string(row.enabled_ns), std::to_string(row.running_ns),
+                          fmt::format("{:.2f}", row.coverage_percent),
+                          row.spread ? fmt::format("{:.2f}", row.spread->percent) : "",
+                          ratio_value(row), ratio_unit(row)});
+    }
+    return text;
+}
+
+std::string json_report(const summary& summary, const context& context)
+{
+    const auto if_known = [](std::optional<double> number) {
+        return number ? json(*number) : json();
+    };
+
+    json events = json::array();
+    for (const row& row : summary.rows) {
+        events.push_back(json_of(row));
+    }
+    const json report{{"subject", context.subject},
+                      {"pmus", context.pmus},
+                      {"time", if_known(context.time)},
+                      {"runs", summary.runs},
+                      {"elapsed_seconds", summary.elapsed_seconds},
+                      {"elapsed_spread", json_of(summary.elapsed_spread)},
+                      {"user_seconds", if_known(summary.user_seconds)},
+                      {"system_seconds", if_known(summary.system_seconds)},
+                      {"events", events},
+                      {"notes", context.notes}};
+    return context.time ? json_line(report) : json_text(report);
+}
+
+} // namespace chainpmu::cli::stat

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "summary.hpp"
+
+#include <cstdio>
+
+namespace chainpmu::cli::stat {
+
+// What is known about a summary besides its numbers.
+struct context {
+    // "'ls -l'", "CPUs 0-3" or "process 1".
+    std::string subject;
+    std::vector<std::string> pmus;
+    std::vector<std::string> notes;
+    // Since the start, at the end of an interval.
+    std::optional<double> time{};
+    // Not a later interval, which needs no headings or notes.
+    bool is_first = true;
+};
+
+std::string text_report(const summary& summary, const context& context, std::FILE* stream);
+// The columns of "perf stat -x".
+std::string separated_report(const summary& summary, const context& context,
+                             const std::string& separator);
+std::string csv_report(const summary& summary, const context& context);
+std::string json_report(const summary& summary, const context& context);
+
+} // namespace chainpmu::cli::stat
