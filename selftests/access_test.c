@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who may read the counters from user space, and what they can see. */
 
+#define TESTS_READ_DIRECTLY
 #include "event_fixture.h"
 #include "reader.h"
 

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 
+#define TESTS_READ_DIRECTLY
 #include "event_fixture.h"
 #include "reader.h"
 

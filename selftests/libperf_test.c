@@ -5,6 +5,7 @@
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
 
+#define TESTS_READ_DIRECTLY
 #include "event_fixture.h"
 #include "reader.h"
 

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <limits.h>
 
+#include "reader.h"
 #include "selftest.h"
 
 #define EVENTS_DIR	CHAINPMU_SYSFS_DIR "/events/"
@@ -120,6 +121,24 @@ TEST(caps_describe_this_cpu)
 	EXPECT_EQ(CAP("pmu_version") >= 6 ? 64 : 32, CAP("counter_width"));
 	EXPECT_EQ(view_sampling(cpu).by_overflow, CAP("interrupt"));
 	EXPECT_STREQ("0", read_text(CHAINPMU_SYSFS_DIR "/caps/branches"));
+}
+
+TEST(direct_reads_are_listed_only_if_the_kernel_has_them)
+{
+	struct perf_event_attr attr = user_event(INST_RETIRED, false);
+	struct perf_event_mmap_page *page;
+	__u64 expected;
+	int fd;
+
+	/* Either way, a program that asks for them can count. */
+	CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
+	fd = open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	page = map_event(fd, 0);
+	expected = count_loop(100);
+	EXPECT_EQ(expected, read_count(fd));
+
+	EXPECT_EQ(has_direct_reads(), (bool)page->cap_user_rdpmc);
+	EXPECT_EQ(has_direct_reads(), exists(USER_ACCESS));
 }
 
 TEST_HARNESS_MAIN

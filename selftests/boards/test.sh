@@ -34,10 +34,11 @@ test_board() {
 	describe_board "$board"
 	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu)
 	[[ $kernel == 5.10 ]] || has+=(sigtrap)
+	[[ $kernel == @(5.10|*-no-pmu-driver) ]] || has+=(direct-reads)
 	# A guest's two CPUs would take turns on its host's one, at several times the cost.
 	if $nested; then cpus=1; else cpus=2 has+=(hotplug); fi
 	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
-	[[ $board:$kernel == clusters:6.1 ]] || has+=(group-pause)
+	[[ $board:$kernel == clusters:@(5.10|6.1|6.1-*) ]] || has+=(group-pause)
 	write_job "$cpus" >"$log.job"
 
 	CPUS=$cpus "$top/selftests/boards/boot.sh" "$board" "$kernel" "$log.job" "$selftests"/* \

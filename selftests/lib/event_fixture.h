@@ -19,6 +19,9 @@ FIXTURE_VARIANT_ADD(event, long) { .is_long = true };
 
 FIXTURE_SETUP(event)
 {
+#ifdef TESTS_READ_DIRECTLY
+	REQUIRE(has_direct_reads(), "direct-reads");
+#endif
 	self->cpu = stay_on_this_cpu();
 	self->attr = user_event(INST_RETIRED, variant->is_long);
 }

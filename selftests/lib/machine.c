@@ -99,6 +99,11 @@ bool is_only_core_pmu(void)
 	return !strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "owner");
 }
 
+bool has_direct_reads(void)
+{
+	return exists(CHAINPMU_SYSFS_DIR "/caps/direct_reads");
+}
+
 /* Returns what follows the CPU's number in its row, valid until the next call. */
 static const char *row_of_cpu(const char *path, int cpu)
 {

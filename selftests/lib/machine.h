@@ -27,6 +27,9 @@ unsigned long long power_downs(int cpu);
 /* Is there no in-tree driver on any CPU? */
 bool is_only_core_pmu(void);
 
+/* Can this kernel let user space read counters? */
+bool has_direct_reads(void);
+
 /* A row of debugfs's "cpus". */
 struct cpu_view {
 	unsigned int core_type;
