@@ -48,19 +48,19 @@ check_report() {
 }
 
 frequency_with_call_chains() {
-	record cycles -e chainpmu_cpu_cycles -F 2000 -g
+	record cycles -e chainpmu_cpu_cycles -F 500 -g
 	check_report --no-children -g none
 	# The C library's start-up code calls main, which calls the two.
 	report --children -g none | grep -E '^ +(9[5-9]|100)\.[0-9]+% .* \[\.\] __libc_start'
 }
 
 fixed_period_of_a_pair() {
-	record cycles -e chainpmu/event=0x11,long/ -c 400000 --period
+	record cycles -e chainpmu/event=0x11,long/ -c 2000000 --period
 	check_report
 }
 
 group_read_by_its_leader() {
-	record cycles -e '{chainpmu_cpu_cycles,chainpmu_inst_retired}:S' -F 2000
+	record cycles -e '{chainpmu_cpu_cycles,chainpmu_inst_retired}:S' -F 500
 	# perf weighs each member's samples by the values that the leader read.
 	within $((counted / 50)) "$counted" \
 		"$(report --no-group | awk '/^# Event count/ { total = $NF } END { print total }')" \
@@ -70,7 +70,7 @@ group_read_by_its_leader() {
 # Cycles are time on an emulator, so only this shows that weights are not.
 weights_follow_instructions_and_not_time() {
 	[ "$(cat "$pmu/caps/interrupt")" = 0 ] || needs sampling-timer
-	record instructions -e chainpmu_inst_retired:u -F 20000
+	record instructions -e chainpmu_inst_retired:u -F 5000
 	check_report
 }
 

@@ -18,12 +18,14 @@ grep -q ' /sys/kernel/debug ' /proc/mounts ||
 # Loading comes early: an old kernel cannot unload the module once it has counted a task.
 if [ $# = 0 ]; then
 	set -- load_test.sh perf_test.sh record_test.sh ./*_test
-	[ ! -e without_module ] || set -- without_module "$@"
+	for suite in ./*without_module; do
+		[ ! -e "$suite" ] || set -- "$suite" "$@"
+	done
 fi
 
 prepare() {
 	case $1 in
-	without_module) /sbin/rmmod chainpmu 2>/dev/null || : ;;
+	*without_module) /sbin/rmmod chainpmu 2>/dev/null || : ;;
 	load_test.sh) ;;
 	*) [ -d "$pmu" ] || /sbin/insmod chainpmu.ko 2>/dev/null ;;
 	esac

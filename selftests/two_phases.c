@@ -49,7 +49,7 @@ __attribute_noinline__ void one_part(__u64 iterations, bool with_calls)
 int main(int argc, char **argv)
 {
 	bool instructions = argc == 2 && !strcmp(argv[1], "instructions");
-	__u64 iterations = instructions ? 30000 : 400000;
+	__u64 iterations = instructions ? 30000 : 1600000;
 	int fd;
 
 	if (!instructions && (argc != 2 || strcmp(argv[1], "cycles")))

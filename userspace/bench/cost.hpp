@@ -44,6 +44,9 @@ inline std::uint64_t all_instructions()
 double context_switch(driver which, bool direct_reader = false);
 double read_system_call(driver which, bool is_long);
 
+// One sample of cycles, with its interrupt, as perf record takes it.
+double sample(driver which);
+
 // Expiries of the module's timer in a second, with one event running.
 double timer_wake_ups(std::uint64_t event, bool is_long);
 

@@ -4,6 +4,7 @@
 #include <linux/chainpmu.h>
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -110,6 +111,40 @@ double read_system_call(driver which, bool is_long)
         std::uint64_t count = 0;
         return read(descriptor, &count, sizeof(count));
     });
+}
+
+double sample(driver which)
+{
+    constexpr std::size_t record_size = 40;
+    const auto work = [] {
+        for (int turn = 0; turn < 400'000; ++turn) {
+            asm volatile("");
+        }
+    };
+    const double undisturbed = cost_per_call(1, all_instructions, work);
+
+    perf_event_attr attr = make_attr(which, cycles);
+    attr.sample_period = 50'000;
+    attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
+    raw_group group;
+    const auto length = static_cast<std::size_t>(17 * getpagesize());
+    void* ring = mmap(nullptr, length, PROT_READ, MAP_SHARED, group.add(attr), 0);
+    if (ring == MAP_FAILED) {
+        throw std::system_error(errno, std::generic_category(), "mmap");
+    }
+    const volatile auto& written = static_cast<perf_event_mmap_page*>(ring)->data_head;
+
+    // A batch is shorter than a tick, so that some have none in them.
+    double least = std::numeric_limits<double>::infinity();
+    for (int batch = 0; batch < 20; ++batch) {
+        const std::uint64_t head = written;
+        const std::uint64_t start = all_instructions();
+        work();
+        const auto extra = static_cast<double>(all_instructions() - start) - undisturbed;
+        least = std::min(least, extra * record_size / static_cast<double>(written - head));
+    }
+    munmap(ring, length);
+    return least;
 }
 
 double timer_wake_ups(std::uint64_t event, bool is_long)

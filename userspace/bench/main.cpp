@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
-// Prints chainpmu's costs beside its peers'. Documentation/cost.md has the method.
+// usage: bench [COST]
+// Prints chainpmu's costs beside its peers'. Documentation/cost.md has the method. A board with
+// our own interrupt has no in-tree driver, so there COST gives what a sample costs with that.
 #include "cost.hpp"
 
 #include <linux/chainpmu.h>
 
 #include <cstdio>
 #include <fstream>
+#include <string>
 
 namespace {
 
@@ -23,8 +26,13 @@ void report(const char* what, double ours)
 
 } // namespace
 
-int main()
+int main(int argc, char** argv)
 try {
+    if (argc == 2) {
+        compare("sample on overflow", sample(driver::chainpmu), "in-tree", std::stod(argv[1]));
+        return 0;
+    }
+
     bool chaining = false;
     std::ifstream(CHAINPMU_SYSFS_DIR "/caps/chaining") >> chaining;
     std::printf("%-40s %8s %8s %6s\n", "instructions", "chainpmu", "peer", "ratio");
@@ -46,6 +54,7 @@ try {
             "in-tree", context_switch(driver::in_tree) - software);
     compare("the same with rdpmc events", context_switch(driver::chainpmu, true) - software,
             "in-tree", context_switch(driver::in_tree, true) - software);
+    compare("sample by timer", sample(driver::chainpmu), "in-tree", sample(driver::in_tree));
     report("overhead that measure() counts", library_measure_overhead());
 
     report("timer wake-ups a second, native", timer_wake_ups(0x11, false));

@@ -60,16 +60,10 @@ static inline bool compat_context_uses_pmu(struct perf_event_context *ctx, struc
 	return found;
 }
 
-/* perf_pmu_unregister() frees this timer without cancelling it, and sysfs can arm it any time. */
-static inline void compat_retire_mux_timer(struct pmu *pmu, int cpu)
+/* perf_pmu_unregister() frees this timer without cancelling it. */
+static inline void compat_cancel_mux_timer(struct pmu *pmu, int cpu)
 {
-	struct perf_cpu_pmu_context *context = compat_cpu_context(pmu, cpu);
-
-	hrtimer_cancel(&context->hrtimer);
-	raw_spin_lock_irq(&context->hrtimer_lock);
-	context->hrtimer_active = 1;
-	raw_spin_unlock_irq(&context->hrtimer_lock);
-	hrtimer_cancel(&context->hrtimer);
+	hrtimer_cancel(&compat_cpu_context(pmu, cpu)->hrtimer);
 }
 
 #else /* Before 6.2, all core PMUs share one context, which points to just one of them. */
@@ -104,7 +98,7 @@ static inline bool compat_context_uses_pmu(struct perf_event_context *ctx, struc
 }
 
 /* The shared context is never freed. */
-static inline void compat_retire_mux_timer(struct pmu *pmu, int cpu)
+static inline void compat_cancel_mux_timer(struct pmu *pmu, int cpu)
 {
 }
 

@@ -6,6 +6,7 @@
  * to time whether it has gone.
  */
 
+#include <linux/device.h>
 #include <linux/hashtable.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -165,11 +166,17 @@ void chainpmu_note_event_closed(struct perf_event *event)
 
 void chainpmu_prepare_unload(struct pmu *pmu)
 {
+	static const struct attribute mux_interval = { .name = "perf_event_mux_interval_ms" };
 	unsigned int id;
 
 	/* It has dropped the last reference, but may not have returned yet. */
 	cancel_delayed_work_sync(&recheck_work);
 
+	/*
+	 * A write to this file arms the timers. It also takes the hotplug lock, which can
+	 * deadlock where the core waits for the writer while it holds its list of PMUs.
+	 */
+	sysfs_remove_file(&pmu->dev->kobj, &mux_interval);
 	for_each_possible_cpu(id)
-		compat_retire_mux_timer(pmu, id);
+		compat_cancel_mux_timer(pmu, id);
 }
