@@ -1,21 +1,27 @@
 // SPDX-License-Identifier: MIT
+#include "catalogue/spelling.hpp"
 #include "names.hpp"
-
-#include <array>
-#include <charconv>
 
 namespace chainpmu {
 
 std::string event::name_of(std::uint64_t number)
 {
-    std::array<char, 16> digits{};
-    return "0x" +
-           std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr);
+    return detail::hex(number);
 }
 
 std::vector<std::string> event_names()
 {
     return detail::known_names(detail::machine::discover().best_pmus());
+}
+
+std::vector<catalogue_entry> generic_events()
+{
+    return detail::generic_entries(detail::machine::discover());
+}
+
+std::string event_caveat(const event& event)
+{
+    return detail::caveat_of(event, detail::machine::discover());
 }
 
 } // namespace chainpmu

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "machine.hpp"
 
+#include "catalogue/lookup.hpp"
+#include "catalogue/spelling.hpp"
 #include "errors.hpp"
 #include "text.hpp"
 
@@ -8,19 +10,11 @@
 
 #include <algorithm>
 #include <fstream>
-#include <functional>
 #include <map>
 
 namespace chainpmu::detail {
 namespace fs = std::filesystem;
 namespace {
-
-std::string first_line(const fs::path& path)
-{
-    std::string line;
-    std::getline(std::ifstream(path), line);
-    return line;
-}
 
 std::optional<int> read_number(const fs::path& path)
 {
@@ -40,7 +34,31 @@ std::vector<std::string> list_directory(const fs::path& path)
     return names;
 }
 
-// "0-3,8" is how sysfs writes both CPUs and the bits of a field.
+fs::path devices_under(const fs::path& root)
+{
+    return root / fs::path(CHAINPMU_SYSFS_DIR).parent_path().relative_path();
+}
+
+// A field's word and its bits. Empty if there is no such field, or it is in a later word.
+std::vector<std::string> layout_of(const fs::path& pmu, const std::string& field)
+{
+    const auto is_word = [](const std::string& name) {
+        return name == "config" || name == "config1" || name == "config2";
+    };
+    const std::vector<std::string> layout =
+        split(is_word(field) ? field + ":0-63" : first_line(pmu / "format" / field), ':');
+    return layout.size() == 2 && is_word(layout[0]) ? layout : std::vector<std::string>{};
+}
+
+} // namespace
+
+std::string first_line(const fs::path& path)
+{
+    std::string line;
+    std::getline(std::ifstream(path), line);
+    return line;
+}
+
 std::vector<int> expand_ranges(const std::string& ranges)
 {
     std::vector<int> numbers;
@@ -53,11 +71,31 @@ std::vector<int> expand_ranges(const std::string& ranges)
     return numbers;
 }
 
-} // namespace
+std::optional<pmu> pmu::named(const std::string& name, const fs::path& root)
+{
+    const fs::path directory = devices_under(root) / name;
+    const std::optional<int> type = read_number(directory / "type");
+    if (!type) {
+        return std::nullopt;
+    }
+    return pmu{name, directory, static_cast<std::uint32_t>(*type),
+               expand_ranges(first_line(directory / "cpus")), root};
+}
 
 bool pmu::is_module() const
 {
     return name == CHAINPMU_NAME;
+}
+
+std::string pmu::label() const
+{
+    return only_model.empty() ? name : name + " on " + only_model;
+}
+
+bool pmu::covers_any(const std::vector<int>& some_cpus) const
+{
+    return cpus.empty() || std::find_first_of(cpus.begin(), cpus.end(), some_cpus.begin(),
+                                              some_cpus.end()) != cpus.end();
 }
 
 std::optional<int> pmu::capability(const std::string& file) const
@@ -76,42 +114,77 @@ std::vector<std::string> pmu::event_files() const
 
 void pmu::encode(const std::string& event_file, perf_event_attr& attr) const
 {
-    const std::map<std::string, __u64*> words{
-        {"config", &attr.config}, {"config1", &attr.config1}, {"config2", &attr.config2}};
-
     attr.type = type;
     for (const std::string& term : split(first_line(directory / "events" / event_file), ',')) {
-        const std::vector<std::string> sides = split(term, '=');
-        const std::vector<std::string> format =
-            split(first_line(directory / "format" / sides.at(0)), ':');
-        if (format.size() != 2 || !words.contains(format[0]) || term.ends_with('?')) {
+        if (term.ends_with('?') || !has_field(term.substr(0, term.find('=')))) {
             fail(ENOTSUP, "event " + in_quotes(event_file) + " of " + name + " needs the term " +
                               in_quotes(term) + ": give the event's number instead");
         }
-
-        std::uint64_t value = sides.size() > 1 ? std::stoull(sides[1], nullptr, 0) : 1;
-        for (const int bit : expand_ranges(format[1])) {
-            *words.at(format[0]) |= (value & 1) << bit;
-            value >>= 1;
-        }
+        encode_term(term, event_file, attr);
     }
+}
+
+bool pmu::has_field(const std::string& field) const
+{
+    return !layout_of(directory, field).empty();
+}
+
+void pmu::encode_term(const std::string& term, const std::string& event,
+                      perf_event_attr& attr) const
+{
+    const std::map<std::string, __u64*> words{
+        {"config", &attr.config}, {"config1", &attr.config1}, {"config2", &attr.config2}};
+    const std::string bad = "in " + in_quotes(event) + ", the term " + in_quotes(term);
+
+    const std::size_t equals = term.find('=');
+    const std::vector<std::string> layout = layout_of(directory, term.substr(0, equals));
+    if (layout.empty()) {
+        fail(EINVAL, bad + " is none of " + join(list_directory(directory / "format"), ", "));
+    }
+    std::optional<std::uint64_t> value =
+        equals == std::string::npos ? 1 : parse_integer(term.substr(equals + 1));
+    if (!value) {
+        fail(EINVAL, bad + " needs a number, such as 0x1b or 27");
+    }
+
+    const std::vector<int> bits = expand_ranges(layout[1]);
+    for (const int bit : bits) {
+        __u64& word = *words.at(layout[0]);
+        word = (word & ~(__u64{1} << bit)) | (*value & 1) << bit;
+        *value >>= 1;
+    }
+    if (*value != 0) {
+        fail(EINVAL, bad + " does not fit in " + std::to_string(bits.size()) + " bits");
+    }
+}
+
+const std::vector<catalogue>& pmu::catalogues() const
+{
+    if (!loaded_catalogues) {
+        loaded_catalogues =
+            std::make_shared<const std::vector<catalogue>>(online_catalogues(root, event_tables()));
+    }
+    return *loaded_catalogues;
+}
+
+void encode_nothing(perf_event_attr& attr)
+{
+    attr.type = PERF_TYPE_SOFTWARE;
+    attr.config = PERF_COUNT_SW_DUMMY;
 }
 
 machine machine::discover(const fs::path& root)
 {
-    const fs::path devices = root / fs::path(CHAINPMU_SYSFS_DIR).parent_path().relative_path();
     machine found{.pmus = {},
                   .paranoid = read_number(root / "proc/sys/kernel/perf_event_paranoid"),
                   .user_access = read_number(root / "proc/sys/kernel/perf_user_access") == 1};
 
-    for (const std::string& name : list_directory(devices)) {
-        const fs::path directory = devices / name;
-        const std::optional<int> type = read_number(directory / "type");
+    for (const std::string& name : list_directory(devices_under(root))) {
+        std::optional<pmu> next = pmu::named(name, root);
         // A core PMU has the type of raw events, or says which CPUs are its own.
-        if (type &&
-            (*type == PERF_TYPE_RAW || name == CHAINPMU_NAME || exists(directory / "cpus"))) {
-            found.pmus.push_back({name, directory, static_cast<std::uint32_t>(*type),
-                                  expand_ranges(first_line(directory / "cpus"))});
+        if (next && (next->type == PERF_TYPE_RAW || next->is_module() ||
+                     exists(next->directory / "cpus"))) {
+            found.pmus.push_back(*std::move(next));
         }
     }
     return found;

@@ -14,8 +14,9 @@ namespace chainpmu {
 // Something to count. It is looked up when a handle opens it.
 class CHAINPMU_EXPORT event {
 public:
-    // "cycles", "L1-dcache-load-misses", "inst_retired", "page-faults", "r08" or "0x08".
-    // Case does not matter, nor the difference between '-' and '_'.
+    // "cycles", "L1-dcache-load-misses", "inst_retired", "page-faults", "r08" or "0x08"; a name
+    // from the catalogue; or perf's "chainpmu/event=0x08/".
+    // In a name case does not matter, nor the difference between '-' and '_'.
     event(std::string name) : name_(std::move(name)) {}
     event(std::string_view name) : name_(name) {}
     event(const char* name) : name_(name) {}

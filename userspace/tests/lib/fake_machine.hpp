@@ -34,6 +34,19 @@ public:
         }
     }
 
+    // One MIDR for each CPU, all online.
+    void add_arm_cpus(const std::vector<std::string>& midrs) const
+    {
+        write("sys/devices/system/cpu/online", "0-" + std::to_string(midrs.size() - 1));
+        for (std::size_t cpu = 0; cpu < midrs.size(); ++cpu) {
+            write("sys/devices/system/cpu/cpu" + std::to_string(cpu) +
+                      "/regs/identification/midr_el1",
+                  midrs[cpu]);
+        }
+    }
+
+    [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+
     [[nodiscard]] chainpmu::detail::machine discover() const
     {
         return chainpmu::detail::machine::discover(root_);

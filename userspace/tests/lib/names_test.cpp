@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "../throws.hpp"
+#include "catalogue/lookup.hpp"
 #include "fake_machine.hpp"
 #include "names.hpp"
+
+#include <iterator>
 
 namespace {
 
@@ -14,6 +17,7 @@ protected:
     {
         fake.add_pmu("chainpmu", {{"type", "9"},
                                   {"format/event", "config:0-15"},
+                                  {"format/core_type", "config2:0-19"},
                                   {"events/chainpmu_cpu_cycles", "event=0x0011"},
                                   {"events/chainpmu_inst_retired", "event=0x0008"},
                                   {"events/chainpmu_instructions", "event=0x0008"},
@@ -135,10 +139,218 @@ TEST_F(Names, EveryListedNameResolves)
     add_module();
     const auto names = chainpmu::detail::known_names(fake.discover().best_pmus());
 
-    EXPECT_EQ(names.size(), 11U);
+    EXPECT_EQ(names.size(), 13U);
     for (const std::string& name : names) {
         EXPECT_NO_THROW(look_up(name)) << name;
     }
+}
+
+TEST_F(Names, PerfsTermsAreEncodedOrExplained)
+{
+    add_x86();
+    fake.add_pmu("msr", {{"type", "12"}, {"events/tsc", "config=3"}});
+    fake.add_pmu("uncore", {{"type", "13"}, {"cpumask", "0"}});
+
+    EXPECT_EQ(resolve("cpu/event=0x1c2,umask=4,edge/"), encoding(4, 0x1'0004'04c2));
+    EXPECT_EQ(resolve("cpu/umask=0x1,wide-code/"), encoding(4, 0x1'0004'01c2));
+    EXPECT_EQ(resolve("cpu/config=0x44b/"), encoding(4, 0x44b));
+    EXPECT_EQ(resolve("msr/tsc/"), encoding(12, 3));
+    EXPECT_TRUE(throws(EINVAL, {"8 bits"}, [&] { look_up("cpu/umask=0x100/"); }));
+    EXPECT_TRUE(throws(EINVAL, {"needs a number"}, [&] { look_up("cpu/event=c2/"); }));
+    EXPECT_TRUE(throws(EINVAL, {"edge, event, umask"}, [&] { look_up("cpu/evnt=1/"); }));
+    EXPECT_TRUE(throws(ENOENT, {"no PMU 'gpu'"}, [&] { look_up("gpu/event=1/"); }));
+    EXPECT_TRUE(throws(ENOTSUP, {"uncore"}, [&] { look_up("uncore/config=1/"); }));
+}
+
+constexpr const char* little = "0x00000000410fd034";
+constexpr const char* big = "0x00000000410fd092";
+
+class CatalogueNames : public Names {
+protected:
+    CatalogueNames()
+    {
+        fake.write("arch/arm64/mapfile.csv", "0x410fd030,v1,little,core\n"
+                                             "0x410fd090,v1,big,core\n"
+                                             "0x410fd0b0,v1,other,core");
+        fake.write("arch/arm64/little/a.json", R"([
+            {"EventName": "SHARED", "EventCode": "0xc2"},
+            {"EventName": "SAME", "EventCode": "0xc9"},
+            {"EventName": "LITTLE_ONLY", "EventCode": "0xc3"}])");
+        fake.write("arch/arm64/big/a.json", R"([
+            {"EventName": "SHARED", "EventCode": "0xd2"},
+            {"EventName": "SAME", "EventCode": "0xc9"},
+            {"EventName": "BIG_ONLY", "EventCode": "0xc3"}])");
+        fake.write("arch/arm64/other/a.json", R"([
+            {"EventName": "BORROWED", "EventCode": "0xe0"}])");
+        fake.write("arch/x86/mapfile.csv", "AuthenticAMD-23-3.,v1,zen,core");
+        fake.write("arch/x86/zen/a.json",
+                   R"([{"EventName": "wide.half", "EventCode": "0x18e", "UMask": "0x3"}])");
+        chainpmu::use_event_tables(fake.root() / "arch");
+    }
+    ~CatalogueNames() override { chainpmu::use_event_tables({}); }
+
+    // For each PMU that the set is opened on: "CPUS: TYPE/CONFIG/CORE_TYPE...".
+    [[nodiscard]] std::string plan(const std::vector<chainpmu::event>& events,
+                                   bool kernel_takes_it = true) const
+    {
+        std::ostringstream text;
+        for (const pmu& core :
+             chainpmu::detail::pmus_for(events, fake.discover(),
+                                        [&](const perf_event_attr&) { return kernel_takes_it; })) {
+            text << '[';
+            std::copy(core.cpus.begin(), core.cpus.end(), std::ostream_iterator<int>(text));
+            text << ']' << std::hex;
+            for (const chainpmu::event& event : events) {
+                const perf_event_attr attr = chainpmu::detail::resolve(event, &core);
+                text << ' ' << attr.type << '/' << attr.config << '/' << attr.config2;
+            }
+        }
+        return text.str();
+    }
+
+    [[nodiscard]] std::string caveat(const chainpmu::event& event) const
+    {
+        return chainpmu::detail::caveat_of(event, fake.discover());
+    }
+
+    [[nodiscard]] std::vector<chainpmu::catalogue> catalogues() const
+    {
+        return chainpmu::detail::online_catalogues(fake.root(), fake.root() / "arch");
+    }
+};
+
+TEST_F(CatalogueNames, OnOneTypeOfCoreNothingIsTied)
+{
+    add_module();
+    fake.add_arm_cpus({little, little});
+
+    EXPECT_EQ(plan({"shared", "Little-Only", "l1d_cache_rd", "inst_retired", "cycles"}),
+              "[] 9/c2/0 9/c3/0 9/40/0 9/8/0 9/11/0");
+    EXPECT_EQ(caveat("shared"), "");
+    EXPECT_TRUE(throws(ENOENT, {"little_only"}, [&] { look_up("litle_only"); }));
+    for (const std::string& name : chainpmu::detail::known_names(fake.discover().best_pmus())) {
+        EXPECT_NO_THROW(look_up(name)) << name;
+    }
+}
+
+TEST_F(CatalogueNames, AnUnknownCoreWithNoTablesHasTheArchitectedNames)
+{
+    add_module();
+    fake.add_arm_cpus({"0x00000000990f1230"});
+    fake.write("none.json", "[]");
+    chainpmu::use_event_tables(fake.root() / "none.json");
+
+    EXPECT_EQ(plan({"BR_RETURN_SPEC", "fp_fma_spec"}), "[] 9/79/0 9/8028/0");
+}
+
+TEST_F(CatalogueNames, WhatThePmuDeniesIsRefusedUnlessTheCoresListHasIt)
+{
+    add_module();
+    fake.add_arm_cpus({little});
+    EXPECT_TRUE(throws(ENOTSUP, {"advertise", "0x16"}, [&] { look_up("l2d_cache"); }));
+
+    fake.write("arch/arm64/little/b.json", R"([{"ArchStdEvent": "L2D_CACHE"}])");
+    EXPECT_EQ(resolve("l2d_cache"), encoding(9, 0x16));
+}
+
+TEST_F(CatalogueNames, ASiblingsEventIsUsableAndMarked)
+{
+    add_module();
+    fake.add_arm_cpus({little});
+
+    EXPECT_EQ(resolve("borrowed"), encoding(9, 0xe0));
+    EXPECT_EQ(caveat("borrowed:u"),
+              "only in the list of other, so it may count nothing or something else here");
+    EXPECT_EQ(resolve("big_only"), encoding(9, 0xc3));
+    EXPECT_EQ(caveat("big_only"), "only in the list of big, and this CPU's list says that its "
+                                  "number counts 'LITTLE_ONLY'");
+}
+
+TEST_F(CatalogueNames, OnMixedCoresANameResolvesForEachType)
+{
+    add_module();
+    fake.add_arm_cpus({little, little, big, little});
+
+    EXPECT_EQ(plan({"shared", "cycles", "big_only"}), "[013] 9/c2/41d03 9/11/0 9/c3/41d09"
+                                                      "[2] 9/d2/41d09 9/11/0 9/c3/41d09");
+    // The module takes no core-specific number untied, even if the lists agree.
+    EXPECT_EQ(plan({"same"}), "[013] 9/c9/41d03[2] 9/c9/41d09");
+    EXPECT_EQ(plan({"big_only", "cycles"}), "[] 9/c3/41d09 9/11/0");
+    EXPECT_EQ(caveat("big_only"), "not counted on CPUs 0,1,3, which lack it");
+    EXPECT_TRUE(throws(ENOTSUP, {"differs"}, [&] { look_up("shared"); }));
+}
+
+TEST_F(CatalogueNames, OnMixedCoresACommonEventIsSplitOnlyIfTheModuleInsists)
+{
+    add_module();
+    fake.add_arm_cpus({little, big});
+
+    EXPECT_EQ(plan({"inst_retired"}), "[] 9/8/0");
+    EXPECT_EQ(plan({"inst_retired"}, false), "[0] 9/8/41d03[1] 9/8/41d09");
+}
+
+TEST_F(CatalogueNames, WithoutTheModuleEachClusterGetsItsOwnNumberOrNothing)
+{
+    fake.add_arm_cpus({little, big});
+    fake.add_pmu("a_little", {{"type", "7"}, {"cpus", "0"}, {"format/event", "config:0-15"}});
+    fake.add_pmu("b_big", {{"type", "8"}, {"cpus", "1"}});
+
+    EXPECT_EQ(plan({"shared", "big_only", "a_little/event=5/"}),
+              "[0] 7/c2/0 1/9/0 7/5/0[1] 8/d2/0 8/c3/0 1/9/0");
+    EXPECT_EQ(catalogues().at(1).find("shared")->perf, "b_big/event=0xd2/");
+
+    add_module();
+    EXPECT_EQ(plan({"a_little/event=5/"}), "[0] 7/5/0[1] 1/9/0");
+    EXPECT_TRUE(throws(EINVAL, {"one driver"}, [&] {
+        static_cast<void>(plan({"a_little/event=5/", "chainpmu/event=5/"}));
+    }));
+}
+
+TEST_F(CatalogueNames, OnePmuOverMixedCoresIsOpenedForEachType)
+{
+    fake.add_arm_cpus({little, big});
+    fake.add_pmu("armv8_pmuv3", {{"type", "7"}, {"cpus", "0-1"}});
+
+    EXPECT_EQ(plan({"same"}), "[01] 7/c9/0");
+    EXPECT_EQ(plan({"shared", "little_only"}), "[0] 7/c2/0 7/c3/0[1] 7/d2/0 1/9/0");
+}
+
+TEST_F(CatalogueNames, ThePerfSpellingSelectsTheEventOnItsOwnType)
+{
+    add_module();
+    fake.add_arm_cpus({little, big});
+    fake.add_pmu("b_big", {{"type", "8"}, {"cpus", "1"}, {"events/cpu_cycles", "event=0x11"}});
+    const std::vector<chainpmu::catalogue> models = catalogues();
+
+    ASSERT_EQ(models.size(), 2U);
+    EXPECT_EQ(models[1].cpu(), "0x410fd090");
+    EXPECT_EQ(models[1].find("shared")->perf, "chainpmu/event=0xd2,core_type=0x41d09/");
+    EXPECT_EQ(plan({models[1].find("shared")->perf}), "[] 9/d2/41d09");
+
+    // The module lists what any core advertises, and the in-tree driver what its own do.
+    EXPECT_EQ(models[0].find("inst_retired")->advertised, std::nullopt);
+    EXPECT_EQ(models[0].find("l2d_cache")->advertised, false);
+    EXPECT_EQ(models[1].find("inst_retired")->advertised, false);
+    EXPECT_EQ(models[1].find("cpu_cycles")->advertised, true);
+}
+
+TEST_F(CatalogueNames, APmuThatIsNoPmuv3HasNoArchitectedNames)
+{
+    fake.add_arm_cpus({"0x00000000611f0221"});
+    fake.add_pmu("apple", {{"type", "7"}, {"cpus", "0"}, {"events/cycles", "event=0x2"}});
+    EXPECT_TRUE(throws(ENOENT, {"unknown"}, [&] { look_up("l1d_cache_rd"); }));
+}
+
+TEST_F(CatalogueNames, AnAmdMachineIsKnownByItsCpuinfo)
+{
+    add_x86();
+    fake.write("sys/devices/system/cpu/online", "0-1");
+    fake.write("proc/cpuinfo", "processor\t: 0\nvendor_id\t: AuthenticAMD\ncpu family\t: 23\n"
+                               "model\t\t: 49\nmodel name\t: AMD EPYC\n");
+
+    EXPECT_EQ(catalogues().at(0).cpu(), "AuthenticAMD-23-31");
+    EXPECT_EQ(resolve("wide.half"), encoding(4, 0x1'0000'038e));
+    EXPECT_EQ(resolve(catalogues().at(0).find("wide.half")->perf), encoding(4, 0x1'0000'038e));
 }
 
 } // namespace

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: MIT
+#include "files.hpp"
+
+#include "errors.hpp"
+#include "spelling.hpp"
+#include "text.hpp"
+
+#include <chainpmu/catalogue.hpp>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <mutex>
+
+namespace chainpmu {
+namespace fs = std::filesystem;
+namespace {
+
+std::mutex choice_lock;
+
+fs::path& chosen_tables()
+{
+    static fs::path tables;
+    return tables;
+}
+
+void check_size(const fs::path& table, std::uintmax_t size)
+{
+    if (size > detail::largest_table) {
+        detail::fail_in_file(EFBIG, table,
+                             "a table may have at most " +
+                                 std::to_string(detail::largest_table >> 20) + " MiB");
+    }
+}
+
+// A pipe could not be read again for the next core or the next lookup.
+std::uintmax_t size_of(const fs::path& file)
+{
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file, error);
+    if (error) {
+        detail::fail_in_file(error.value(), file, "cannot read it as a regular file");
+    }
+    return size;
+}
+
+// Returns 0 or an errno.
+int write_durably(int descriptor, std::string_view content)
+{
+    while (!content.empty()) {
+        const ssize_t written = write(descriptor, content.data(), content.size());
+        if (written < 0) {
+            return errno;
+        }
+        content.remove_prefix(static_cast<std::size_t>(written));
+    }
+    return fsync(descriptor) == 0 ? 0 : errno;
+}
+
+} // namespace
+
+fs::path event_tables()
+{
+    if (const std::lock_guard guard(choice_lock); !chosen_tables().empty()) {
+        return chosen_tables();
+    }
+    if (const char* named = secure_getenv("CHAINPMU_TABLES"); named != nullptr && *named != '\0') {
+        return named;
+    }
+
+    // The first is for an installation that was moved, or given another prefix after the build.
+    std::error_code missing;
+    const fs::path programs = fs::read_symlink("/proc/self/exe", missing).parent_path();
+    for (const fs::path& folder :
+         {programs / CHAINPMU_TABLES_FROM_PROGRAM, fs::path(CHAINPMU_INSTALLED_TABLES)}) {
+        if (folder.is_absolute() && fs::exists(folder / "arm64/mapfile.csv", missing)) {
+            return folder.lexically_normal();
+        }
+    }
+    return {};
+}
+
+void use_event_tables(const fs::path& tables)
+{
+    if (!tables.empty()) {
+        detail::check_tables(tables);
+    }
+    const std::lock_guard guard(choice_lock);
+    chosen_tables() = tables.empty() ? tables : fs::absolute(tables);
+}
+
+namespace detail {
+
+void fail_in_file(int error, const fs::path& file, const std::string& cause)
+{
+    fail(error, printable(file.string()) + ": " + cause);
+}
+
+void check_tables(const fs::path& tables)
+{
+    std::error_code error;
+    const fs::file_status status = fs::status(tables, error);
+    if (error) {
+        fail_in_file(error.value(), tables, "cannot read event tables from it");
+    }
+    if (fs::is_directory(status) && !fs::exists(tables / "arm64/mapfile.csv", error) &&
+        !fs::exists(tables / "x86/mapfile.csv", error) &&
+        !fs::exists(tables / probed_file, error)) {
+        fail_in_file(ENOENT, tables,
+                     "it has no arm64/mapfile.csv, x86/mapfile.csv or " + std::string(probed_file) +
+                         "; name a folder like the kernel's tools/perf/pmu-events/arch, or one "
+                         "JSON file");
+    }
+}
+
+std::vector<fs::path> json_files(const fs::path& folder)
+{
+    std::error_code error;
+    std::vector<fs::path> files;
+    std::uintmax_t size = 0;
+
+    for (const fs::path& file : fs::directory_iterator(folder, error)) {
+        // Editors and archivers leave hidden files with the same ending.
+        if (fold(file.extension().string()) == ".json" &&
+            !file.filename().string().starts_with('.')) {
+            files.push_back(file);
+            // Each counts for something, which bounds their number.
+            check_size(folder, size += std::max<std::uintmax_t>(size_of(file), 1024));
+        }
+    }
+    if (error) {
+        fail_in_file(error.value(), folder, "cannot read this folder of tables");
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::string read_table_file(const fs::path& file)
+{
+    const std::uintmax_t size = size_of(file);
+    check_size(file, size);
+
+    std::string content(size, '\0');
+    errno = EIO;
+    if (!std::ifstream(file).read(content.data(), static_cast<std::streamsize>(size))) {
+        fail_in_file(errno, file, "cannot read it");
+    }
+    return content;
+}
+
+void replace_file(const fs::path& file, const std::string& content)
+{
+    check_size(file, content.size());
+
+    // A link keeps pointing at the table, and a device is never replaced.
+    std::error_code missing;
+    const fs::path target = fs::exists(file, missing) ? fs::canonical(file, missing) : file;
+    struct stat old {};
+    const bool existed = stat(file.c_str(), &old) == 0;
+    if (existed && !S_ISREG(old.st_mode)) {
+        fail_in_file(EINVAL, file, "a table can only be saved as a regular file");
+    }
+
+    const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+    const fs::path draft = target.parent_path() /
+                           (".chainpmu-" + std::to_string(gettid()) + '-' + std::to_string(now));
+    const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        fail_in_file(errno, file, "cannot save the table");
+    }
+    if (existed) {
+        // Some file systems have no modes, and that is no reason to fail.
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    }
+
+    int error = write_durably(descriptor, content);
+    close(descriptor);
+    if (error == 0 && rename(draft.c_str(), target.c_str()) != 0) {
+        error = errno;
+    }
+    if (error != 0) {
+        unlink(draft.c_str());
+        fail_in_file(error, file, "cannot save the table");
+    }
+}
+
+} // namespace detail
+} // namespace chainpmu

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: MIT
+// Finding, reading and writing the files of tables.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace chainpmu::detail {
+
+// For a file, and for all the files of one model together. Linux 6.12's largest model has 130 KiB.
+constexpr std::size_t largest_table = std::size_t{2} << 20;
+
+// In a folder of tables, the file that save_event_table() writes.
+constexpr std::string_view probed_file = "probed.json";
+
+[[noreturn]] void fail_in_file(int error, const std::filesystem::path& file,
+                               const std::string& cause);
+
+// Throws unless it is a file, or a folder with tables in it.
+void check_tables(const std::filesystem::path& tables);
+
+// Sorted.
+std::vector<std::filesystem::path> json_files(const std::filesystem::path& folder);
+
+std::string read_table_file(const std::filesystem::path& file);
+
+// All at once, or not at all.
+void replace_file(const std::filesystem::path& file, const std::string& content);
+
+} // namespace chainpmu::detail

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: MIT
+#include "mapfile.hpp"
+
+#include "files.hpp"
+#include "spelling.hpp"
+#include "text.hpp"
+
+#include <regex.h>
+
+#include <algorithm>
+#include <set>
+
+namespace chainpmu::detail {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::ptrdiff_t most_lines = 2000;
+constexpr std::size_t longest_pattern = 200;
+
+struct row {
+    std::size_t line;
+    std::string cpu;
+    std::string folder;
+};
+
+[[noreturn]] void fail_in_row(const fs::path& file, std::size_t line, const std::string& cause)
+{
+    fail_in_file(EINVAL, file, "line " + std::to_string(line) + ": " + cause);
+}
+
+// No field can hold a separator, so quotes are just padding. Spreadsheets also save ';' and tabs.
+std::vector<std::string> fields_of(std::string line)
+{
+    std::replace(line.begin(), line.end(), ';', ',');
+    if (line.find(',') == std::string::npos) {
+        std::replace(line.begin(), line.end(), '\t', ',');
+    }
+    std::vector<std::string> fields = split(line, ',');
+    for (std::string& field : fields) {
+        field = trim(field, " \t\r\"");
+    }
+    while (!fields.empty() && fields.back().empty()) {
+        fields.pop_back();
+    }
+    return fields;
+}
+
+std::vector<row> read_rows(const fs::path& file)
+{
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    std::string content = read_table_file(file);
+    content.erase(0, content.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    if (content.find('\n') == std::string::npos) {
+        std::replace(content.begin(), content.end(), '\r', '\n');
+    }
+    if (std::count(content.begin(), content.end(), '\n') > most_lines) {
+        fail_in_file(EFBIG, file, "it may have at most " + std::to_string(most_lines) + " lines");
+    }
+
+    std::vector<row> rows;
+    std::size_t line = 0;
+    for (const std::string& text : split(content, '\n')) {
+        ++line;
+        const std::vector<std::string> fields = fields_of(text);
+        if (fields.empty() || fields[0].starts_with('#') || fold(fields[0]) == "family_model" ||
+            fold(fields[0]) == "midr") {
+            continue;
+        }
+        if (fields.size() < 3 || fields[0].empty() || fields[2].empty() ||
+            text.find('\0') != std::string::npos) {
+            fail_in_row(file, line,
+                        "expected CPU,VERSION,FOLDER,core in UTF-8, and found " + in_quotes(text));
+        }
+        if (fields.size() == 3 || fold(fields[3]) == "core") {
+            rows.push_back({line, fields[0], fields[2]});
+        } else if (fold(fields[3]) != "uncore") {
+            fail_in_row(file, line, "the type " + in_quotes(fields[3]) + " should be 'core'");
+        }
+    }
+    return rows;
+}
+
+bool pattern_matches(const fs::path& file, const row& row, const std::string& id)
+{
+    // Counts and back-references can make a short pattern take any amount of memory or time.
+    if (row.cpu.size() > longest_pattern || row.cpu.find_first_of("{\\") != std::string::npos) {
+        fail_in_row(file, row.line,
+                    "a pattern may have at most " + std::to_string(longest_pattern) +
+                        " characters, and no '{' or '\\'");
+    }
+    regex_t pattern;
+    if (regcomp(&pattern, row.cpu.c_str(), REG_EXTENDED | REG_ICASE) != 0) {
+        fail_in_row(file, row.line, in_quotes(row.cpu) + " is not a regular expression");
+    }
+    regmatch_t match{};
+    const bool found = regexec(&pattern, id.c_str(), 1, &match, 0) == 0;
+    regfree(&pattern);
+    return found && match.rm_so == 0 && match.rm_eo == std::ssize(id);
+}
+
+// A folder, and how far its model is from the wanted one: 0 for that one itself.
+using ranking = std::vector<std::pair<std::uint64_t, std::string>>;
+
+std::uint64_t distance(std::uint64_t one, std::uint64_t other)
+{
+    return std::max(one, other) - std::min(one, other);
+}
+
+ranking rank_arm(const fs::path& file, const std::vector<row>& rows, const cpu_model& model)
+{
+    ranking ranked;
+    for (const row& row : rows) {
+        const std::optional<cpu_model> other = cpu_model::parse(row.cpu);
+        if (!other || !other->is_arm()) {
+            fail_in_row(file, row.line, in_quotes(row.cpu) + " is not a MIDR such as 0x410fd030");
+        }
+        if (other->core_type >> 12 == model.core_type >> 12) {
+            ranked.emplace_back(distance(other->core_type, model.core_type), row.folder);
+        }
+    }
+    return ranked;
+}
+
+ranking rank_x86(const fs::path& file, const std::vector<row>& rows, const cpu_model& model)
+{
+    ranking ranked;
+    for (const row& row : rows) {
+        const std::vector<std::string> words = split(row.cpu, '-');
+        if (pattern_matches(file, row, model.id)) {
+            ranked.emplace_back(0, row.folder);
+        } else if (words.size() > 1 && fold(words[0]) == fold(model.vendor)) {
+            const std::uint64_t family = parse_digits(words[1], 10).value_or(0);
+            ranked.emplace_back(1 + distance(family, model.family), row.folder);
+        }
+    }
+    return ranked;
+}
+
+} // namespace
+
+model_folders read_mapfile(const fs::path& file, const cpu_model& model)
+{
+    if (std::error_code error; !fs::exists(file, error) && !error) {
+        return {};
+    }
+    const std::vector<row> rows = read_rows(file);
+    ranking ranked = model.is_arm() ? rank_arm(file, rows, model) : rank_x86(file, rows, model);
+    // Of several rows that match, the first wins.
+    std::stable_sort(ranked.begin(), ranked.end(),
+                     [](const auto& one, const auto& other) { return one.first < other.first; });
+
+    model_folders folders;
+    std::set<std::string> seen;
+    for (const auto& [far, folder] : ranked) {
+        if (far == 0 && seen.empty()) {
+            folders.own = folder;
+        } else if (!seen.contains(folder)) {
+            folders.siblings.push_back(folder);
+        }
+        seen.insert(folder);
+    }
+    return folders;
+}
+
+} // namespace chainpmu::detail
