@@ -1,2 +1,9 @@
 # SPDX-License-Identifier: MIT
-target_sources(chainpmu_cli PRIVATE commands.cpp)
+target_sources(chainpmu_cli PRIVATE
+  as_json.cpp
+  as_text.cpp
+  commands.cpp
+  diff.cpp
+  probe.cpp
+  selection.cpp
+  workloads.cpp)

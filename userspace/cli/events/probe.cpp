@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: MIT
+#include "probe.hpp"
+
+#include "frame/child_process.hpp"
+#include "progress_bar.hpp"
+
+#include <chainpmu/event_set.hpp>
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+namespace chainpmu::cli {
+namespace {
+
+constexpr const char* program_workload = "command";
+// A set that does not fit shrinks from here.
+constexpr std::size_t largest_batch = 8;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+// A second Ctrl-C ends the program at once.
+void catch_interrupt()
+{
+    struct sigaction action {};
+    sigaction(SIGINT, nullptr, &action);
+    if (action.sa_handler != SIG_IGN) {
+        action.sa_handler = [](int /*signal*/) { interrupted = 1; };
+        action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+        sigaction(SIGINT, &action, nullptr);
+    }
+}
+
+void move_to(const catalogue& model, const cpu_set_t& allowed)
+{
+    cpu_set_t own;
+    CPU_ZERO(&own);
+    for (const int cpu : model.cpus()) {
+        CPU_SET(static_cast<std::size_t>(cpu), &own);
+    }
+    // Within what the user chose with taskset, if that leaves any.
+    cpu_set_t both;
+    CPU_AND(&both, &own, &allowed);
+    if (sched_setaffinity(0, sizeof(own), CPU_COUNT(&both) > 0 ? &both : &own) != 0) {
+        throw std::system_error(errno, std::generic_category(),
+                                "cannot run on a CPU of the type " + model.cpu());
+    }
+}
+
+// What is wrong with the event, as against the machine or the user's rights.
+bool is_refusal(const std::system_error& error)
+{
+    const int code = error.code().value();
+    return code == EINVAL || code == ENOTSUP || code == ENOENT;
+}
+
+class prober {
+public:
+    prober(const probe_plan& plan, std::size_t total)
+        : plan_(plan), options_{.kernel = plan.kernel, .multiplex = false, .direct = false},
+          progress_(total)
+    {
+        // With no PMU at all, every event would pass for refused.
+        refusal_of("cycles");
+        for (const workload& each : plan.workloads) {
+            code_.emplace_back(each.name, each.prepare());
+        }
+    }
+
+    // All of one model.
+    void run(std::span<model_event> events)
+    {
+        std::vector<model_event*> waiting;
+        std::size_t batch_size = largest_batch;
+
+        while ((!events.empty() || !waiting.empty()) && interrupted == 0) {
+            for (; !events.empty() && waiting.size() < batch_size; events = events.subspan(1)) {
+                if (admit(events.front())) {
+                    waiting.push_back(&events.front());
+                }
+            }
+
+            const std::span batch(waiting.data(), std::min(batch_size, waiting.size()));
+            if (batch.empty() || count(batch)) {
+                waiting.erase(waiting.begin(), waiting.begin() + std::ssize(batch));
+            } else if (batch.size() > 1) {
+                batch_size = batch.size() - 1;
+            } else if (interrupted == 0) {
+                throw exit_error(exit_failure, in_quotes(batch[0]->entry.name) +
+                                                   " never got a counter: others hold them all; "
+                                                   "see 'chainpmu doctor'");
+            }
+        }
+    }
+
+private:
+    // Empty if the event opens.
+    std::string refusal_of(const event& event) const
+    {
+        try {
+            const event_set alone({event}, options_);
+            return "";
+        } catch (const std::system_error& error) {
+            if (!is_refusal(error)) {
+                throw;
+            }
+            return error.code().message();
+        }
+    }
+
+    bool admit(model_event& event)
+    {
+        event.refusal = refusal_of(event.entry.perf);
+        if (!event.refusal.empty()) {
+            event.entry.probed = probe_result::refused;
+            progress_.advance(1);
+        }
+        return event.refusal.empty();
+    }
+
+    // False if these events cannot all be on counters at once.
+    bool count(std::span<model_event* const> batch)
+    {
+        std::vector<event> events;
+        for (const model_event* each : batch) {
+            events.emplace_back(each->entry.perf);
+        }
+
+        std::map<std::string, std::vector<chainpmu::count>> counts;
+        try {
+            counts = plan_.program.empty() ? count_workloads(events) : count_program(events);
+        } catch (const std::system_error& error) {
+            if (error.code().value() != E2BIG) {
+                throw;
+            }
+            return false;
+        }
+
+        // A zero says little about an event that was often off its counter.
+        const auto was_watched = [&](const auto& of_workload) {
+            const chainpmu::count& leader = of_workload.second.front();
+            return leader.value && (leader.coverage() > 0.9 || batch.size() == 1);
+        };
+        if (interrupted != 0 || !std::all_of(counts.begin(), counts.end(), was_watched)) {
+            return false;
+        }
+
+        for (std::size_t index = 0; index < batch.size(); ++index) {
+            catalogue_entry& entry = batch[index]->entry;
+            entry.probed = probe_result::silent;
+            for (const auto& [name, of_events] : counts) {
+                entry.probe_counts[name] = of_events[index].value.value_or(0);
+                entry.probed = entry.probe_counts[name] > 0 ? probe_result::counting : entry.probed;
+            }
+        }
+        progress_.advance(batch.size());
+        return true;
+    }
+
+    std::map<std::string, std::vector<chainpmu::count>>
+    count_workloads(const std::vector<event>& events)
+    {
+        std::map<std::string, std::vector<chainpmu::count>> counts;
+        event_set set(events, options_);
+        for (auto& [name, code] : code_) {
+            counts[name].resize(events.size());
+            set.measure(code, counts[name]);
+        }
+        return counts;
+    }
+
+    std::map<std::string, std::vector<chainpmu::count>>
+    count_program(const std::vector<event>& events)
+    {
+        // Standard output is for the report.
+        child_process child(plan_.program, STDERR_FILENO);
+        options options = options_;
+        options.target = target::process(child.pid());
+        options.children = options.start_on_exec = true;
+        const event_set set(events, options);
+
+        progress_.erase();
+        child.release();
+        const int status = child.wait();
+        if (child.signal() == SIGINT) {
+            interrupted = 1;
+        } else if (status != 0 && !std::exchange(has_warned_, true)) {
+            complain(fmt::format("{} ended with status {}; its events are counted all the same",
+                                 in_quotes(plan_.program.front()), status));
+        }
+
+        std::vector<chainpmu::count> counts(events.size());
+        set.read(counts);
+        return {{program_workload, counts}};
+    }
+
+    const probe_plan& plan_;
+    options options_;
+    progress_bar progress_;
+    std::vector<std::pair<std::string, std::function<void()>>> code_;
+    bool has_warned_ = false;
+};
+
+} // namespace
+
+std::vector<std::string> probe_plan::workload_names() const
+{
+    std::vector<std::string> names;
+    for (const workload& each : workloads) {
+        names.push_back(each.name);
+    }
+    if (!program.empty()) {
+        names.emplace_back(program_workload);
+    }
+    return names;
+}
+
+bool probe(std::vector<model_event>& events, const probe_plan& plan)
+{
+    // They may be from a saved table.
+    for (model_event& event : events) {
+        event.entry.probed = probe_result::not_probed;
+        event.entry.probe_counts.clear();
+    }
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    sched_getaffinity(0, sizeof(allowed), &allowed);
+    catch_interrupt();
+
+    prober prober(plan, events.size());
+    for (auto first = events.begin(); first != events.end() && interrupted == 0;) {
+        const auto end = std::find_if(first, events.end(), [&](const model_event& event) {
+            return event.model != first->model;
+        });
+        move_to(*first->model, allowed);
+        prober.run({first, end});
+        first = end;
+    }
+
+    return std::erase_if(events, [](const model_event& event) {
+               return event.entry.probed == probe_result::not_probed;
+           }) == 0;
+}
+
+} // namespace chainpmu::cli

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include "frame/output.hpp"
+
+#include <fmt/core.h>
+
+namespace chainpmu::cli {
+
+// On standard error, if that is a terminal. It leaves nothing behind.
+class progress_bar {
+public:
+    explicit progress_bar(std::size_t total) : total_(total) { advance(0); }
+    progress_bar(const progress_bar&) = delete;
+    progress_bar& operator=(const progress_bar&) = delete;
+    ~progress_bar() { erase(); }
+
+    void advance(std::size_t steps)
+    {
+        constexpr std::size_t width = 40;
+        done_ += steps;
+        if (shown_) {
+            const std::string filled(total_ == 0 ? width : done_ * width / total_, '#');
+            print(fmt::format("\r[{:.<{}}] {} of {} events", filled, width, done_, total_), stderr);
+        }
+    }
+
+    // Until the next advance(), so that something else can be written.
+    void erase() const noexcept
+    {
+        if (shown_) {
+            std::fputs("\r\033[K", stderr);
+        }
+    }
+
+private:
+    bool shown_ = is_terminal(stderr);
+    std::size_t total_;
+    std::size_t done_ = 0;
+};
+
+} // namespace chainpmu::cli
