@@ -1,0 +1,85 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# usage: bench-lookup.sh [COMMAND]
+# Time and peak memory of "chainpmu events" on this machine, with Linux 6.12's
+# tables, beside "perf list" for the same event if there is an x86 perf.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+runs=11 target_ms=50 target_mb=20
+
+[[ -x /usr/bin/time ]] || die "the benchmark needs GNU time: install the package 'time'"
+tables=$("$top/scripts/fetch.sh" tables 6.12)/arch
+chainpmu=${1:-$build/userspace/cli/chainpmu}
+if (($# == 0)); then
+	progress "Building the command"
+	configure_userspace
+	quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target chainpmu_command
+fi
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# usage: measure STATUS PHRASE COMMAND...
+# Sets microseconds, the median, and kilobytes, the peak. A wrong answer is not worth timing.
+measure() {
+	local run start status times=()
+
+	kilobytes=0
+	for ((run = 0; run < runs; run++)); do
+		status=0 start=${EPOCHREALTIME/[.,]/}
+		/usr/bin/time -q -f %M -o "$work/peak" "${@:3}" >"$work/output" 2>&1 || status=$?
+		times+=($((${EPOCHREALTIME/[.,]/} - start)))
+		if ((status != $1)) || ! grep -qF -- "$2" "$work/output"; then
+			die "expected '$2' and status $1 from: ${*:3}"
+		fi
+		(($(<"$work/peak") <= kilobytes)) || kilobytes=$(<"$work/peak")
+	done
+	microseconds=$(printf '%s\n' "${times[@]}" | sort -n | sed -n "$((runs / 2 + 1))p")
+}
+
+report() {
+	awk -v name="$1" -v us="$microseconds" -v kb="$kilobytes" -v note="${2-}" \
+		'BEGIN { printf "%-42s %7.1f %7.1f  %s\n", name, us / 1000, kb * 1024 / 1e6, note }'
+}
+
+# usage: lookup NAME STATUS PHRASE ARGUMENT...
+lookup() {
+	local verdict=met
+
+	measure "$2" "$3" "$chainpmu" events "${@:4}" --tables "$tables"
+	((microseconds < target_ms * 1000 && kilobytes * 1024 < target_mb * 1000000)) || verdict=MISSED
+	report "$1" "$verdict"
+}
+
+# perf lists a model's events only if there is a PMU for them, so it gets a sysfs with one.
+peer() {
+	local pmu=$work/sys/bus/event_source/devices/cpu ours=("$microseconds" "$kilobytes")
+
+	if [[ $(uname -m) != x86_64 ]] || ! command -v perf >/dev/null; then
+		echo "  (no x86 perf here to compare with)"
+		return
+	fi
+	mkdir -p "$pmu/format"
+	echo 4 >"$pmu/type"
+	echo config:0-7,32-35 >"$pmu/format/event"
+	echo config:8-15 >"$pmu/format/umask"
+	SYSFS_PATH=$work/sys PERF_CPUID=$zen2-0 measure 0 "$2" perf list --details "$1"
+	report "  the same by $(perf --version)" "$(awk -v time="${ours[0]}" -v memory="${ours[1]}" \
+		-v us="$microseconds" -v kb="$kilobytes" \
+		'BEGIN { printf "chainpmu takes %.2f of its time, %.2f of its memory", time / us, memory / kb }')"
+}
+
+a53=0x410fd030 n2=0x410fd490 zen2=AuthenticAMD-23-31 zen4=AuthenticAMD-25-11 zen5=AuthenticAMD-26-2
+
+printf '%-42s %7s %7s  %s\n' "lookup, median of $runs" ms MB "under $target_ms ms and $target_mb MB"
+lookup "show, Zen 2" 0 event=0x4b,umask=0x4 show --cpu $zen2 ls_pref_instr_disp.prefetch_nta
+peer ls_pref_instr_disp.prefetch_nta event=0x4b,umask=0x4
+lookup "show, Neoverse N2" 0 event=0x3, show --cpu $n2 l1d_cache_refill
+lookup "show, from a sibling's list" 0 sibling show --cpu $n2 prefetch_linefill
+lookup "show, in no list" 1 unknown show --cpu $a53 no_such_event
+lookup "list, Zen 5, as JSON" 0 config list --cpu $zen5 --json
+lookup "list, Cortex-A53 and every sibling" 0 sibling list --cpu $a53 --siblings
+lookup "list, Zen 5 and every sibling, as JSON" 0 sibling list --cpu $zen5 --siblings --json
+lookup "diff, Zen 4 and Zen 5" 0 renumbered diff $zen4 $zen5
