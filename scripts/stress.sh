@@ -66,7 +66,7 @@ can_run() {
 	hibernate) is_among "$2" "${stock_kernels[@]}" ;;
 	idle) is_among power-down "${has[@]}" ;;
 	in_tree_sampling) is_among in-tree-interrupt "${has[@]}" && [[ $2 != *-no-pmu-driver ]] ;;
-	user_access) [[ $2 != 5.10 ]] ;;
+	user_access) [[ $2 != 5.10 && $2 != *-no-pmu-driver ]] ;;
 	guest) is_among kvm "${has[@]}" && [[ $2 != 5.10 && $2 != *-no-pmu-driver ]] ;;
 	esac
 }

@@ -144,8 +144,20 @@ static const struct resource {
 	{ "interrupt", .only_as_owner = true },
 };
 
+static size_t count_sysctls(void)
+{
+	glob_t names = { 0 };
+	size_t count;
+
+	glob("/proc/sys/kernel/*", 0, NULL, &names);
+	count = names.gl_pathc;
+	globfree(&names);
+	return count;
+}
+
 static void load_without(const struct resource *resource)
 {
+	size_t sysctls = count_sysctls();
 	int error = insert_module("squatter", resource->name);
 
 	if (error)
@@ -162,6 +174,9 @@ static void load_without(const struct resource *resource)
 		fail("cannot unload the squatter");
 	use_and_unload(error);
 	expect_only_complaints("kernel/cpu.c");
+	/* The kernel empties a folder of sysctls when it refuses a name that is already there. */
+	if (count_sysctls() != sysctls)
+		fail("%zu of the kernel's %zu sysctls are left", count_sysctls(), sysctls);
 }
 
 void stress_failed_registrations(unsigned int rounds)

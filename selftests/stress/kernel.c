@@ -25,11 +25,6 @@ bool can_unload_after_counting_a_task(void)
 	return is_at_least("6.2");
 }
 
-bool has_direct_reads(void)
-{
-	return is_at_least("5.17");
-}
-
 int insert_module_file(int fd, const char *parameters)
 {
 	return syscall(SYS_finit_module, fd, parameters, 0) ? -errno : 0;

@@ -5,9 +5,8 @@
 
 #include <stdbool.h>
 
-/* These go by the version, so as not to take the module's word for it. */
+/* Goes by the version, so as not to take the module's word for it. */
 bool can_unload_after_counting_a_task(void);
-bool has_direct_reads(void);
 
 /* These return 0 or -errno. */
 int insert_module_file(int fd, const char *parameters);

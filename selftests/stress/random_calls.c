@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
-#include "kernel.h"
 #include "roles.h"
 #include "stress.h"
 #include "watch.h"

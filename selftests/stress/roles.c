@@ -5,7 +5,6 @@
 #include <setjmp.h>
 #include <signal.h>
 
-#include "kernel.h"
 #include "reader.h"
 #include "roles.h"
 #include "stress.h"
