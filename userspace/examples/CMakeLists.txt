@@ -11,6 +11,9 @@ target_link_libraries(measure PRIVATE chainpmu::chainpmu)
 add_executable(regions regions.cpp)
 target_link_libraries(regions PRIVATE chainpmu::chainpmu_static)
 
+add_executable(sample sample.cpp)
+target_link_libraries(sample PRIVATE chainpmu::chainpmu)
+
 find_package(benchmark)
 if(benchmark_FOUND)
   add_executable(google_benchmark google_benchmark.cpp)

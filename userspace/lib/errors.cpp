@@ -3,6 +3,7 @@
 
 #include "text.hpp"
 
+#include <fstream>
 #include <system_error>
 
 namespace chainpmu::detail {
@@ -88,6 +89,46 @@ void fail_to_open(int error, const attempt& attempt)
         fail_as_unsupported(attempt.event, *attempt.core);
     }
     fail(error, cannot + "perf_event_open failed");
+}
+
+void fail_to_sample(int error, const attempt& attempt)
+{
+    const std::string cannot = "cannot sample " + in_quotes(attempt.event.name()) + ": ";
+    const perf_event_attr& attr = attempt.attr;
+    const bool on_module = attempt.core != nullptr && attempt.core->is_module();
+    const std::string pmu = attempt.core != nullptr ? attempt.core->name : "a software event";
+
+    std::uint64_t highest = 0;
+    if (error == EINVAL && attr.freq != 0 &&
+        std::ifstream("/proc/sys/kernel/perf_event_max_sample_rate") >> highest &&
+        attr.sample_freq > highest) {
+        fail(error, cannot + "lower sampling.frequency to " + std::to_string(highest) +
+                        ", or raise kernel.perf_event_max_sample_rate");
+    }
+    if (error == EACCES && attempt.paranoid > 1 &&
+        (attr.branch_sample_type & (PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_HV)) != 0) {
+        fail(error, cannot + "filter for user branches only, run 'sudo sysctl "
+                             "kernel.perf_event_paranoid=1', or give the program CAP_PERFMON");
+    }
+    if ((error == ENOTSUP || error == EINVAL) && attr.branch_sample_type != 0) {
+        fail(error, cannot +
+                        (on_module ? "the chainpmu module has no branch hardware to drive"
+                                   : pmu + " records no branches, or none with this filter") +
+                        "; clear sampling.branches");
+    }
+    if (error == ENOTSUP && on_module && (attr.sample_type & PERF_SAMPLE_DATA_SRC) != 0) {
+        fail(error, cannot + "the chainpmu module has no data sources; clear sampling.memory, "
+                             "or use 'perf mem record' on a core with SPE");
+    }
+    if ((error == ENOTSUP || error == EINVAL) && attr.precise_ip != 0) {
+        fail(error, cannot + pmu + " is not that precise; lower sampling.precision");
+    }
+    if (error == ENOTSUP && attempt.core != nullptr && !on_module) {
+        fail(error, cannot + pmu +
+                        " has no interrupt, or cannot count it; on arm64 run "
+                        "'sudo insmod chainpmu.ko', or sample 'cpu-clock'");
+    }
+    fail_to_open(error, attempt);
 }
 
 } // namespace chainpmu::detail

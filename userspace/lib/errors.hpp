@@ -28,5 +28,7 @@ struct attempt {
 };
 
 [[noreturn]] void fail_to_open(int error, const attempt& attempt);
+// The same, for an event that samples.
+[[noreturn]] void fail_to_sample(int error, const attempt& attempt);
 
 } // namespace chainpmu::detail

@@ -2,6 +2,8 @@
 #include "text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <numeric>
 #include <sstream>
 
@@ -45,6 +47,13 @@ std::vector<std::string> split(const std::string& text, char separator)
         words.push_back(word);
     }
     return words;
+}
+
+std::string hexadecimal(std::uint64_t number)
+{
+    std::array<char, 16> digits{};
+    return "0x" +
+           std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr);
 }
 
 std::string printable(std::string_view text)

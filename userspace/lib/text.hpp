@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,9 @@ namespace chainpmu::detail {
 
 std::string join(const std::vector<std::string>& words, std::string_view separator);
 std::vector<std::string> split(const std::string& text, char separator);
+
+// "0x1f".
+std::string hexadecimal(std::uint64_t number);
 
 // With control characters as \xNN, so that a user's name cannot drive a terminal.
 std::string printable(std::string_view text);

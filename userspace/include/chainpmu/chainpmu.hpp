@@ -7,11 +7,16 @@
 // Errors are std::system_error, with a message that names the remedy.
 #pragma once
 
+#include <chainpmu/branch_entry.hpp>
+#include <chainpmu/branch_filter.hpp>
 #include <chainpmu/count.hpp>
 #include <chainpmu/counter.hpp>
+#include <chainpmu/data_source.hpp>
 #include <chainpmu/event.hpp>
 #include <chainpmu/event_set.hpp>
 #include <chainpmu/group.hpp>
 #include <chainpmu/method.hpp>
 #include <chainpmu/options.hpp>
 #include <chainpmu/profile.hpp>
+#include <chainpmu/record.hpp>
+#include <chainpmu/sampler.hpp>

@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace chainpmu {
+
+// A set of the bits that an enumeration names. Bits that it does not name are kept.
+template <typename Flag>
+class flags {
+public:
+    constexpr flags() noexcept = default;
+    constexpr flags(Flag flag) noexcept : bits_(static_cast<std::uint64_t>(flag)) {}
+    constexpr flags(std::initializer_list<Flag> list) noexcept
+    {
+        for (const Flag flag : list) {
+            bits_ |= static_cast<std::uint64_t>(flag);
+        }
+    }
+
+    static constexpr flags from_bits(std::uint64_t bits) noexcept
+    {
+        flags result;
+        result.bits_ = bits;
+        return result;
+    }
+
+    [[nodiscard]] constexpr std::uint64_t bits() const noexcept { return bits_; }
+    [[nodiscard]] constexpr bool empty() const noexcept { return bits_ == 0; }
+    [[nodiscard]] constexpr bool has(Flag flag) const noexcept { return has_any(flag); }
+    [[nodiscard]] constexpr bool has_any(flags others) const noexcept
+    {
+        return (bits_ & others.bits_) != 0;
+    }
+
+    friend constexpr bool operator==(flags, flags) = default;
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+} // namespace chainpmu

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+#pragma once
+
+#include <chainpmu/branch_filter.hpp>
+#include <chainpmu/event.hpp>
+#include <chainpmu/method.hpp>
+#include <chainpmu/options.hpp>
+#include <chainpmu/record.hpp>
+
+#include <memory>
+
+namespace chainpmu {
+
+// When to take a sample, and what to put in it.
+struct sampling {
+    // Events between samples. If 0, the kernel adjusts it to reach `frequency` samples a second.
+    std::uint64_t period = 0;
+    std::uint64_t frequency = 1000;
+    bool call_chain = false;
+    std::optional<branch_filter> branches{};
+    // The address, data source and latency of the access.
+    bool memory = false;
+    // perf's precise_ip, from 0 to 3.
+    std::uint8_t precision = 0;
+    // For each buffer, rounded up to a power of two of pages. At most 1 GiB.
+    std::size_t buffer_size = std::size_t{256} * 1024;
+
+    // Room for later members, so that the size stays the same. Leave it zero.
+    std::array<std::uint8_t, 64> reserved{};
+};
+
+// Samples one event. It opens stopped, and is for one thread at a time, but any thread may
+// start() or stop() it while another is in wait(). In a forked child it throws.
+class CHAINPMU_EXPORT sampler {
+public:
+    // Of the options, target, children, kernel, chained and start_on_exec apply.
+    explicit sampler(chainpmu::event event, const sampling& sampling = {},
+                     const options& options = {});
+    sampler(sampler&& other) noexcept;
+    sampler& operator=(sampler&& other) noexcept;
+    ~sampler();
+
+    [[nodiscard]] const chainpmu::event& event() const noexcept;
+    [[nodiscard]] const chainpmu::method& method() const noexcept;
+
+    void start();
+    void stop();
+
+    // Sleeps until a buffer is half full, a signal comes or the time is up.
+    // Returns false once all of the target has exited.
+    bool wait(std::chrono::milliseconds timeout);
+
+    // Takes what is in the buffers, in order of time.
+    [[nodiscard]] std::vector<record> drain();
+
+    // The sum of the lost_records that drain() has returned.
+    [[nodiscard]] std::uint64_t lost() const noexcept;
+    // The events since opening, sampled or not.
+    [[nodiscard]] std::uint64_t counted() const;
+
+private:
+    class CHAINPMU_HIDDEN state;
+
+    std::unique_ptr<state> state_;
+};
+
+} // namespace chainpmu

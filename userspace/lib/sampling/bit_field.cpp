@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: MIT
+#include "bit_field.hpp"
+
+#include "errors.hpp"
+#include "text.hpp"
+
+namespace chainpmu::detail {
+
+std::uint64_t bit_field::replaced(std::uint64_t word, std::uint64_t value) const
+{
+    if (value > max()) {
+        fail(EINVAL,
+             hexadecimal(value) + " does not fit a field of " + std::to_string(width) + " bits");
+    }
+    return (word & ~mask()) | value << shift;
+}
+
+} // namespace chainpmu::detail

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: MIT
+#include "sample_buffer.hpp"
+
+#include "errors.hpp"
+
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace chainpmu::detail {
+namespace {
+
+// PERF_FORMAT_LOST, which headers before Linux 6.0 lack.
+constexpr std::uint64_t format_lost = 1U << 4;
+
+std::size_t page_size()
+{
+    return static_cast<std::size_t>(getpagesize());
+}
+
+} // namespace
+
+sample_buffer::sample_buffer(int cpu, std::size_t size, const thread_memory& opener)
+    : cpu_(cpu), size_(std::bit_ceil(std::max(size, page_size()))), opener_(opener)
+{
+}
+
+sample_buffer::~sample_buffer()
+{
+    // A forked child does not inherit the mapping, and may have something else there by now.
+    if (!mapping_.empty() && !opener_.is_in_forked_child()) {
+        munmap(mapping_.data(), mapping_.size_bytes());
+    }
+    std::for_each(descriptors_.begin(), descriptors_.end(), close);
+}
+
+int sample_buffer::add(perf_event_attr attr, pid_t task)
+{
+    attr.size = sizeof(attr);
+    attr.disabled = 1;
+    const auto open_with = [&](std::uint64_t read_format) {
+        attr.read_format = read_format;
+        return static_cast<int>(
+            syscall(SYS_perf_event_open, &attr, task, cpu_, -1, PERF_FLAG_FD_CLOEXEC));
+    };
+
+    descriptors_.reserve(descriptors_.size() + 1);
+    int descriptor = open_with(format_lost);
+    if (descriptor < 0 && errno == EINVAL) {
+        descriptor = open_with(0);
+    }
+    if (descriptor < 0) {
+        return errno;
+    }
+
+    descriptors_.push_back(descriptor);
+    if (!reader_) {
+        map();
+    } else if (ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, descriptors_.front()) != 0) {
+        fail(errno, "cannot let two threads share a sample buffer");
+    }
+    return 0;
+}
+
+void sample_buffer::map()
+{
+    constexpr std::size_t word = sizeof(std::uint64_t);
+    const std::size_t length = page_size() + size_;
+
+    // Writable, or the kernel would overwrite what has not been read.
+    void* memory =
+        mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_SHARED, descriptors_.front(), 0);
+    if (memory == MAP_FAILED) {
+        const int error = errno;
+        fail(error, "cannot map a sample buffer of " + std::to_string(size_ / 1024) +
+                        " KiB: lower sampling.buffer_size, or raise kernel.perf_event_mlock_kb");
+    }
+    mapping_ = {static_cast<std::uint64_t*>(memory), length / word};
+    reader_.emplace(*static_cast<perf_event_mmap_page*>(memory), mapping_.last(size_ / word));
+}
+
+void sample_buffer::set_running(bool running) const
+{
+    for (const int descriptor : descriptors_) {
+        if (ioctl(descriptor, running ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0) {
+            fail(errno, "cannot start or stop the sampler");
+        }
+    }
+}
+
+void sample_buffer::drain(const sampling& sampling, std::vector<record>& records)
+{
+    if (reader_) {
+        reader_->drain(sampling, records);
+        reader_->report_losses(read().lost, std::chrono::steady_clock::now(), records);
+    }
+}
+
+sample_buffer::totals sample_buffer::read() const
+{
+    totals sum;
+    for (const int descriptor : descriptors_) {
+        totals one;
+        if (::read(descriptor, &one, sizeof(one)) < 0) {
+            fail(errno, "cannot read the sampled event");
+        }
+        sum = {sum.events + one.events, sum.lost + one.lost};
+    }
+    return sum;
+}
+
+} // namespace chainpmu::detail
