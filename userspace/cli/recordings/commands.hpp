@@ -5,6 +5,13 @@
 
 namespace chainpmu::cli {
 
-std::vector<command> recording_commands();
+command explain_command();
+command branches_command();
+command memory_command();
+
+inline std::vector<command> recording_commands()
+{
+    return {explain_command(), branches_command(), memory_command()};
+}
 
 } // namespace chainpmu::cli

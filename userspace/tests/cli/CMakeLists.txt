@@ -7,3 +7,4 @@ target_compile_definitions(command_support PUBLIC
 target_link_libraries(command_support PUBLIC chainpmu_cli GTest::gtest_main)
 add_dependencies(command_support chainpmu_command)
 add_dependencies(host_tests chainpmu_command)
+add_subdirectory(recordings)

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: MIT
+#include "commands.hpp"
+#include "filter_option.hpp"
+#include "frame/json.hpp"
+#include "frame/table.hpp"
+#include "recording.hpp"
+#include "script_text.hpp"
+#include "shares.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace chainpmu::cli {
+namespace {
+
+struct tally {
+    std::uint64_t branches = 0;
+    std::uint64_t mispredicted = 0;
+    // Those of which the hardware says whether they were.
+    std::uint64_t with_prediction = 0;
+    std::uint64_t in_transaction = 0;
+    std::uint64_t aborts = 0;
+
+    void add(const branch_entry& entry)
+    {
+        ++branches;
+        mispredicted += entry.mispredicted ? 1 : 0;
+        with_prediction += entry.mispredicted || entry.predicted ? 1 : 0;
+        in_transaction += entry.in_transaction ? 1 : 0;
+        aborts += entry.abort ? 1 : 0;
+    }
+};
+
+// From and to.
+using edge = std::pair<std::uint64_t, std::uint64_t>;
+
+struct edge_hash {
+    std::size_t operator()(const edge& edge) const noexcept
+    {
+        return edge.first * 0x9e3779b97f4a7c15 + edge.second;
+    }
+};
+
+using row = std::pair<edge, tally>;
+
+struct report {
+    tally total;
+    std::uint64_t distinct = 0;
+    std::uint64_t filtered_out = 0;
+    std::uint64_t unused_slots = 0;
+    std::vector<row> hottest;
+    std::vector<row> most_mispredicted;
+};
+
+// Ties go by address, so that the order does not depend on the hash table's.
+std::vector<row> ranking(const std::unordered_map<edge, tally, edge_hash>& edges,
+                         std::uint64_t tally::*measure, std::uint64_t length)
+{
+    std::vector<row> rows(std::min<std::uint64_t>(length, edges.size()));
+    std::partial_sort_copy(edges.begin(), edges.end(), rows.begin(), rows.end(),
+                           [measure](const auto& a, const auto& b) {
+                               return std::tie(b.second.*measure, a.first) <
+                                      std::tie(a.second.*measure, b.first);
+                           });
+    std::erase_if(rows, [measure](const row& row) { return row.second.*measure == 0; });
+    return rows;
+}
+
+report make_report(const arguments& given, branch_filter filter)
+{
+    const std::uint64_t length = given.number("--top", 1).value_or(10);
+    branch_selector selector(filter);
+    std::unordered_map<edge, tally, edge_hash> edges;
+    std::vector<branch_entry> entries;
+    report result;
+
+    const recording_kind kind{
+        .data = "branches", .recorder = "perf record -b", .fields = {"brstack"}};
+    read_recording(given, kind, [&](std::string_view line) {
+        parse_branch_stack(line, entries);
+        const std::size_t unused = std::erase_if(entries, std::mem_fn(&branch_entry::is_unused));
+        result.unused_slots += unused;
+
+        for (const branch_entry& entry : entries) {
+            if (selector.selects(entry)) {
+                edges[{entry.from, entry.to}].add(entry);
+                result.total.add(entry);
+            } else {
+                ++result.filtered_out;
+            }
+        }
+        if (!entries.empty()) {
+            return line_content::data;
+        }
+        return unused > 0 ? line_content::placeholders : line_content::nothing;
+    });
+
+    selector.finish();
+    if (selector.untyped() > 0) {
+        complain("branches left out for having no type: " + with_commas(selector.untyped()));
+    }
+    result.distinct = edges.size();
+    result.hottest = ranking(edges, &tally::branches, length);
+    result.most_mispredicted = ranking(edges, &tally::mispredicted, length);
+    return result;
+}
+
+std::string address(std::uint64_t value)
+{
+    return fmt::format("{:#x}", value);
+}
+
+json to_json(const tally& tally)
+{
+    return {{"branches", tally.branches},
+            {"mispredicted", tally.mispredicted},
+            {"with_prediction", tally.with_prediction},
+            {"in_transaction", tally.in_transaction},
+            {"aborts", tally.aborts}};
+}
+
+json to_json(const std::vector<row>& rows)
+{
+    json list = json::array();
+    for (const auto& [edge, tally] : rows) {
+        list.push_back({{"from", address(edge.first)}, {"to", address(edge.second)}});
+        list.back().update(to_json(tally));
+    }
+    return list;
+}
+
+std::string as_json(const report& report, branch_filter filter)
+{
+    json document = to_json(report.total);
+    document.update({{"distinct", report.distinct},
+                     {"unused_slots", report.unused_slots},
+                     {"filter", filter.request().spelling()},
+                     {"filtered_out", report.filtered_out},
+                     {"hottest", to_json(report.hottest)},
+                     {"most_mispredicted", to_json(report.most_mispredicted)}});
+    return json_text(document);
+}
+
+std::string as_csv(const report& report)
+{
+    std::string text = csv_line({"list", "from", "to", "branches", "mispredicted",
+                                 "with_prediction", "in_transaction", "aborts"});
+    const auto add = [&text](const char* list, const std::string& from, const std::string& to,
+                             const tally& tally) {
+        text += csv_line({list, from, to, std::to_string(tally.branches),
+                          std::to_string(tally.mispredicted), std::to_string(tally.with_prediction),
+                          std::to_string(tally.in_transaction), std::to_string(tally.aborts)});
+    };
+
+    add("total", "", "", report.total);
+    for (const auto& [list, rows] : {std::pair{"hottest", &report.hottest},
+                                     {"most_mispredicted", &report.most_mispredicted}}) {
+        for (const auto& [edge, tally] : *rows) {
+            add(list, address(edge.first), address(edge.second), tally);
+        }
+    }
+    return text;
+}
+
+std::string as_text(const char* title, const std::vector<row>& rows, const tally& total)
+{
+    constexpr table::align right = table::align::right;
+    table lines({{"from"},
+                 {"to"},
+                 {"taken", right},
+                 {"share", right},
+                 {"missed", right},
+                 {"rate", right},
+                 {"in tx", right},
+                 {"aborts", right}});
+
+    for (const auto& [edge, tally] : rows) {
+        const bool known = tally.with_prediction > 0;
+        lines.add({address(edge.first), address(edge.second), with_commas(tally.branches),
+                   percentage(tally.branches, total.branches),
+                   known ? with_commas(tally.mispredicted) : "-",
+                   known ? percentage(tally.mispredicted, tally.with_prediction) : "-",
+                   percentage(tally.in_transaction, tally.branches),
+                   percentage(tally.aborts, tally.branches)});
+    }
+    return rows.empty() ? "" : '\n' + paint(title, style::bold) + '\n' + lines.text();
+}
+
+std::string as_text(const report& report)
+{
+    const tally& total = report.total;
+    table totals({{""}, {"", table::align::right}, {""}});
+    const auto add = [&totals](const char* name, std::uint64_t part, std::uint64_t whole) {
+        totals.add({name, with_commas(part), percentage(part, whole)});
+    };
+
+    totals.add(
+        {"branches", with_commas(total.branches), with_commas(report.distinct) + " distinct"});
+    if (total.with_prediction > 0) {
+        add("mispredicted", total.mispredicted, total.with_prediction);
+    } else if (total.branches > 0) {
+        totals.add({"mispredicted", "-", "not recorded"});
+    }
+    add("in a transaction", total.in_transaction, total.branches);
+    add("aborts", total.aborts, total.branches);
+    if (report.filtered_out > 0) {
+        totals.add({"filtered out", with_commas(report.filtered_out), ""});
+    }
+    return totals.text() + as_text("Hottest", report.hottest, total) +
+           as_text("Most mispredicted", report.most_mispredicted, total);
+}
+
+int run(const arguments& given)
+try {
+    const branch_filter filter = read_filter(given.text("--filter").value_or("any"),
+                                             branch_filter::decode, branch_filter::parse);
+    const report report = make_report(given, filter);
+
+    if (given.has("--json")) {
+        print(as_json(report, filter));
+    } else {
+        print(given.has("--csv") ? as_csv(report) : as_text(report));
+    }
+    return exit_success;
+} catch (const std::system_error& error) {
+    throw std::runtime_error(error.code().value() == ENODATA ? cause_of(error) : error.what());
+}
+
+} // namespace
+
+command branches_command()
+{
+    return {
+        .name = "branches",
+        .summary = "Show the hottest and the most mispredicted branches of a recording",
+        .options = {recording_option(),
+                    {.names = "-j,--filter",
+                     .value = "SPEC",
+                     .help = "only the branches that 'perf record -j SPEC' would select",
+                     .suggest = filter_words},
+                    {.names = "-n,--top", .value = "N", .help = "rows in each list (default: 10)"},
+                    json_option(),
+                    csv_option()},
+        .examples = {{"chainpmu branches perf.data", "after 'perf record -b'"},
+                     {"chainpmu branches --filter any_call,u perf.data",
+                      "after 'perf record -j any,save_type'"},
+                     {"perf script -F brstack | chainpmu branches -", "from text"}},
+        .run = run};
+}
+
+} // namespace chainpmu::cli

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: MIT
+#include "commands.hpp"
+#include "filter_option.hpp"
+#include "frame/json.hpp"
+#include "frame/table.hpp"
+
+#include <chainpmu/data_source.hpp>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace chainpmu::cli {
+namespace {
+
+template <typename Flag>
+std::vector<std::string> words_for(flags<Flag> set,
+                                   std::initializer_list<std::pair<Flag, const char*>> meanings)
+{
+    std::vector<std::string> words;
+    for (const auto& [flag, meaning] : meanings) {
+        if (set.has(flag)) {
+            words.emplace_back(meaning);
+        }
+    }
+    return words;
+}
+
+std::vector<std::string> in_words(flags<branch_kind> kinds)
+{
+    using enum branch_kind;
+    return words_for(kinds, {{any, "any branch"},
+                             {any_call, "any call"},
+                             {any_return, "any return"},
+                             {indirect_call, "indirect calls"},
+                             {abort, "transaction aborts"},
+                             {conditional, "conditional branches"},
+                             {call_stack, "the call stack"},
+                             {indirect_jump, "indirect jumps"},
+                             {direct_call, "direct calls"}});
+}
+
+std::vector<std::string> in_words(flags<branch_privilege> privileges)
+{
+    using enum branch_privilege;
+    return words_for(privileges, {{user, "user"}, {kernel, "kernel"}, {hypervisor, "hypervisor"}});
+}
+
+std::vector<std::string> in_words(flags<branch_output> outputs)
+{
+    using enum branch_output;
+    return words_for(outputs, {{no_flags, "without flags"},
+                               {no_cycles, "without cycles"},
+                               {type, "with the branch type"},
+                               {hardware_index, "with the hardware index"},
+                               {privilege, "with the privilege level"},
+                               {counters, "with event counts"}});
+}
+
+struct hardware_name {
+    branch_hardware hardware;
+    const char* key;
+    const char* title;
+};
+
+constexpr std::array hardware_names{
+    hardware_name{branch_hardware::intel_lbr, "intel_lbr", "on Intel LBR"},
+    hardware_name{branch_hardware::amd_lbr, "amd_lbr", "on AMD LBR (Zen 4)"},
+    hardware_name{branch_hardware::amd_brs, "amd_brs", "on AMD BRS (Zen 3)"},
+    hardware_name{branch_hardware::arm_brbe, "arm_brbe", "on Arm BRBE"}};
+
+// What is to be said, in both forms.
+class explanation {
+public:
+    explicit explanation(std::uint64_t value) { add("value", fmt::format("{:#x}", value)); }
+
+    // Neither says anything of what is not set.
+    void add(const std::string& field, const std::string& meaning)
+    {
+        add_row(field, meaning);
+        if (!meaning.empty()) {
+            document[key_for(field)] = meaning;
+        }
+    }
+
+    void add(const std::string& field, const std::vector<std::string>& meanings)
+    {
+        add_row(field, join(meanings, ", "));
+        if (!meanings.empty()) {
+            document[key_for(field)] = meanings;
+        }
+    }
+
+    void add_row(const std::string& field, const std::string& meaning)
+    {
+        if (!meaning.empty()) {
+            rows_.add({{field, style::bold}, meaning});
+        }
+    }
+
+    int show(const arguments& given, const std::vector<std::string>& warnings)
+    {
+        if (given.has("--json")) {
+            document["warnings"] = warnings;
+            print(json_text(document));
+            return exit_success;
+        }
+        print(rows_.text() + (warnings.empty() ? "" : "\n"));
+        for (const std::string& warning : warnings) {
+            print(paint("warning:", style::warning) + ' ' + warning + '\n');
+        }
+        return exit_success;
+    }
+
+    json document;
+
+private:
+    static std::string key_for(std::string field)
+    {
+        for (char& letter : field) {
+            letter = letter == ' ' ? '_' : static_cast<char>(std::tolower(letter));
+        }
+        return field;
+    }
+
+    table rows_{{{""}, {""}}};
+};
+
+int explain_branch_filter(const arguments& given)
+{
+    constexpr std::array states{"either state", "inside only", "outside only"};
+    constexpr std::array outcomes{"records", "records_more", "records_nothing", "refused"};
+    const std::uint64_t state_bits = branch_request::parse("in_tx,no_tx").value();
+
+    const branch_request request = read_filter(
+        given.text("VALUE").value_or(""), [](std::uint64_t value) { return branch_request(value); },
+        branch_request::parse);
+    const std::uint64_t unknown = request.unknown_bits();
+
+    explanation said(request.value());
+    said.add("spelling", branch_request(request.value() & ~unknown).spelling());
+    said.add("kinds", in_words(request.kinds()));
+    said.add("privileges", in_words(request.privileges()));
+    if (request.privileges().empty() && !request.kinds().empty()) {
+        said.add_row("privileges", "those that the event counts");
+    }
+    if ((request.value() & state_bits) != 0) {
+        said.add("transaction", states.at(static_cast<std::size_t>(request.transaction())));
+    }
+    said.add("output", in_words(request.outputs()));
+    said.add("unknown bits", unknown != 0 ? fmt::format("{:#x}", unknown) : "");
+
+    for (const hardware_name& name : hardware_names) {
+        const branch_effect effect = request.effect_on(name.hardware);
+        said.add_row(name.title, effect.description);
+        said.document["effects"][name.key] = {
+            {"outcome", outcomes.at(static_cast<std::size_t>(effect.what))},
+            {"description", effect.description}};
+    }
+    return said.show(given, request.warnings());
+}
+
+int explain_data_source(const arguments& given)
+{
+    const std::string text = given.text("VALUE").value_or("");
+    const bool has_prefix = text.starts_with("0x") || text.starts_with("0X");
+    const std::optional<std::uint64_t> value = parse_number("0x" + text.substr(has_prefix ? 2 : 0));
+    if (!value) {
+        throw usage_error(in_quotes(text) + " is not a hexadecimal number of at most 64 bits");
+    }
+
+    const data_source source(*value);
+    explanation said(*value);
+    for (const data_source::fact& fact : source.describe()) {
+        said.add(fact.field, fact.meaning);
+    }
+
+    std::vector<std::string> warnings = source.warnings();
+    if (!has_prefix && parse_number(text).value_or(*value) != *value) {
+        warnings.emplace_back("The value was read as hexadecimal, as perf script prints it.");
+    }
+    return said.show(given, warnings);
+}
+
+} // namespace
+
+command explain_command()
+{
+    const command filter{
+        .name = "branch-filter",
+        .summary = "Say what a branch filter selects, and what each kind of hardware does with it",
+        .options = {{.names = "VALUE",
+                     .help = "branch_sample_type as a number, or the words of 'perf record -j'",
+                     .required = true,
+                     .suggest = filter_words},
+                    json_option()},
+        .examples = {{"chainpmu explain branch-filter any_call,u", "from perf's words"},
+                     {"chainpmu explain branch-filter 0x308", "from a number"}},
+        .run = explain_branch_filter};
+
+    const command source{
+        .name = "data-src",
+        .summary = "Say where a memory access was served",
+        .options = {{.names = "VALUE",
+                     .help = "perf_mem_data_src in hexadecimal, with or without 0x",
+                     .required = true},
+                    json_option()},
+        .examples = {{"chainpmu explain data-src 1026a100142", "a word from perf script"}},
+        .run = explain_data_source};
+
+    return {.name = "explain",
+            .summary = "Say what a branch filter or a memory data source means",
+            .examples = {filter.examples.front(), source.examples.front()},
+            .subcommands = {filter, source}};
+}
+
+} // namespace chainpmu::cli

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: MIT
+#include "commands.hpp"
+#include "frame/json.hpp"
+#include "frame/table.hpp"
+#include "memory_summary.hpp"
+#include "recording.hpp"
+#include "shares.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace chainpmu::cli {
+namespace {
+
+struct section {
+    const char* key;
+    const char* title;
+    std::vector<access_group> groups;
+};
+
+std::vector<section> sections_of(const memory_summary& summary)
+{
+    return {{"levels", "Served by", summary.by_level()},
+            {"operations", "Operation", summary.by_operation()},
+            {"snoop", "Snoop", summary.by_snoop()},
+            {"tlb", "TLB", summary.by_tlb()},
+            {"latencies", "Latency", summary.by_latency()}};
+}
+
+std::vector<access_group> totals_of(const memory_summary& summary)
+{
+    return {{"all", summary.total()}, {"remote", summary.remote()}, {"locked", summary.locked()}};
+}
+
+std::optional<double> mean_latency(const memory_summary& summary, const access_tally& tally)
+{
+    return summary.has_latency() && tally.timed > 0
+               ? std::optional(share(tally.total_latency, tally.timed))
+               : std::nullopt;
+}
+
+std::string latency_text(const memory_summary& summary, const access_tally& tally)
+{
+    const std::optional<double> mean = mean_latency(summary, tally);
+    return mean ? fmt::format("{:.1f}", *mean) : "";
+}
+
+json latency_json(const memory_summary& summary, const access_tally& tally)
+{
+    const std::optional<double> mean = mean_latency(summary, tally);
+    return mean ? json{{"min", tally.least_latency},
+                       {"mean", *mean},
+                       {"max", tally.greatest_latency}}
+                : json();
+}
+
+std::string as_json(const memory_summary& summary, std::uint64_t without_source)
+{
+    json document{{"accesses", summary.total().accesses},
+                  {"remote", summary.remote().accesses},
+                  {"locked", summary.locked().accesses},
+                  {"without_source", without_source},
+                  {"latency", latency_json(summary, summary.total())}};
+
+    for (const section& section : sections_of(summary)) {
+        json& list = document[section.key] = json::array();
+        for (const auto& [name, tally] : section.groups) {
+            list.push_back({{"name", name},
+                            {"accesses", tally.accesses},
+                            {"share", share(tally.accesses, summary.total().accesses)},
+                            {"latency", latency_json(summary, tally)}});
+        }
+    }
+    return json_text(document);
+}
+
+std::string as_csv(const memory_summary& summary)
+{
+    std::vector<section> sections = sections_of(summary);
+    sections.insert(sections.begin(), {"total", "", totals_of(summary)});
+
+    std::string text = csv_line({"list", "name", "accesses", "share", "mean_latency"});
+    for (const section& section : sections) {
+        for (const auto& [name, tally] : section.groups) {
+            text +=
+                csv_line({section.key, name, std::to_string(tally.accesses),
+                          fmt::format("{:.6f}", share(tally.accesses, summary.total().accesses)),
+                          latency_text(summary, tally)});
+        }
+    }
+    return text;
+}
+
+// What happened at all is visible.
+std::string bar(double share)
+{
+    constexpr double full = 30;
+    std::string text(static_cast<std::size_t>(std::lround(share * full)), '#');
+    return text.empty() && share > 0 ? "." : text;
+}
+
+std::string as_text(const memory_summary& summary, std::uint64_t without_source)
+{
+    constexpr table::align right = table::align::right;
+    const std::uint64_t all = summary.total().accesses;
+    table lines({{""},
+                 {"accesses", right},
+                 {"share", right},
+                 {summary.has_latency() ? "latency" : "", right},
+                 {""}});
+    const auto add = [&](const std::vector<access_group>& groups, const std::string& indent) {
+        for (const auto& [name, tally] : groups) {
+            lines.add({indent + name,
+                       with_commas(tally.accesses),
+                       percentage(tally.accesses, all),
+                       latency_text(summary, tally),
+                       {bar(share(tally.accesses, all)), style::good}});
+        }
+    };
+
+    add(totals_of(summary), "");
+    for (const section& section : sections_of(summary)) {
+        if (!section.groups.empty()) {
+            lines.add({"", "", "", "", ""});
+            lines.add({{section.title, style::bold}, "", "", "", ""});
+            add(section.groups, "  ");
+        }
+    }
+
+    std::string text = lines.text() + '\n';
+    text += summary.has_latency()
+                ? fmt::format("Latencies are means, in the PMU's unit, and range from {} to {}.\n",
+                              summary.total().least_latency, summary.total().greatest_latency)
+                : "There are no latencies: they need 'perf record -W' and the weight field.\n";
+    if (without_source > 0) {
+        text += "Samples left out for having no data source: " + with_commas(without_source) + '\n';
+    }
+    return text;
+}
+
+int run(const arguments& given)
+{
+    const recording_kind kind{.data = "data sources",
+                              .recorder = "perf mem record",
+                              .fields = {"data_src,weight", "data_src"},
+                              // From an Arm SPE trace, each access once.
+                              .perf_options = {"--itrace=M"}};
+    memory_summary spe_memory;
+    memory_summary others;
+    std::uint64_t without_source = 0;
+
+    read_recording(given, kind, [&](std::string_view line) {
+        const std::optional<access_text> access = parse_access(line);
+        if (!access) {
+            return line_content::nothing;
+        }
+        if (!access->source.is_available()) {
+            ++without_source;
+            return line_content::placeholders;
+        }
+        (access->is_spe_memory ? spe_memory : others).add(*access);
+        return line_content::data;
+    });
+
+    // Beside "memory", perf repeats each SPE access as l1d-access, tlb-access and so on.
+    const memory_summary& summary = spe_memory.total().accesses > 0 ? spe_memory : others;
+    if (given.has("--json")) {
+        print(as_json(summary, without_source));
+    } else {
+        print(given.has("--csv") ? as_csv(summary) : as_text(summary, without_source));
+    }
+    return exit_success;
+}
+
+} // namespace
+
+command memory_command()
+{
+    return {.name = "memory",
+            .summary = "Show where the memory accesses of a recording were served",
+            .options = {recording_option(), json_option(), csv_option()},
+            .examples = {{"chainpmu memory perf.data", "after 'perf mem record'"},
+                         {"perf script -F data_src,weight | chainpmu memory -", "from text"}},
+            .run = run};
+}
+
+} // namespace chainpmu::cli
