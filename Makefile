@@ -3,7 +3,7 @@
 
 # Options reach the scripts through the environment, exactly as they were typed.
 options := BOARD KERNEL CMD FILES CPUS ICOUNT PERF TIMEOUT SUITES KSELFTEST_DIR CACHE_DIR \
-	SEED SCENARIOS SAMPLES_DIR
+	SEED SCENARIOS SAMPLES_DIR STAGES DESTDIR PREFIX TABLES_DIR
 $(foreach name,$(options),$(if $(value $(name)),$(eval override $(name) := $$(value $(name)))))
 export $(options)
 MAKEOVERRIDES :=
@@ -32,6 +32,14 @@ endif
 define help
 Targets:
   make                 build chainpmu.ko for the running kernel, or for KDIR
+  make install         install the library, the command and, on arm64, the module
+  make install-userspace, install-module
+                       one of those two halves
+  make install-dkms    give the module to DKMS, which rebuilds it for each new kernel
+  make install-selftests
+                       install the selftests, in kselftest's layout
+  make uninstall       remove what any of them installed
+  make deb             build Debian packages for arm64, in build/deb
   make run             boot a board with no counters, and show perf stat before and after insmod
   make run CMD='...'   load the module on a board, and run a shell command (CMD=sh for a prompt)
   make test            lint, test-unit, test-boards and a short stress run
@@ -39,6 +47,7 @@ Targets:
   make test-boards     the selftests on every board
   make test-unit       GoogleTest on this machine: the driver's core, and the library
   make test-kernels    the selftests on Linux 5.10 to 7.3; the first run builds three kernels
+  make test-packages   install and use the packages in an emulated Debian system (slow)
   make stress          seeded stress scenarios, also on kernels with KASAN and lockdep
   make bench           costs in emulated instructions, beside the in-tree driver's
   make lint            checkpatch, sparse, clang-format, clang-tidy and shellcheck
@@ -46,6 +55,10 @@ Targets:
   make distclean       remove the downloads and the built kernels too
 
 Options:
+  PREFIX         where the library and the command go (default: /usr/local)
+  DESTDIR        a folder to install into as if it were /
+  TABLES_DIR     a kernel's tools/perf/pmu-events/arch to install, or none (default: Debian's)
+  CROSS_COMPILE  for install: the prefix of an arm64 compiler; set KDIR and DESTDIR with it
   BOARD          stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 no-pmu
                  nvhe vhe kvm kvm-owner, or host for the arm64 machine that you are on
   KERNEL         6.12 (default) or 6.1, which are Debian's binaries; or one that is built with
@@ -58,6 +71,8 @@ Options:
   SUITES         the selftests to run, such as 'wrap_test perf_test.sh' (default: all)
   SCENARIOS      the stress scenarios to run, separated by spaces (default: all)
   SEED           the number that the stress scenarios take their choices from
+  STAGES         the parts of test-packages to run: clients staged debs clone clone-dkms
+                 clone-userspace (default: all)
   SAMPLES_DIR    a folder of real recordings, for the unit tests that need them
   KSELFTEST_DIR  a folder with kselftest_harness.h (default: from Debian's kernel source)
   CACHE_DIR      where downloads and built kernels are kept (default: ~/.cache/chainpmu)
@@ -65,10 +80,25 @@ endef
 
 .NOTPARALLEL:
 .PHONY: module run test test-boards test-unit test-stress test-kernels stress bench lint \
-	clean distclean help
+	install install-userspace install-module install-dkms install-selftests uninstall deb \
+	test-packages clean distclean help
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+# The library also works on other processors.
+install:
+	@scripts/install.sh userspace $(if $(CROSS_COMPILE)$(filter aarch64,$(shell uname -m)),module)
+
+install-userspace install-module install-dkms install-selftests:
+	@scripts/install.sh $(@:install-%=%)
+
+uninstall:
+	@scripts/uninstall.sh
+
+deb:
+	@scripts/install-packages.sh deb
+	@scripts/build-deb.sh
 
 run:
 	@scripts/install-packages.sh $(board_packages)
@@ -97,6 +127,10 @@ test-stress:
 test-kernels:
 	@scripts/install-packages.sh boards kernels
 	@selftests/boards/test.sh $(call with_kernel,$(all_kernels))
+
+test-packages:
+	@scripts/install-packages.sh boards deb system
+	@selftests/packages/test.sh
 
 stress:
 	@scripts/install-packages.sh boards kernels

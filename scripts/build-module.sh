@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: build-module.sh KERNEL | host
-# Builds chainpmu.ko for a kernel, and prints its path.
+# Builds chainpmu.ko for a kernel, and prints its path. The host's is the running one, or KDIR.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -9,7 +9,7 @@ source "$(dirname "$0")/common.sh"
 kernel=$1
 options=()
 if [[ $kernel == host ]]; then
-	headers=/lib/modules/$(uname -r)/build
+	headers=${KDIR:-/lib/modules/$(uname -r)/build}
 	[[ -d $headers ]] || die "$headers is missing: install the running kernel's headers"
 else
 	headers=$("$top/scripts/fetch.sh" kernel "$kernel")/headers
@@ -21,11 +21,10 @@ directory=$build/module-$kernel
 lock "$directory.lock"
 mkdir -p "$directory"
 find "$directory" -type l -delete
-(cd "$top" && find Kbuild uapi drivers -type f \( -name Kbuild -o -name '*.[ch]' \) \
-	! -name probed.h -printf '%p\n' | while read -r file; do
+module_sources | while read -r file; do
 	mkdir -p "$directory/$(dirname "$file")"
 	ln -s "$top/$file" "$directory/$file"
-done)
+done
 
 progress "Building chainpmu.ko for Linux $kernel"
 quietly make -j"$(nproc)" -C "$headers" M="$directory" "${options[@]}" "${@:2}" modules

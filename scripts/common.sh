@@ -64,6 +64,29 @@ pack_cpio() {
 	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0)
 }
 
+# Prints the files that the module is built from, relative to $top.
+module_sources() {
+	(cd "$top" && find Kbuild uapi drivers -type f \( -name Kbuild -o -name '*.[ch]' \) ! -name probed.h)
+}
+
+project_version() {
+	sed -n 's/^project(chainpmu VERSION \([0-9.]*\) .*/\1/p' "$top/userspace/CMakeLists.txt"
+}
+
+# Prints the folder of the event tables to install, or nothing for TABLES_DIR=none.
+tables_to_install() {
+	local part
+
+	if [[ ! ${TABLES_DIR-} ]]; then
+		part=$("$top/scripts/fetch.sh" tables 6.12) ||
+			die "no event tables: set TABLES_DIR to a kernel's tools/perf/pmu-events/arch, or to none"
+		echo "$part/arch"
+	elif [[ $TABLES_DIR != none ]]; then
+		[[ -f $TABLES_DIR/arm64/mapfile.csv ]] || die "TABLES_DIR: '$TABLES_DIR' has no arm64/mapfile.csv"
+		realpath -- "$TABLES_DIR"
+	fi
+}
+
 configure_userspace() {
 	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=RelWithDebInfo \
 		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON "$@"

@@ -84,12 +84,25 @@ debian_unpack() {
 	done
 }
 
+# Prints NAME=VERSION for the packages and all that they depend on.
+debian_closure() {
+	private_apt apt-get install --simulate --no-install-recommends "$@" |
+		sed -n 's/^Inst \([^ ]*\) (\([^ ]*\) .*/\1=\2/p'
+}
+
+# usage: debian_download DIR <PACKAGES
+debian_download() {
+	local packages
+
+	mapfile -t packages
+	(cd "$1" && quietly private_apt apt-get download "${packages[@]}")
+}
+
 # usage: debian_unpack_with_dependencies DIR PACKAGE...
 debian_unpack_with_dependencies() {
 	local packages
 
-	packages=$(private_apt apt-get install --simulate --no-install-recommends "${@:2}" |
-		sed -n 's/^Inst \([^ ]*\) (\([^ ]*\) .*/\1=\2/p')
+	packages=$(debian_closure "${@:2}")
 	# shellcheck disable=SC2086 # one word for each package
 	debian_unpack "$1" $packages 2> >(grep -v '^Get:' >&2)
 }

@@ -1,13 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
-#        fetch.sh qemu | busybox | kmod | gtest | tools
+#        fetch.sh qemu | busybox | kmod | gtest | tools | kselftest-runner
+#        fetch.sh stress-ng | node-exporter | system
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/debian.sh
 source "$top/scripts/debian.sh"
+# shellcheck source=scripts/debian-system.sh
+source "$top/scripts/debian-system.sh"
 # shellcheck source=scripts/kernels.sh
 source "$top/scripts/kernels.sh"
 
@@ -72,6 +75,14 @@ fetch_kmod() {
 	pack_program kmod bin/kmod
 }
 
+fetch_stress-ng() {
+	pack_program stress-ng usr/bin/stress-ng
+}
+
+fetch_node-exporter() {
+	pack_program prometheus-node-exporter usr/bin/prometheus-node-exporter
+}
+
 # checkpatch, the kselftest harness and libperf, which no smaller package has.
 fetch_tools() {
 	debian_unpack "$scratch" linux-source-6.12
@@ -79,6 +90,13 @@ fetch_tools() {
 		linux-source-6.12/scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch} \
 		linux-source-6.12/tools/{arch/arm64,build,include,lib,scripts} \
 		linux-source-6.12/tools/testing/selftests/kselftest{,_harness}.h
+}
+
+# What runs an installation of kselftests.
+fetch_kselftest-runner() {
+	debian_unpack "$scratch" linux-source-6.12
+	tar -xf "$scratch/usr/src/linux-source-6.12.tar.xz" -C "$out" --strip-components 4 \
+		linux-source-6.12/tools/testing/selftests/{run_kselftest.sh,kselftest}
 }
 
 # arch/, with the vendors' event tables.
@@ -113,12 +131,15 @@ perf | tables) choices=(6.1 6.12) ;;
 *) choices=('') ;;
 esac
 [[ $name != perf ]] || version=$(nearest_perf "$version")
-is_among "$version" "${choices[@]}" || die "there is no $name '$version': choose from ${choices[*]}"
+is_among "$version" "${choices[@]}" ||
+	die "there is no $name '$version'${choices[0]:+: choose from ${choices[*]}}"
 
 # A changed recipe gets a new folder.
 if [[ $name == kernel ]] && is_among "$version" "${built_kernels[@]}"; then
 	recipe=build_kernel
 	text=$(declare -f build_kernel && kernel_options "$version")
+elif [[ $name == system ]]; then
+	text=$(declare -f fetch_system register_package configure_system)
 else
 	text=$(declare -f "$recipe" copy_program pack_program)
 fi

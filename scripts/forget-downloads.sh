@@ -8,4 +8,4 @@ source "$(dirname "$0")/common.sh"
 # By name, since CACHE_DIR may hold other things too.
 rm -rf "$cache"/{apt,apt-bullseye,apt-trixie-backports,lock,incomplete,scratch} \
 	"$cache"/{kernel,source,perf,tables}-[0-9].*.[0-9]* \
-	"$cache"/{qemu,busybox,kmod,gtest,tools}.[0-9]*
+	"$cache"/{qemu,busybox,kmod,gtest,tools,kselftest-runner,stress-ng,node-exporter,system}.[0-9]*

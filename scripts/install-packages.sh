@@ -14,10 +14,16 @@ libraries="libcli11-dev libfmt-dev nlohmann-json3-dev"
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
 		debian-archive-keyring build-essential cmake perl $libraries"
+	[userspace]="build-essential xz-utils cmake $libraries"
+	[module]="build-essential kmod"
+	[selftests]="build-essential kmod xz-utils"
+	[dkms]="dkms"
+	[deb]="$compiler build-essential debhelper dh-dkms fakeroot xz-utils cmake $libraries"
+	[system]="e2fsprogs git lintian"
 	[kernels]="flex bison bc"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
 	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
-		$libraries"
+		linux-perf $libraries"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
 )
 
@@ -30,8 +36,10 @@ wanted=()
 for name; do
 	if [[ $name == host ]]; then
 		[[ $(uname -m) == aarch64 ]] || die "BOARD=host needs an arm64 machine, and this is $(uname -m)"
-		[[ -d /lib/modules/$(uname -r)/build ]] || wanted+=("linux-headers-$(uname -r)")
 		command -v perf >/dev/null || wanted+=(linux-perf)
+	fi
+	if is_among "$name" host module dkms selftests && [[ ! ${KDIR-} && ! -d /lib/modules/$(uname -r)/build ]]; then
+		wanted+=("linux-headers-$(uname -r)")
 	fi
 	# shellcheck disable=SC2206 # a set is a list of words
 	wanted+=(${sets[$name]})

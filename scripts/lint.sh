@@ -12,8 +12,14 @@ sources() {
 }
 
 check_licences() {
-	! sources .ci .gitignore Kbuild Makefile drivers scripts selftests uapi userspace |
+	! sources .ci .gitignore Kbuild Makefile dkms.conf debian/rules drivers scripts selftests uapi userspace |
 		xargs grep -L 'SPDX-License-Identifier: ' | grep .
+}
+
+# DKMS and dpkg each want the version in a file of their own.
+check_version() {
+	grep -qx "PACKAGE_VERSION=\"$(project_version)\"" dkms.conf &&
+		[[ $(head -n 1 debian/changelog) == "chainpmu ($(project_version)) "* ]]
 }
 
 check_checkpatch() {
@@ -47,7 +53,7 @@ check_clang-tidy() {
 		quietly xargs -n 1 -P "$(nproc)" clang-tidy-16 --quiet -p "$build/userspace"
 }
 
-(($#)) || set -- licences checkpatch sparse shellcheck clang-format clang-tidy
+(($#)) || set -- licences version checkpatch sparse shellcheck clang-format clang-tidy
 failed=()
 for check; do
 	progress "Checking $check"

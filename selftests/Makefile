@@ -50,4 +50,16 @@ $(scripts): $(OUTPUT)/%: % | $(OUTPUT)
 $(OUTPUT) $(OUTPUT).objects:
 	mkdir -p $@
 
-.PHONY: all
+# Adds a collection to the kselftest installation in INSTALL_PATH, or starts one. Its one test is
+# run.sh, since the suites need the module, MODULE, loaded and unloaded between them.
+collection = "$(INSTALL_PATH)/chainpmu"
+test_list = "$(INSTALL_PATH)/kselftest-list.txt"
+
+install: all
+	$(if $(and $(INSTALL_PATH),$(MODULE)),,$(error set INSTALL_PATH, and MODULE to chainpmu.ko))
+	install -D -t $(collection) $(OUTPUT)/*
+	install -m 644 "$(MODULE)" $(collection)/chainpmu.ko
+	echo timeout=0 >$(collection)/settings
+	grep -qsx chainpmu:run.sh $(test_list) || echo chainpmu:run.sh >>$(test_list)
+
+.PHONY: all install

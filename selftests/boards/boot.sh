@@ -4,6 +4,8 @@
 # Boots a board, runs the shell script JOB in a folder that holds the FILEs, and
 # exits as it did: or with 125 after a kernel warning, a crash or a time-out.
 # CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says.
+# BOARD_SYSTEM names a folder with an Image to boot instead of KERNEL's, and a disk whose
+# changes are thrown away.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
@@ -46,7 +48,7 @@ base_cmdline='console=ttyAMA0 loglevel=1 panic=-1 panic_on_warn=1 oops=panic'
 base_cmdline+=' nokaslr init_on_alloc=0 cryptomgr.notests'
 base_options=(-nographic -monitor none -nic none -no-reboot)
 
-image=$(fetch kernel "$kernel")/Image
+image=${BOARD_SYSTEM:-$(fetch kernel "$kernel")}/Image
 perf_part=$(fetch perf "$perf")
 make_initramfs "$work/initramfs" "$job" "$perf_part" "${files[@]}"
 cmdline="$base_cmdline $cmdline"
@@ -66,6 +68,10 @@ fi
 
 options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m 1536)
 [[ $icount == off ]] || options+=(-icount "shift=$icount,sleep=off")
+if [[ ${BOARD_SYSTEM-} ]]; then
+	options+=(-drive "if=none,id=disk,format=raw,snapshot=on,file=${BOARD_SYSTEM//,/,,}/disk"
+		-device 'virtio-blk-device,drive=disk')
+fi
 
 if [[ $edit_tree ]]; then
 	quietly qemu-system-aarch64 "${options[@]}" -M "dumpdtb=$work/dtb"

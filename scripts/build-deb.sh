@@ -1,0 +1,28 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Builds the Debian packages for arm64 in build/deb, and prints their paths.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+directory=$build/deb
+tree=$directory/chainpmu-$(project_version)
+tables=$(tables_to_install)
+[[ $tables ]] || die "the packages include the event tables, so TABLES_DIR cannot be none"
+
+options=(--build=binary --no-sign)
+# Those libraries are only headers, so the build machine's own serve for arm64.
+[[ $(uname -m) == aarch64 ]] || options+=(--host-arch arm64 --no-check-builddeps)
+
+umask 022
+lock "$directory.lock"
+rm -rf "$directory"
+mkdir -p "$tree"
+# A copy, so that nothing is built among the sources and nothing built is packed.
+module_sources | tar -c -C "$top" -T - debian dkms.conf userspace Documentation README.md |
+	tar -x -C "$tree"
+
+progress "Building the Debian packages"
+(cd "$tree" && TABLES_DIR=$tables quietly dpkg-buildpackage "${options[@]}")
+rm -rf "$tree"
+printf '%s\n' "$directory"/*.deb

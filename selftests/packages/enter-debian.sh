@@ -1,0 +1,20 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# A board's job: runs ./script in the Debian system on the disk, where this folder is /mnt.
+
+set -e
+for module in modules/*; do
+	insmod "$module"
+done
+mkdir /debian
+mount -t ext4 /dev/vda /debian
+for folder in dev proc sys; do
+	mount -o bind "/$folder" "/debian/$folder"
+done
+mkdir -p /debian/mnt
+cp -R ./* /debian/mnt
+ln -s /proc/self/fd /dev/fd
+ln -s /proc/self/fd/2 /dev/stderr
+
+exec chroot /debian /usr/bin/env -i HOME=/root DEBIAN_FRONTEND=noninteractive \
+	PATH=/usr/local/bin:/usr/sbin:/usr/bin sh -c 'cd && exec sh /mnt/script'
