@@ -137,7 +137,7 @@ stress:
 	@scripts/stress.sh
 
 bench:
-	@scripts/install-packages.sh boards $(kernel_packages)
+	@scripts/install-packages.sh boards $(kernel_packages) $(if $(BOARD),,unit bench)
 	@scripts/bench.sh
 
 lint:

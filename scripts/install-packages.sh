@@ -23,7 +23,8 @@ declare -A sets=(
 	[kernels]="flex bison bc"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
 	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
-		linux-perf $libraries"
+		linux-perf perl xz-utils debian-archive-keyring $libraries"
+	[bench]="time"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
 )
 

@@ -66,7 +66,11 @@ if $nested; then
 	[[ $icount == off ]] || cpus=1
 fi
 
-options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m 1536)
+memory=1536
+# Its KASAN goes over every page at boot.
+[[ $kernel:$nested != 5.10:false ]] || memory=384
+
+options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m "$memory")
 [[ $icount == off ]] || options+=(-icount "shift=$icount,sleep=off")
 if [[ ${BOARD_SYSTEM-} ]]; then
 	options+=(-drive "if=none,id=disk,format=raw,snapshot=on,file=${BOARD_SYSTEM//,/,,}/disk"
