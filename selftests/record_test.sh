@@ -9,7 +9,11 @@
 data=$(mktemp) || exit
 trap 'rm -f "$data" "$data.old"' EXIT
 
-# usage: record cycles | instructions OPTION...; sets counted.
+# That board cannot count cycles twice while they overflow, but there a cycle is an instruction.
+cycles=cycles
+[ "${BOARD-}" != kvm-owner ] || cycles=instructions
+
+# usage: record MODE OPTION...; sets counted.
 record() {
 	command -v perf >/dev/null || needs perf
 	kind=$1
@@ -48,42 +52,42 @@ check_report() {
 }
 
 frequency_with_call_chains() {
-	record cycles -e chainpmu_cpu_cycles -F 500 -g
+	record "$cycles" -e chainpmu_cpu_cycles -F 500 -g
 	check_report --no-children -g none
 	# The C library's start-up code calls main, which calls the two.
 	report --children -g none | grep -E '^ +(9[5-9]|100)\.[0-9]+% .* \[\.\] __libc_start'
 }
 
 fixed_period_of_a_pair() {
-	record cycles -e chainpmu/event=0x11,long/ -c 2000000 --period
+	record instructions -e chainpmu/event=0x08,long/ -c 2000000 --period
 	check_report
 }
 
 group_read_by_its_leader() {
-	record cycles -e '{chainpmu_cpu_cycles,chainpmu_inst_retired}:S' -F 500
+	record instructions -e '{chainpmu_cpu_cycles,chainpmu_inst_retired}:S' -F 500
 	# perf weighs each member's samples by the values that the leader read.
 	within $((counted / 50)) "$counted" \
 		"$(report --no-group | awk '/^# Event count/ { total = $NF } END { print total }')" \
-		"instructions, at one a cycle"
+		"instructions"
 }
 
 # Cycles are time on an emulator, so only this shows that weights are not.
 weights_follow_instructions_and_not_time() {
 	[ "$(cat "$pmu/caps/interrupt")" = 0 ] || needs sampling-timer
-	record instructions -e chainpmu_inst_retired:u -F 5000
+	record system-calls -e chainpmu_inst_retired:u -F 5000
 	check_report
 }
 
 plain_record_samples_cycles() {
 	[ "$(cat "$pmu/caps/ownership")" = owner ] || needs no-in-tree
-	record cycles
+	record "$cycles"
 	report | grep "^# Samples: .* of event '.*cycles"
 	check_report
 }
 
 top_shows_the_busy_function() {
 	command -v perf >/dev/null || needs perf
-	while :; do ./two_phases cycles; done >/dev/null 2>&1 &
+	while :; do ./two_phases instructions; done >/dev/null 2>&1 &
 	{
 		sleep 3
 		echo q

@@ -235,23 +235,22 @@ TEST_F(sample, leader_reads_its_group)
 {
 	struct summary summary;
 	struct ring ring;
-	__u64 values[3];
+	__u64 expected, values[3];
 
 	self->attr.sample_type = PERF_SAMPLE_READ;
 	ring = open_ring(with_frequency(self->attr, 1000), THIS_TASK, ANY_CPU);
-	self->attr.sample_type = 0;
-	open_event(self->attr, THIS_TASK, ANY_CPU, ring.fd);
-	count_loop(50 * MILLION / LOOP_LENGTH);
+	open_event(user_event(INST_RETIRED, variant->is_long), THIS_TASK, ANY_CPU, ring.fd);
+	expected = count_loop(50 * MILLION / LOOP_LENGTH);
 
 	summary = summarize(&ring);
 	ASSERT_LT(0, summary.samples);
 	ASSERT_EQ(sizeof(values), read(ring.fd, values, sizeof(values)));
 	EXPECT_EQ(summary.weight, summary.values[0]);
 	EXPECT_WEIGHT_FOLLOWS(values[1], summary, summary.heaviest);
-	if (variant->event == INST_RETIRED) {
+	EXPECT_EQ(expected, values[2]);
+	EXPECT_LT(0, summary.values[1]);
+	if (variant->event == INST_RETIRED)
 		EXPECT_EQ(summary.values[0], summary.values[1]);
-		EXPECT_EQ(values[1], values[2]);
-	}
 }
 
 TEST_HARNESS_MAIN

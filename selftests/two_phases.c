@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: two_phases cycles | instructions
- * A program to profile. Its functions three_parts and one_part stand 3:1 in that
- * event, and it prints how many of it were counted while they ran. For
- * instructions, in user mode, one_part spends most of its time in system calls.
+ * usage: two_phases cycles | instructions | system-calls
+ * A program to profile. Its functions three_parts and one_part stand 3:1, and it
+ * prints how many cycles or instructions were counted while they ran. With
+ * system-calls, those take most of one_part's time, and only user mode is counted.
  */
 
 #include <err.h>
@@ -48,18 +48,19 @@ __attribute_noinline__ void one_part(__u64 iterations, bool with_calls)
 
 int main(int argc, char **argv)
 {
-	bool instructions = argc == 2 && !strcmp(argv[1], "instructions");
-	__u64 iterations = instructions ? 30000 : 1600000;
+	const char *mode = argc == 2 ? argv[1] : "";
+	bool with_calls = !strcmp(mode, "system-calls"), cycles = !strcmp(mode, "cycles");
+	struct perf_event_attr attr = user_event(cycles ? CPU_CYCLES : INST_RETIRED, false);
+	__u64 iterations = with_calls ? 30000 : 1600000;
 	int fd;
 
-	if (!instructions && (argc != 2 || strcmp(argv[1], "cycles")))
-		errx(EXIT_FAILURE, "usage: two_phases cycles | instructions");
+	if (!with_calls && !cycles && strcmp(mode, "instructions"))
+		errx(EXIT_FAILURE, "usage: two_phases cycles | instructions | system-calls");
 
-	fd = open_event(instructions ? user_event(INST_RETIRED, false) :
-			unfiltered(user_event(CPU_CYCLES, false)), THIS_TASK, ANY_CPU, NO_GROUP);
+	fd = open_event(with_calls ? attr : unfiltered(attr), THIS_TASK, ANY_CPU, NO_GROUP);
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	for (int round = 0; round < ROUNDS; round++) {
-		one_part(iterations, instructions);
+		one_part(iterations, with_calls);
 		three_parts(3 * iterations);
 	}
 	printf("%llu\n", read_count(fd));

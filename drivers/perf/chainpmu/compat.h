@@ -233,6 +233,9 @@ static inline int compat_request_disabled_irq(int irq, irq_handler_t handler, un
 #else
 	int err;
 
+	if (irq_has_action(irq))
+		return -EBUSY;
+
 	irq_set_status_flags(irq, IRQ_NOAUTOEN);
 	err = request_irq(irq, handler, flags, name, cookie);
 	irq_clear_status_flags(irq, IRQ_NOAUTOEN);

@@ -12,7 +12,7 @@ struct arm_pmu;
 struct perf_event;
 
 struct chainpmu_sampler {
-	bool by_overflow;	/* set before the CPU is first ready, if its interrupt is ours */
+	bool by_overflow;	/* the CPU's interrupt is ours, and works */
 	bool resting;		/* the interrupt is masked until the timer expires */
 	u32 triggers;		/* the set of counters whose overflow means a sample */
 	u64 entry_ns;		/* what an interrupt costs outside its handler */

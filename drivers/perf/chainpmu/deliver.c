@@ -52,9 +52,12 @@ bool chainpmu_deliver_overflow(struct perf_event *event, u64 weight)
 {
 	struct pt_regs *regs = get_irq_regs();
 
-	/* The counter overflowed in user mode, just before the task entered the kernel. */
+	/*
+	 * The counter overflowed in user mode, just before the task entered the kernel.
+	 * Not for a guest's thread: the core would report the guest's address, whatever it is.
+	 */
 	if (event->attr.exclude_kernel && regs && !user_mode(regs) && current->mm &&
-	    !(current->flags & PF_KTHREAD))
+	    !(current->flags & (PF_KTHREAD | PF_VCPU)))
 		regs = task_pt_regs(current);
 	return deliver(event, weight, regs);
 }

@@ -16,6 +16,9 @@
 #define TRIALS			3
 #define TRIAL_TIMEOUT_US	2000
 
+/* An interrupt finds no overflow now and then, if its event has just been scheduled out. */
+#define MOST_STRAYS		1000
+
 enum line_state {
 	LINE_UNTESTED,
 	LINE_ON_TRIAL,
@@ -30,6 +33,7 @@ struct line {
 	bool requested;		/* of a private interrupt, by only the first of its CPUs */
 	bool enabled;
 	unsigned int arrivals;	/* while on trial */
+	unsigned int strays;	/* beyond what real overflows can explain */
 };
 
 static DEFINE_PER_CPU(struct line, lines);
@@ -55,19 +59,41 @@ static void disable_line(struct line *line)
 		disable_irq_nosync(line->irq);
 }
 
+/* The kernel would never silence a private interrupt that is stuck. */
+static void note_stray(struct line *line)
+{
+	if (++line->strays < MOST_STRAYS)
+		return;
+
+	disable_line(line);
+	WRITE_ONCE(line->state, LINE_FAILED);
+	chainpmu_sample_change_to_timer(this_cpu_ptr(&chainpmu_cpus));
+	pr_warn("CPU%u samples by timer: something else raises its PMU interrupt\n",
+		smp_processor_id());
+}
+
 static irqreturn_t handle_irq(int irq, void *cookie)
 {
 	struct line *line = cookie;
 	bool is_here = line == this_cpu_ptr(&lines);
 
-	if (likely(line->state == LINE_WORKS))
-		return IRQ_RETVAL(is_here && chainpmu_sample_overflows(this_cpu_ptr(&chainpmu_cpus)));
-
 	/* A wrong number may belong to a device that never stops asking. */
-	if (is_here && chainpmu_overflow_take())
-		WRITE_ONCE(line->arrivals, line->arrivals + 1);
-	else
-		disable_line(line);
+	if (unlikely(line->state != LINE_WORKS)) {
+		if (is_here && chainpmu_overflow_take())
+			WRITE_ONCE(line->arrivals, line->arrivals + 1);
+		else
+			disable_line(line);
+		return IRQ_HANDLED;
+	}
+
+	if (!is_here)
+		return IRQ_NONE;
+
+	if (!chainpmu_sample_overflows(this_cpu_ptr(&chainpmu_cpus))) {
+		note_stray(line);
+		return IRQ_NONE;
+	}
+	line->strays -= min(line->strays, 2U);
 	return IRQ_HANDLED;
 }
 
@@ -110,10 +136,13 @@ static void free_line(struct line *line)
 	if (!line->requested)
 		return;
 
-	if (irq_is_percpu_devid(line->irq))
+	if (irq_is_percpu_devid(line->irq)) {
 		free_percpu_irq(line->irq, &lines);
-	else
+	} else {
 		free_irq(line->irq, line);
+		/* These outlast the request, and would tie its next owner to this CPU. */
+		irq_clear_status_flags(line->irq, IRQ_PER_CPU | IRQ_NO_BALANCING);
+	}
 	line->requested = false;
 }
 
@@ -146,9 +175,10 @@ static bool prove_line(struct chainpmu_cpu *cpu, struct line *line)
 
 	line->state = LINE_ON_TRIAL;
 	if (!request_line(line)) {
-		enable_line(line);
-		/* Whatever runs next must not find the PMU half tested. */
+		/* If the CPU went idle in between, it could lose the PMU's state. */
 		preempt_disable();
+		chainpmu_hw_reset(cpu->hw);
+		enable_line(line);
 		entry_ns = try_line(line);
 		preempt_enable();
 	}
@@ -156,9 +186,8 @@ static bool prove_line(struct chainpmu_cpu *cpu, struct line *line)
 	if (entry_ns < 0) {
 		disable_line(line);
 		WRITE_ONCE(line->state, LINE_FAILED);
-		/* Its true owner may want it. A private one may yet work for another CPU. */
-		if (!irq_is_percpu_devid(line->irq))
-			free_line(line);
+		/* Its true owner may want it. */
+		free_line(line);
 		return false;
 	}
 

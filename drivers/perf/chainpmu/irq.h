@@ -8,8 +8,8 @@
 #include "cpu.h"
 
 /*
- * Hotplug callbacks, on the CPU itself. The first time, its PMU must have been
- * reset and hold no events. Returns false if the interrupt has just failed its test.
+ * Hotplug callbacks, on the CPU itself. The first time, its PMU must hold no
+ * events. Returns false if the interrupt has just failed its test.
  */
 bool chainpmu_irq_online(struct chainpmu_cpu *cpu);
 void chainpmu_irq_offline(void);

@@ -40,14 +40,19 @@ static int cpu_came_online(unsigned int id)
 	if (!cpu->hw)
 		return 0;
 
+	/* It may have powered up with its interrupt raised. */
+	if (!cpu->ready)
+		reset_if_owner(cpu);
+	if (!chainpmu_irq_online(cpu) && READ_ONCE(loaded))
+		pr_info("CPU%u samples by timer: its PMU interrupt does not arrive\n", id);
+
+	/* Again, and in one step: that may have slept, and a power-down resets only a ready CPU. */
 	if (!cpu->ready) {
 		local_irq_disable();
 		reset_if_owner(cpu);
+		WRITE_ONCE(cpu->ready, true);
 		local_irq_enable();
 	}
-	if (!chainpmu_irq_online(cpu) && READ_ONCE(loaded))
-		pr_info("CPU%u samples by timer: its PMU interrupt does not arrive\n", id);
-	WRITE_ONCE(cpu->ready, true);
 	return 0;
 }
 

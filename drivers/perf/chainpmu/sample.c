@@ -106,6 +106,17 @@ bool chainpmu_sample_overflows(struct chainpmu_cpu *cpu)
 	return true;
 }
 
+void chainpmu_sample_change_to_timer(struct chainpmu_cpu *cpu)
+{
+	struct chainpmu_sampler *sampler = &cpu->sampler;
+
+	chainpmu_overflow_mask(sampler->triggers);
+	sampler->triggers = 0;
+	sampler->by_overflow = false;
+	sampler->resting = false;
+	arm_timer(sampler, clock_now());
+}
+
 /* Returns when the next event will be due. */
 static u64 sample_those_due(struct chainpmu_cpu *cpu, u64 now)
 {
@@ -163,18 +174,17 @@ void chainpmu_sample_set_pace(struct perf_event *event)
 		chainpmu_pace_set_frequency(pace_of(event), event->attr.sample_freq);
 	else
 		chainpmu_pace_set_period(pace_of(event), event->attr.sample_period);
-
-	/* PERF_EVENT_IOC_PERIOD zeroes this. The core's own estimate of a period never does at 1. */
-	local64_set(&event->hw.period_left, 1);
 }
 
+/* PERF_EVENT_IOC_PERIOD zeroes period_left. The core's own estimate of a period leaves a 1 alone. */
 static bool took_new_pace(struct perf_event *event)
 {
-	if (local64_read(&event->hw.period_left))
-		return false;
+	bool changed = !local64_read(&event->hw.period_left);
 
-	chainpmu_sample_set_pace(event);
-	return true;
+	local64_set(&event->hw.period_left, 1);
+	if (changed)
+		chainpmu_sample_set_pace(event);
+	return changed;
 }
 
 void chainpmu_sample_start(struct chainpmu_cpu *cpu, struct perf_event *event)

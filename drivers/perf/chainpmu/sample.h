@@ -27,4 +27,7 @@ void chainpmu_sample_adjust(struct chainpmu_cpu *cpu, struct perf_event *event);
 /* Handles the overflow interrupt. Returns false if no counter has overflowed. */
 bool chainpmu_sample_overflows(struct chainpmu_cpu *cpu);
 
+/* Gives up on the overflow interrupt. */
+void chainpmu_sample_change_to_timer(struct chainpmu_cpu *cpu);
+
 #endif /* CHAINPMU_SAMPLE_H */

@@ -54,11 +54,15 @@ u64 chainpmu_overflow_reload(const struct chainpmu_slot *slot, u64 last, u64 pos
 
 u32 chainpmu_overflow_take(void)
 {
-	u32 overflowed = (u32)port_read_pmovsclr();
+	u32 overflowed = 0, flags;
 
-	port_write_pmovsclr(overflowed);
-	/* The interrupt is level-sensitive: it must have fallen before its handler returns. */
-	port_isb();
+	/* A device tree may wrongly call the interrupt an edge, which needs all flags clear at once. */
+	while ((flags = (u32)port_read_pmovsclr())) {
+		overflowed |= flags;
+		port_write_pmovsclr(flags);
+		/* The interrupt must have fallen before its handler returns. */
+		port_isb();
+	}
 	return overflowed;
 }
 
