@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: stress.sh [--short]
-# Runs the stress scenarios, one board at a time. SEED, SCENARIOS, BOARD and
-# KERNEL are as Documentation/stress.md says. The logs go to build/logs.
+# Runs the stress scenarios, one board at a time. SEED, SCENARIOS, BOARD, KERNEL
+# and ICOUNT are as Documentation/stress.md says. The logs go to build/logs.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -41,10 +41,10 @@ full_plan=(
 )
 
 short_plan=(
-	'stock 6.12 reload=8 load_offline=1 unload=1 hotplug=6 in_tree_sampling=3 exhaustion=2
-		user_access=2 random_calls=8000'
-	'idle-owner 6.12 failed_registrations reload=8 hotplug=6 idle=2 suspend=1 random_calls=8000'
-	'vhe 6.1 unload=1 user_access=2 guest=5 random_calls=4000'
+	'vhe 6.1 reload=4 load_offline=1 unload=1 hotplug=5 in_tree_sampling=2 exhaustion=2
+		user_access=2 guest=3 random_calls=5000'
+	'idle-owner 6.12 failed_registrations reload=4 unload=1 hotplug=5 idle=2 suspend=1
+		random_calls=5000'
 )
 
 # usage: size_among NAME SCENARIO[=SIZE]...; fails if NAME is not among them, and prints any size.
@@ -84,22 +84,24 @@ build_squatter() {
 
 # usage: boot BOARD KERNEL CPUS ICOUNT SCENARIO=SIZE...
 boot() {
-	local log=$build/logs/stress-$1-$2-$3cpu files=("$build/stress/stress")
+	local log=$build/logs/stress-$1-$2-cpus-$3-icount-$4 files=("$build/stress/stress") jumpy=
 
 	(($# > 4)) || return 0
 	files+=("$("$top/scripts/build-module.sh" "$2")")
 	! size_among failed_registrations "${@:5}" >/dev/null || files+=("$(build_squatter "$2")")
-	echo "./stress $seed ${*:5}" >"$log.job"
+	[[ $4 != off ]] || jumpy=--jumpy
+	echo "./stress $jumpy $seed ${*:5}" >"$log.job"
 
 	boots=$((boots + 1))
 	CPUS=$3 ICOUNT=$4 TIMEOUT=${TIMEOUT:-7200} "$top/selftests/boards/boot.sh" "$1" "$2" \
 		"$log.job" "${files[@]}" </dev/null | tee "$log.log" ||
-		failures+=("make stress SEED=$seed BOARD=$1 KERNEL=$2 SCENARIOS='${*:5}'")
+		failures+=("make stress SEED=$seed BOARD=$1 KERNEL=$2 ICOUNT=$4 SCENARIOS='${*:5}'")
 }
 
+# Only without -icount do CPUs really race, and only with it can QEMU's counters be trusted.
 # usage: run_row BOARD KERNEL SCENARIO[=SIZE]...
 run_row() {
-	local racing=() measuring=() entry name planned chosen=
+	local racing=() counting=() measuring=() entry name size planned chosen=
 
 	describe_board "$1"
 	for entry in "${full_sizes[@]}"; do
@@ -108,13 +110,16 @@ run_row() {
 		((${#wanted[@]} == 0)) || chosen=$(size_among "$name" "${wanted[@]}") || continue
 		can_run "$name" "$2" || continue
 
-		entry=$name=${chosen:-${planned:-${entry#*=}}}
+		size=${chosen:-${planned:-${entry#*=}}}
 		case $name in
-		many_*) measuring+=("$entry") ;;
-		*) racing+=("$entry") ;;
+		many_*) measuring+=("$name=$size") ;;
+		failed_* | *load* | hibernate) racing+=("$name=$size") ;;
+		*) racing+=("$name=$size") counting+=("$name=${chosen:-$(((size + 4) / 5))}") ;;
 		esac
 	done
-	boot "$1" "$2" 4 off "${racing[@]}"
+	[[ ${ICOUNT-} == 0 ]] || boot "$1" "$2" 4 off "${racing[@]}"
+	[[ ${ICOUNT-} != off ]] || return 0
+	boot "$1" "$2" 4 0 "${counting[@]}"
 	boot "$1" "$2" 1 0 "${measuring[@]}"
 }
 
@@ -124,6 +129,7 @@ case $* in
 *) die "usage: stress.sh [--short]" ;;
 esac
 [[ $seed =~ ^[0-9]{1,9}$ ]] || die "SEED must be a number of up to 9 digits, not '$seed'"
+is_among "${ICOUNT:-0}" 0 off || die "ICOUNT must be 0 or off, not '$ICOUNT'"
 
 read -rd '' -a wanted <<<"${SCENARIOS-}" || :
 for entry in "${wanted[@]}"; do

@@ -122,7 +122,7 @@ static void run_guest_and_read_directly(void)
 	counted = guest_counts();
 	if (chainpmu_read_directly(reader.page, &reader.last, &count)) {
 		if (count < floor)
-			fail("a direct read went back from %llu to %llu", floor, count);
+			count_jumped("a direct read went back", floor, count);
 		achieved(counted && count > floor);
 		floor = count;
 	}

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: stress SEED SCENARIO=SIZE...
+ * usage: stress [--jumpy] SEED SCENARIO=SIZE...
  * Runs the scenarios in order until one fails, with the modules in the current
  * folder, and prints TAP. It is for emulated boards, where a cycle is a nanosecond.
+ * --jumpy is for QEMU without -icount, where an overflow can disturb any counter.
  */
 
 #include <signal.h>
@@ -14,7 +15,8 @@
 #include "stress.h"
 #include "watch.h"
 
-#define HANG_SECONDS	180
+#define HANG_SECONDS		180
+#define POLLS_PER_SECOND	10
 
 static const struct scenario {
 	const char *name;
@@ -39,11 +41,22 @@ static const struct scenario {
 };
 
 int nr_cpus;
-static atomic_long *last_heartbeat;
+static bool counters_are_jumpy;
+
+static struct {
+	atomic_uint silent_polls, jumps;
+} *shared;
 
 void heartbeat(void)
 {
-	*last_heartbeat = time(NULL);
+	shared->silent_polls = 0;
+}
+
+void count_jumped(const char *how, __u64 from, __u64 to)
+{
+	if (!counters_are_jumpy)
+		fail("%s from %llu to %llu", how, from, to);
+	shared->jumps++;
 }
 
 void *shared_memory(size_t size)
@@ -114,14 +127,17 @@ static bool passes(const struct scenario *scenario, unsigned int size)
 	}
 
 	while (!waitpid(child, &status, WNOHANG)) {
-		if (time(NULL) - *last_heartbeat > HANG_SECONDS) {
+		if (shared->silent_polls++ > HANG_SECONDS * POLLS_PER_SECOND) {
 			warnx("no progress for %d seconds", HANG_SECONDS);
 			show_blocked_tasks();
 			break;
 		}
-		usleep(100000);
+		usleep(1000000 / POLLS_PER_SECOND);
 	}
 	kill(-child, SIGKILL);
+	if (shared->jumps)
+		printf("# %u jumps of a count, not judged without -icount\n", shared->jumps);
+	shared->jumps = 0;
 	return log_is_clean() && !status;
 }
 
@@ -142,13 +158,16 @@ int main(int argc, char **argv)
 {
 	unsigned int seed, size;
 
+	counters_are_jumpy = argc > 1 && !strcmp(argv[1], "--jumpy");
+	argc -= counters_are_jumpy;
+	argv += counters_are_jumpy;
 	if (argc < 3)
-		fail("usage: stress SEED SCENARIO=SIZE...");
+		fail("usage: stress [--jumpy] SEED SCENARIO=SIZE...");
 	seed = strtoul(argv[1], NULL, 10);
 	nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
 	if (nr_cpus > MAX_CPUS)
 		fail("a board has %d CPUs at most", MAX_CPUS);
-	last_heartbeat = shared_memory(sizeof(*last_heartbeat));
+	shared = shared_memory(sizeof(*shared));
 
 	setlinebuf(stdout);
 	printf("TAP version 13\n1..%d\n# seed %u\n", argc - 2, seed);

@@ -218,8 +218,7 @@ static void read_slot(struct slot *slot)
 	    slot->attr.read_format & PERF_FORMAT_GROUP)
 		return;
 	if (values[0] < slot->count)
-		fail("a count of type %u went back from %llu to %llu", slot->attr.type,
-		     slot->count, values[0]);
+		count_jumped("a count went back", slot->count, values[0]);
 	slot->count = values[0];
 }
 

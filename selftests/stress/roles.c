@@ -208,14 +208,14 @@ static void read_between_system_calls(struct reader *reader, struct watch *count
 	floor = counter->last.count;
 	while (reads < 2000 && chainpmu_read_directly(reader->page, &reader->last, &count)) {
 		if (count < floor)
-			fail("a direct read went back from %llu to %llu", floor, count);
+			count_jumped("a direct read went back", floor, count);
 		floor = count;
 		reads++;
 	}
 
 	advance(counter);
 	if (counter->last.count < floor)
-		fail("read() gave %llu after a direct read of %llu", counter->last.count, floor);
+		count_jumped("read() went back after a direct read", floor, counter->last.count);
 	achieved(reads);
 }
 

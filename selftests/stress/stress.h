@@ -34,6 +34,9 @@ extern int nr_cpus;
 /* A scenario that stops calling this has hung. */
 void heartbeat(void);
 
+/* Fails the scenario, unless the emulator is known to make its counters jump. */
+void count_jumped(const char *how, __u64 from, __u64 to);
+
 /* Zeroed, and shared with the children that are forked from now on. */
 void *shared_memory(size_t size);
 

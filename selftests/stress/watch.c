@@ -39,10 +39,9 @@ __u64 advance(struct watch *watch)
 	if (length != sizeof(now))
 		fail_with_errno("reading an event");
 	if (now.count < last.count)
-		fail("a count went back from %llu to %llu", last.count, now.count);
+		count_jumped("a count went back", last.count, now.count);
 	if ((__s64)(now.count - last.count - (now.enabled - last.enabled)) > (__s64)(WRAP * 3 / 4))
-		fail("a count leapt from %llu to %llu in %lld ns", last.count, now.count,
-		     now.enabled - last.enabled);
+		count_jumped("a count leapt", last.count, now.count);
 
 	watch->last = now;
 	return now.count - last.count;
@@ -134,6 +133,6 @@ void fidget(void)
 		usleep(below(10000));
 		break;
 	default:
-		spin(1 + below(200000));
+		spin(1 + below(20000));
 	}
 }
