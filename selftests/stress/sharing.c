@@ -134,6 +134,7 @@ void stress_exhaustion(unsigned int rounds)
 
 void stress_user_access(unsigned int rounds)
 {
+	set_user_access(true);
 	hire_users();
 	hire(&direct_reader);
 	hire(&direct_reader);
