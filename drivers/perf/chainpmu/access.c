@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/irq_work.h>
+#include <linux/namei.h>
 #include <linux/sched/task_stack.h>
 #include <linux/smp.h>
 #include <linux/sysctl.h>
@@ -188,15 +189,40 @@ static struct ctl_table own_table[] = {
 	{ }
 };
 
+static int look_up(const char *name)
+{
+	struct path path;
+	int err = kern_path(name, 0, &path);
+
+	if (!err)
+		path_put(&path);
+	return err;
+}
+
+/*
+ * The in-tree driver leaves its switch behind if it fails late in its probe. Just
+ * trying the name will not do: the kernel then drops all that is in that folder.
+ */
+static bool switch_name_is_free(void)
+{
+	return !look_up("/proc/sys/kernel") &&
+	       look_up("/proc/sys/kernel/perf_user_access") == -ENOENT;
+}
+
 void chainpmu_access_init(void)
 {
 	if (!COMPAT_HAS_DIRECT_READS || chainpmu_any_intree())
 		return;
 
-	/* The name is taken if the in-tree driver failed late in its probe. */
-	own_sysctl = compat_register_one_sysctl("kernel", own_table);
+	if (switch_name_is_free())
+		own_sysctl = compat_register_one_sysctl("kernel", own_table);
 	if (!own_sysctl)
 		pr_warn("no direct reads: cannot provide kernel.perf_user_access\n");
+}
+
+bool chainpmu_access_is_possible(void)
+{
+	return COMPAT_HAS_DIRECT_READS && (chainpmu_any_intree() || own_sysctl);
 }
 
 void chainpmu_access_exit(void)

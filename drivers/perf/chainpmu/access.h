@@ -18,6 +18,8 @@ void chainpmu_access_exit(void);
 void chainpmu_access_event_opened(void);
 void chainpmu_access_event_closed(void);
 
+/* Is there a switch, and is it on? */
+bool chainpmu_access_is_possible(void);
 bool chainpmu_access_is_allowed(void);
 
 /* These run on the CPU in question, with interrupts disabled. */

@@ -136,7 +136,7 @@ static int validate(struct perf_event *event)
 	struct chainpmu_request *request = &to_chainpmu_event(event)->request;
 	struct chainpmu_machine machine = {
 		.kernel_at_el2 = is_kernel_in_hyp_mode(),
-		.lacks_direct_reads = !COMPAT_HAS_DIRECT_READS,
+		.lacks_direct_reads = !chainpmu_access_is_possible(),
 	};
 	enum chainpmu_refusal refusal;
 	const struct chainpmu_hw *hw;

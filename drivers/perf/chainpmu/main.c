@@ -56,17 +56,19 @@ static int __init chainpmu_init(void)
 		goto exit_power;
 	}
 
+	chainpmu_access_init();
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
 	if (err)
-		goto exit_power;
+		goto exit_access;
 
-	chainpmu_access_init();
 	chainpmu_debugfs_init();
 	pr_info("ready, ownership: %s, samples %s\n", chainpmu_ownership(),
 		chainpmu_irqs_summary());
 	return 0;
 
+exit_access:
+	chainpmu_access_exit();
 exit_power:
 	chainpmu_power_exit();
 exit_nodes:

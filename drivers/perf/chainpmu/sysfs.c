@@ -4,7 +4,7 @@
 #include <linux/cpumask.h>
 #include <linux/device.h>
 
-#include "compat.h"
+#include "access.h"
 #include "cpu.h"
 #include "irq.h"
 #include "sysfs.h"
@@ -177,7 +177,9 @@ static struct attribute *caps_attrs[] = {
 /* What the kernel cannot have is absent. */
 static umode_t cap_is_visible(struct kobject *kobj, struct attribute *attr, int index)
 {
-	return attr != &dev_attr_direct_reads.attr || COMPAT_HAS_DIRECT_READS ? attr->mode : 0;
+	if (attr == &dev_attr_direct_reads.attr && !chainpmu_access_is_possible())
+		return 0;
+	return attr->mode;
 }
 
 static const struct attribute_group caps_group = {
