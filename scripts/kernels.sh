@@ -44,7 +44,7 @@ build_kernel() {
 	tree=$("$top/scripts/fetch.sh" source "${1%%-*}")
 	make=(make -C "$tree" O="$out/headers" ARCH=arm64 CROSS_COMPILE="$cross_compile")
 	if [[ $1 == *-no-pmu-driver ]]; then
-		# Most objects are the same.
+		# This saves the build tools, and what does not include asm/cpucaps.h.
 		base=$("$top/scripts/fetch.sh" kernel "${1%%-*}")
 		cp -a "$base/headers" "$out"
 	fi

@@ -58,6 +58,6 @@ nothing_left_in() {
 }
 
 clone() {
-	git clone --quiet /mnt/chainpmu.bundle chainpmu
+	git -c advice.detachedHead=false clone --quiet /mnt/chainpmu.bundle chainpmu
 	cd chainpmu
 }

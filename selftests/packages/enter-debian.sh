@@ -11,7 +11,8 @@ mount -t ext4 /dev/vda /debian
 for folder in dev proc sys; do
 	mount -o bind "/$folder" "/debian/$folder"
 done
-mkdir -p /debian/mnt
+mkdir -p /debian/mnt /dev/pts
+mount -t devpts none /debian/dev/pts
 cp -R ./* /debian/mnt
 ln -s /proc/self/fd /dev/fd
 ln -s /proc/self/fd/2 /dev/stderr
