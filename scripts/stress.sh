@@ -114,13 +114,12 @@ run_row() {
 		case $name in
 		many_*) measuring+=("$name=$size") ;;
 		failed_* | *load* | hibernate) racing+=("$name=$size") ;;
-		*) racing+=("$name=$size") counting+=("$name=${chosen:-$(((size + 4) / 5))}") ;;
+		*) racing+=("$name=$size") counting+=("$name=$(((size + 4) / 5))") ;;
 		esac
 	done
-	[[ ${ICOUNT-} == 0 ]] || boot "$1" "$2" 4 off "${racing[@]}"
-	[[ ${ICOUNT-} != off ]] || return 0
-	boot "$1" "$2" 4 0 "${counting[@]}"
-	boot "$1" "$2" 1 0 "${measuring[@]}"
+	boot "$1" "$2" 4 "${ICOUNT:-off}" "${racing[@]}"
+	[[ ${ICOUNT-} ]] || boot "$1" "$2" 4 0 "${counting[@]}"
+	[[ ${ICOUNT-} == off ]] || boot "$1" "$2" 1 0 "${measuring[@]}"
 }
 
 case $* in
