@@ -178,20 +178,22 @@ static void sample_a_cpu(void)
 }
 
 /* Goes up before the switch is turned off, and after it is turned on: so it is even while on. */
-static atomic_uint *access_epoch;
+static struct {
+	atomic_uint epoch;
+} *user_access;
 static sigjmp_buf on_trap;
 
 void set_user_access(bool allowed)
 {
-	if (!access_epoch) {
-		access_epoch = shared_memory(sizeof(*access_epoch));
-		*access_epoch = 1;
+	if (!user_access) {
+		user_access = shared_memory(sizeof(*user_access));
+		user_access->epoch = 1;
 	}
 	if (!allowed)
-		*access_epoch |= 1;
+		user_access->epoch |= 1;
 	write_text(USER_ACCESS, allowed ? "1" : "0");
 	if (allowed)
-		*access_epoch += *access_epoch & 1;
+		user_access->epoch += user_access->epoch & 1;
 }
 
 static void trapped(int signal)
@@ -221,7 +223,7 @@ static void read_between_system_calls(struct reader *reader, struct watch *count
 
 static void read_unless_switched_off(struct reader *reader, struct watch *counter)
 {
-	unsigned int epoch = *access_epoch;
+	unsigned int epoch = user_access->epoch;
 	long switches = context_switches();
 
 	/* A context switch brings the page and the access up to date. */
@@ -230,7 +232,7 @@ static void read_unless_switched_off(struct reader *reader, struct watch *counte
 
 	if (!sigsetjmp(on_trap, 1))
 		read_between_system_calls(reader, counter);
-	else if (epoch % 2 == 0 && epoch == *access_epoch)
+	else if (epoch % 2 == 0 && epoch == user_access->epoch)
 		fail("a direct read trapped although the switch stayed on");
 }
 
