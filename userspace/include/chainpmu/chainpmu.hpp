@@ -9,6 +9,7 @@
 
 #include <chainpmu/branch_entry.hpp>
 #include <chainpmu/branch_filter.hpp>
+#include <chainpmu/catalogue.hpp>
 #include <chainpmu/count.hpp>
 #include <chainpmu/counter.hpp>
 #include <chainpmu/data_source.hpp>

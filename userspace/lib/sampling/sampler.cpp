@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include "errors.hpp"
-#include "modifiers.hpp"
 #include "names.hpp"
 #include "opened_events.hpp"
 #include "sample_buffer.hpp"
 
 #include <chainpmu/sampler.hpp>
+#include <linux/chainpmu.h>
 
 #include <poll.h>
 #include <unistd.h>
@@ -41,23 +41,14 @@ void check(const sampling& sampling, const options& options)
 }
 
 // The module has only counters, so what needs more goes to the kernel's own PMUs, if there are any.
-std::vector<pmu> choose_pmus(const event& event, const sampling& sampling,
-                             const detail::machine& machine)
+std::vector<pmu> choose_pmus(const event& event, const sampling& sampling, detail::machine machine)
 {
-    if (detail::is_software(detail::without_modifiers(event))) {
-        return {};
-    }
-    for (const pmu& named : machine.pmus) {
-        if (event.name().starts_with(named.name + '/')) {
-            return {named};
-        }
-    }
-
-    std::vector<pmu> others = machine.pmus;
-    std::erase_if(others, [](const pmu& core) { return core.is_module(); });
-
     const bool needs_more = sampling.branches || sampling.memory || sampling.precision > 0;
-    return needs_more && !others.empty() ? others : machine.best_pmus();
+    const bool names_module = event.name().starts_with(CHAINPMU_NAME "/");
+    if (needs_more && !names_module && machine.pmus.size() > 1) {
+        std::erase_if(machine.pmus, [](const pmu& core) { return core.is_module(); });
+    }
+    return detail::pmus_for({event}, machine);
 }
 
 // The kernel maps no buffer for an inherited event unless that is tied to a CPU.

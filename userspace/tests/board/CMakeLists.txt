@@ -6,7 +6,8 @@ add_library(board_support OBJECT support.cpp tap_main.cpp)
 target_link_libraries(board_support PUBLIC chainpmu_static GTest::gtest)
 target_link_options(board_support PUBLIC -static -s)
 
-add_executable(library_test counter_test.cpp profile_test.cpp target_test.cpp)
+add_executable(library_test counter_test.cpp profile_test.cpp sampler_test.cpp target_test.cpp)
+target_include_directories(library_test PRIVATE ${PROJECT_BINARY_DIR}/generated)
 add_executable(without_module without_module_test.cpp)
 
 foreach(program library_test without_module)

@@ -61,6 +61,20 @@ int capability(const std::string& name)
     return value;
 }
 
+bool has_direct_reads()
+{
+    return access(CHAINPMU_SYSFS_DIR "/caps/direct_reads", F_OK) == 0;
+}
+
+std::optional<setting> set_user_access(bool allowed)
+{
+    if (!has_direct_reads()) {
+        return std::nullopt;
+    }
+    return std::optional<setting>(std::in_place, "/proc/sys/kernel/perf_user_access",
+                                  allowed ? "1" : "0");
+}
+
 unsigned EachMethod::events_that_fit()
 {
     return static_cast<unsigned>(capability("counters") /

@@ -64,6 +64,11 @@ bool passes_in_child(const std::function<void()>& checks);
 
 int capability(const std::string& name);
 
+// Linux 5.10 has none, nor has a kernel without the in-tree driver.
+bool has_direct_reads();
+// Empty where there is no such switch.
+std::optional<setting> set_user_access(bool allowed);
+
 // Runs each test with direct reads and without, with pairs and without.
 class EachMethod : public testing::TestWithParam<std::tuple<bool, bool>> {
 protected:
@@ -71,7 +76,9 @@ protected:
     static bool chained() { return std::get<1>(GetParam()); }
     static unsigned events_that_fit();
 
+    void SetUp() override { REQUIRE(!direct() || has_direct_reads(), "direct-reads"); }
+
     const stay_on_cpu pinned;
-    const setting user_access{"/proc/sys/kernel/perf_user_access", direct() ? "1" : "0"};
+    const std::optional<setting> user_access = set_user_access(direct());
     chainpmu::options options{.chained = chained()};
 };

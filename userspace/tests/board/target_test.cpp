@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "support.hpp"
 
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include <atomic>
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 namespace {
@@ -57,8 +59,11 @@ private:
 TEST(Target, AnotherProcessWithItsThreadsAndOptionallyChildren)
 {
     const stay_on_cpu pinned;
+    utsname kernel{};
+    uname(&kernel);
 
-    for (const bool children : {false, true}) {
+    for (const bool children : {true, false}) {
+        REQUIRE(children || strverscmp(kernel.release, "5.13") >= 0, "inherit-thread");
         const workers process;
         chainpmu::counter counter({.target = target::process(process.pid()), .children = children},
                                   "instructions");
@@ -114,12 +119,12 @@ TEST(Target, MissingOnesAreNamed)
 TEST(Target, AnUnprivilegedUserCountsOrIsToldTheSysctl)
 {
     const setting paranoid("/proc/sys/kernel/perf_event_paranoid", "2");
-    const setting user_access("/proc/sys/kernel/perf_user_access", "1");
+    const std::optional<setting> user_access = set_user_access(true);
 
     EXPECT_TRUE(passes_in_child([] {
         ASSERT_EQ(setuid(65534), 0);
         chainpmu::counter counter("instructions");
-        EXPECT_TRUE(counter.method().direct);
+        EXPECT_EQ(counter.method().direct, has_direct_reads());
         EXPECT_EQ(iterations_in(counter.measure([] { spin(100); })), 100);
 
         EXPECT_TRUE(throws(EACCES, {"sysctl kernel.perf_event_paranoid=1"},
