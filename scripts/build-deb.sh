@@ -19,7 +19,7 @@ lock "$directory.lock"
 rm -rf "$directory"
 mkdir -p "$tree"
 # A copy, so that nothing is built among the sources and nothing built is packed.
-module_sources | tar -c -C "$top" -T - debian dkms.conf userspace Documentation README.md |
+module_sources | tar -c -C "$top" -T - debian dkms.conf userspace Documentation LICENSES README.md |
 	tar -x -C "$tree"
 
 progress "Building the Debian packages"
