@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
 # usage: installed_copy.sh BUILD_DIR
-# Installs the library, and builds the examples against that copy in each way that users can.
+# Installs everything, and builds the examples against that copy in each way that users can.
 
 set -euxo pipefail
 
@@ -12,6 +12,10 @@ trap 'rm -rf "$work"' EXIT
 cmake --install "$1" --prefix "$work/prefix"
 library=$(find "$work/prefix" -name libchainpmu.so)
 libdir=$(dirname "$library")
+
+"$work/prefix/bin/chainpmu" --version
+test -s "$work/prefix/share/man/man1/chainpmu-stat.1"
+test -s "$work/prefix/share/bash-completion/completions/chainpmu"
 
 readelf -d "$library" | grep -F 'soname: [libchainpmu.so.1]'
 exports=$(nm -DC --defined-only "$library")

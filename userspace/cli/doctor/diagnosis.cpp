@@ -186,7 +186,7 @@ private:
             add("driver.partial", problem,
                 "The kernel's own driver (" + in_tree_names() + ") leaves out " +
                     name_cpus(lacking) + ", where nothing is counted.",
-                load_module());
+                module_would_help() ? load_module() : "sudo dmesg | grep -i pmu");
         } else if (machine_.in_tree.size() > 1 && module_would_help()) {
             add("driver.clusters", warning,
                 "The kernel's own driver has a PMU for each cluster (" + in_tree_names() +

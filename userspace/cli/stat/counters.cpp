@@ -5,7 +5,9 @@
 #include "frame/output.hpp"
 #include "frame/sysfs.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -27,15 +29,33 @@ bool may_count_kernel()
     }
 }
 
-// Only on demand, because the commands of later runs inherit it.
-bool raise_descriptor_limit()
-{
-    rlimit limit{};
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) {
-        return false;
+// Only while it lives, because the commands of later runs would inherit it.
+class raised_descriptor_limit {
+public:
+    raised_descriptor_limit()
+    {
+        getrlimit(RLIMIT_NOFILE, &original_);
+        const rlimit raised{original_.rlim_max, original_.rlim_max};
+        setrlimit(RLIMIT_NOFILE, &raised);
     }
-    limit.rlim_cur = limit.rlim_max;
-    return setrlimit(RLIMIT_NOFILE, &limit) == 0;
+    raised_descriptor_limit(const raised_descriptor_limit&) = delete;
+    raised_descriptor_limit& operator=(const raised_descriptor_limit&) = delete;
+    ~raised_descriptor_limit() { setrlimit(RLIMIT_NOFILE, &original_); }
+
+private:
+    rlimit original_{};
+};
+
+// With none to spare, sysfs and procfs look empty, and any event seems unsupported.
+void check_for_spare_descriptor()
+{
+    const int spare = ::open("/", O_PATH | O_CLOEXEC);
+    if (spare < 0) {
+        throw std::system_error(errno, std::generic_category(),
+                                "each event takes a descriptor for each CPU or thread; raise "
+                                "'ulimit -Hn'");
+    }
+    close(spare);
 }
 
 bool names_levels(const listed_event& event)
@@ -62,6 +82,7 @@ void add_interval(reading& sum, const count& previous, const count& now)
 counters::counters(const std::vector<listed_group>& groups, const std::vector<target>& targets,
                    const options& options)
 {
+    const raised_descriptor_limit limit;
     chainpmu::options chosen = options;
     chosen.kernel = may_count_kernel();
 
@@ -82,7 +103,8 @@ counters::counters(const std::vector<listed_group>& groups, const std::vector<ta
     }
 
     for (std::size_t member = 0; member < blank_.size(); ++member) {
-        auto& [event, status, count, scaled, enabled, running] = blank_[member];
+        listed_event& event = blank_[member].event;
+        const stat::status status = blank_[member].status;
         if (status == status::not_permitted && sets_.empty()) {
             throw std::runtime_error(excuses_[member]);
         }
@@ -132,14 +154,8 @@ event_set counters::open(const std::vector<std::size_t>& members, const options&
         events.emplace_back(modifiers.empty() ? name : std::string(name).append(":" + modifiers));
     }
 
-    try {
-        return event_set(events, options);
-    } catch (const std::system_error& error) {
-        if (error.code().value() != EMFILE || !raise_descriptor_limit()) {
-            throw;
-        }
-        return event_set(events, options);
-    }
+    check_for_spare_descriptor();
+    return event_set(events, options);
 }
 
 void counters::keep(event_set set, const std::vector<std::size_t>& members)

@@ -91,6 +91,9 @@ listed_event parse_event(const std::string& item, const std::string& group_lette
 {
     const bool has_terms = item.find('/') != std::string::npos;
     const std::size_t end = has_terms ? item.find('/', item.find('/') + 1) + 1 : item.find(':');
+    if (end == 0) {
+        refuse(item, "a name is missing");
+    }
     const std::string own_letters = letters_in(item, end);
 
     listed_event event{.name = item.substr(0, end), .modifiers = "", .label = item};
@@ -99,7 +102,7 @@ listed_event parse_event(const std::string& item, const std::string& group_lette
         if (is_own || group_letters.find(letter) != std::string::npos) {
             event.modifiers += letter;
             if (!is_own) {
-                event.label += std::string(event.label == event.name && !has_terms ? ":" : "");
+                event.label += event.label == event.name && !has_terms ? ":" : "";
                 event.label += letter;
             }
         }

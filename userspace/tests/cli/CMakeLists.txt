@@ -6,5 +6,15 @@ target_compile_definitions(command_support PUBLIC
   CHAINPMU_COMMAND_PATH="$<TARGET_FILE:chainpmu_command>")
 target_link_libraries(command_support PUBLIC chainpmu_cli GTest::gtest_main)
 add_dependencies(command_support chainpmu_command)
-add_dependencies(host_tests chainpmu_command)
+
+add_executable(command_tests command_test.cpp parts_test.cpp)
+target_compile_definitions(command_tests PRIVATE
+  COMPLETION_SCRIPT="${PROJECT_SOURCE_DIR}/cli/completion.bash"
+  MAN_FOLDER="${PROJECT_SOURCE_DIR}/../Documentation/man")
+# They spend their time in other processes, so optimising them only slows the build.
+target_compile_options(command_tests PRIVATE -O0)
+target_link_libraries(command_tests PRIVATE command_support)
+gtest_discover_tests(command_tests PROPERTIES TIMEOUT 60)
+add_dependencies(host_tests command_tests)
+
 add_subdirectory(recordings)

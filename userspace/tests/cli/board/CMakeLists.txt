@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: MIT
+# Scripts that print TAP, for selftests/run.sh. They go beside the static command.
+set(folder ${PROJECT_BINARY_DIR}/board/tests)
+configure_file(command_test.sh ${folder}/command_test COPYONLY)
+configure_file(command_without_module.sh ${folder}/command_without_module COPYONLY)
+configure_file(command_support.sh ${folder}/command_support.sh COPYONLY)

@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=sh
+# For the command's tests on the boards. They run in the selftests' folder.
+
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+
+second_cpu=/sys/devices/system/cpu/cpu1/online
+
+board_has() {
+	case " ${BOARD_HAS-} " in
+	*" $1 "*) ;;
+	*) return 1 ;;
+	esac
+}
+
+# Only on an emulated board is the right answer known beforehand.
+needs_known_board() {
+	[ -n "${BOARD_HAS-}" ] || needs known-board
+}
+
+# usage: with_setting FILE VALUE COMMAND...
+with_setting() (
+	file=$1 original=$(cat "$1")
+	trap 'echo "$original" >"$file"' EXIT
+	echo "$2" >"$file"
+	shift 2
+	"$@"
+)
+
+with_every_cpu() {
+	if board_has hotplug; then
+		with_setting "$second_cpu" 1 "$@"
+	else
+		"$@"
+	fi
+}
+
+# usage: as_nobody PARANOID COMMAND...
+as_nobody() {
+	level=$1
+	shift
+	with_setting /proc/sys/kernel/perf_event_paranoid "$level" nsenter -S 65534 -G 65534 "$@"
+}
+
+# usage: diagnosis [WRAPPER...]; prints the ids of the findings, and then the exit status.
+diagnosis() {
+	{ "$@" ./chainpmu doctor --csv && echo 0 || echo $?; } | sed 1d | cut -d, -f1 | xargs
+}
+
+# The finding on the interrupt of the kernel's own driver, if there is that driver.
+interrupt_finding() {
+	if board_has in-tree-interrupt; then
+		echo " interrupt.arrives"
+	elif board_has in-tree; then
+		echo " interrupt.dead"
+	fi
+}
+
+# Prints the counts of a program of exactly a million instructions on one line.
+counts() {
+	./chainpmu stat -x, "$@" ./known_program 2>&1 | cut -d, -f1 | xargs
+}

@@ -1,0 +1,74 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# shellcheck disable=SC2317 # run_tests calls the functions
+# chainpmu doctor and chainpmu stat, with the module loaded.
+
+# shellcheck source=userspace/tests/cli/board/command_support.sh
+. ./command_support.sh
+
+# What doctor must say about the board itself, whoever asks.
+board_findings() {
+	case $BOARD in
+	no-node) driver=module sampling=unnamed ;;
+	dead-irq-owner) driver=module sampling=dead ;;
+	*owner) driver=module sampling=interrupt ;;
+	partial) driver=mixed sampling=shared ;;
+	*) driver=shared sampling=shared ;;
+	esac
+	echo "pmu.known driver.$driver$(interrupt_finding) sampling.$sampling"
+}
+
+with_direct_reads() {
+	with_setting /proc/sys/kernel/perf_user_access "$@"
+}
+
+doctor_tells_root_about_the_board() {
+	needs_known_board
+	expect "$(board_findings) access.privileged direct.off loop.right 0" \
+		"$(with_every_cpu with_direct_reads 0 diagnosis)"
+}
+
+doctor_tells_an_ordinary_user_the_same() {
+	needs_known_board
+	expect "$(board_findings) access.user-mode direct.allowed loop.right 0" \
+		"$(with_every_cpu with_direct_reads 1 diagnosis as_nobody 2)"
+}
+
+stat_counts_every_spelling_exactly_from_exec() {
+	expect "1000000 1000000 1000000 1000000 1000000" "$(counts -e instructions:u,INST_RETIRED:u \
+		-e '{r08,chainpmu/event=0x08,long/}:u' -e chainpmu_instructions:u)"
+}
+
+stat_keeps_the_privilege_levels_of_a_group_apart() {
+	# shellcheck disable=SC2046 # one word for each count
+	set -- $(counts -e '{instructions:u,instructions:k,instructions:uk}')
+	expect 1000000 "$1"
+	test "$2" -gt 0
+	test "$3" -gt "$1"
+}
+
+stat_falls_back_to_user_mode() {
+	needs_known_board
+	expect "1000000,,instructions:u <not permitted>,,context-switches" \
+		"$(as_nobody 2 ./chainpmu stat -x, -e instructions,context-switches ./known_program 2>&1 |
+			cut -d, -f1-3 | xargs)"
+}
+
+many_events() {
+	seq -s, 32 | sed 's/[0-9][0-9]*/instructions/g'
+}
+
+stat_shows_the_coverage_of_events_that_take_turns() {
+	./chainpmu stat -e "$(many_events)" dd if=/dev/zero of=/dev/null bs=1 count=20000 2>&1 |
+		grep -m 1 '% coverage)$'
+}
+
+stat_splits_only_a_weak_group() {
+	counts -e "{$(many_events)}" | grep 'cannot be on the counters all at once'
+	counts -e "{$(many_events)}:uW" | grep -E '[0-9]{6}'
+}
+
+run_tests doctor_tells_root_about_the_board doctor_tells_an_ordinary_user_the_same \
+	stat_counts_every_spelling_exactly_from_exec stat_keeps_the_privilege_levels_of_a_group_apart \
+	stat_falls_back_to_user_mode stat_shows_the_coverage_of_events_that_take_turns \
+	stat_splits_only_a_weak_group

@@ -1,0 +1,49 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# shellcheck disable=SC2317 # run_tests calls the functions
+# chainpmu doctor and chainpmu stat, before the module is loaded.
+
+# shellcheck source=userspace/tests/cli/board/command_support.sh
+. ./command_support.sh
+
+doctor_finds_what_is_wrong_with_the_board() {
+	needs_known_board
+	root="access.privileged direct.unavailable"
+	in_tree="pmu.measured pmu.unknown"
+
+	case $BOARD in
+	no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested 1" ;;
+	*owner) expected="pmu.unknown driver.unbound $root loop.untested 1" ;;
+	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right 1" ;;
+	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right 1" ;;
+	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right 1" ;;
+	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right 0" ;;
+	esac
+	expect "$expected" "$(with_every_cpu diagnosis)"
+}
+
+doctor_says_what_a_barred_user_cannot_tell() {
+	needs_known_board
+	untested=''
+	! board_has in-tree || untested='interrupt.untested '
+
+	diagnosis as_nobody 3 | grep " ${untested}access.denied direct.unavailable loop.untested 1$"
+}
+
+doctor_knows_why_the_module_refused_to_load() {
+	board_has no-pmu || needs no-pmu
+	/sbin/insmod chainpmu.ko 2>/dev/null || :
+	diagnosis | grep '^pmu.absent .* 1$'
+}
+
+stat_counts_with_the_in_tree_driver_or_says_that_it_cannot() {
+	needs_known_board
+	expected="<not supported>"
+	! board_has in-tree || expected=1000000
+
+	expect "$expected $expected" "$(counts -e instructions:u,r08:u)"
+}
+
+run_tests doctor_finds_what_is_wrong_with_the_board doctor_says_what_a_barred_user_cannot_tell \
+	doctor_knows_why_the_module_refused_to_load \
+	stat_counts_with_the_in_tree_driver_or_says_that_it_cannot

@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: MIT
+// The built command, with software events, which every machine has.
+#include "run_command.hpp"
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include <unistd.h>
+
+using nlohmann::json;
+
+namespace {
+
+testing::AssertionResult has(const std::string& text, const std::string& part)
+{
+    return testing::AssertionResult(text.find(part) != std::string::npos)
+           << "looked for '" << part << "' in:\n"
+           << text;
+}
+
+testing::AssertionResult fails(const std::vector<std::string>& arguments, int status,
+                               const std::string& cause)
+{
+    const outcome result = run_chainpmu(arguments);
+    return testing::AssertionResult(result.status == status && result.out.empty() &&
+                                    result.err.starts_with("chainpmu: ") && has(result.err, cause))
+           << result;
+}
+
+std::string completions(const std::string& words)
+{
+    return run_script("source '" COMPLETION_SCRIPT "'; COMP_WORDS=(chainpmu " + words + R"()
+        COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _chainpmu chainpmu; echo -n "${COMPREPLY[*]}")")
+        .out;
+}
+
+TEST(Command, PrintsItsVersion)
+{
+    EXPECT_EQ(run_chainpmu({"--version"}).out, "chainpmu " CHAINPMU_VERSION "\n");
+}
+
+TEST(Command, EveryCommandHasExamplesAndAManPageWithItsOptions)
+{
+    const outcome result = run_script(R"(
+        check() {
+            local page=$MAN/chainpmu${1:+-$1}.1 option next
+            chainpmu "$@" --help | grep -q '^Examples:' || echo "$* has no examples"
+            for option in $(chainpmu --complete "$@" -- | grep '^--'); do
+                [[ $option == --help ]] || sed 's/\\-/-/g' "$page" | grep -qe "$option" ||
+                    echo "$page lacks $option"
+            done
+            for next in $(chainpmu "$@" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
+                echo "$next" >&2
+                check "$@" "$next"
+            done
+        }
+        MAN=')" MAN_FOLDER "'; check");
+
+    EXPECT_EQ(result.out, "");
+    EXPECT_TRUE(has(result.err, "doctor\nstat\n"));
+}
+
+TEST(Command, AWrongCommandLineGivesStatusTwo)
+{
+    EXPECT_EQ(run_chainpmu({}).status, 2);
+    EXPECT_TRUE(fails({"st\033at"}, 2, R"(unknown command 'st\x1bat')"));
+    EXPECT_TRUE(fails({"doctor", "extra"}, 2, "extra"));
+    EXPECT_TRUE(fails({"doctor", "--json", "--csv"}, 2, "excludes"));
+}
+
+TEST(Command, ReportsAFullDisk)
+{
+    const outcome result = run_script("chainpmu --help >/dev/full");
+    EXPECT_EQ(result.status, 1);
+    EXPECT_TRUE(has(result.err, "No space left"));
+}
+
+TEST(Command, ColoursOnlyATerminal)
+{
+    const auto on_terminal = [](const std::string& environment) {
+        return run_script("TERM=xterm NO_COLOR= " + environment +
+                          " script -qc 'chainpmu doctor' /dev/null")
+            .out;
+    };
+
+    EXPECT_TRUE(has(on_terminal(""), "\033["));
+    EXPECT_FALSE(has(on_terminal("NO_COLOR=1"), "\033"));
+    EXPECT_FALSE(has(on_terminal("TERM=dumb"), "\033"));
+    EXPECT_FALSE(has(run_script("TERM=xterm chainpmu doctor").out, "\033"));
+}
+
+TEST(Command, BashCompletesWhatIsDeclared)
+{
+    const scratch_folder folder;
+    folder.write("a file", "");
+
+    EXPECT_EQ(completions("do"), "doctor");
+    EXPECT_EQ(completions("stat --no"), "--no-inherit --no-scale");
+    EXPECT_EQ(completions("stat -e cycles,task"), "cycles,task_clock");
+    EXPECT_EQ(completions("stat --output = " + folder.path("a")), folder.path("a file"));
+    EXPECT_EQ(completions("stat -r 3 -- chainpm"), "chainpmu");
+    EXPECT_EQ(completions("stat ls " + folder.path("a")), folder.path("a file"));
+}
+
+TEST(Doctor, ItsStatusFollowsItsFindingsAndEachFaultHasACommand)
+{
+    const outcome result = run_chainpmu({"doctor", "--json"});
+    const json report = json::parse(result.out);
+
+    bool healthy = true;
+    for (const json& finding : report.at("findings")) {
+        healthy = healthy && finding["verdict"] != "problem";
+        EXPECT_TRUE(finding["verdict"] == "ok" || finding["verdict"] == "note" ||
+                    finding["fix"].is_string())
+            << finding;
+    }
+    EXPECT_GE(report["findings"].size(), 4);
+    EXPECT_EQ(report["healthy"], healthy);
+    EXPECT_EQ(result.status, healthy ? 0 : 1);
+}
+
+TEST(StatArguments, AreRefusedWithTheirCause)
+{
+    EXPECT_TRUE(fails({"stat"}, 2, "nothing to count"));
+    EXPECT_TRUE(fails({"stat", "--bogus", "true"}, 2, "--bogus"));
+    EXPECT_TRUE(fails({"stat", "-r", "0", "true"}, 2, "from 1 to"));
+    EXPECT_TRUE(fails({"stat", "-I", "1s", "true"}, 2, "not '1s'"));
+    EXPECT_TRUE(fails({"stat", "-r", "2", "-a"}, 2, "needs a command"));
+    EXPECT_TRUE(fails({"stat", "-C", "3-1", "true"}, 2, "a list such as"));
+    EXPECT_TRUE(fails({"stat", "-C", "8000", "true"}, 2, "CPU 8000 is not online"));
+    EXPECT_TRUE(fails({"stat", "-p", "", "true"}, 2, "process IDs"));
+    EXPECT_TRUE(fails({"stat", "-p", "1", "-a"}, 2, "excludes"));
+    EXPECT_TRUE(fails({"stat", "-x", "", "true"}, 2, "cannot be empty"));
+    EXPECT_TRUE(fails({"stat", "-p", "99999999"}, 1, "No such process"));
+    EXPECT_TRUE(fails({"stat", "-o", "/nowhere/x", "echo"}, 1, "cannot write to '/nowhere/x'"));
+}
+
+class Stat : public testing::Test {
+protected:
+    void SetUp() override
+    {
+        const outcome result = run_chainpmu({"doctor", "--csv"});
+        if (has(result.out, "access.denied") || has(result.out, "access.blocked") ||
+            has(result.out, "access.no-perf")) {
+            GTEST_SKIP() << "this user cannot call perf_event_open";
+        }
+    }
+
+    // Runs the script in a folder of its own.
+    [[nodiscard]] outcome in_folder(const std::string& script) const
+    {
+        return run_script("cd " + folder.path() + '\n' + script);
+    }
+
+    static json report_of(const std::string& arguments)
+    {
+        return json::parse(run_script("chainpmu stat --json " + arguments).err);
+    }
+
+    const scratch_folder folder;
+};
+
+TEST_F(Stat, CountsTheDefaultEventsOnStandardError)
+{
+    const outcome result = run_chainpmu({"stat", "cat"}, "input");
+
+    EXPECT_EQ(result.status, 0);
+    EXPECT_EQ(result.out, "input");
+    for (const char* part : {"task-clock", "CPUs utilized", "instructions", "time elapsed"}) {
+        EXPECT_TRUE(has(result.err, part));
+    }
+}
+
+TEST_F(Stat, LeavesTheCommandsArgumentsAlone)
+{
+    EXPECT_EQ(run_chainpmu({"stat", "printf", "%s|", "-e", "[a,b]", "--", "", "--help", "$x"}).out,
+              "-e|[a,b]|--||--help|$x|");
+    EXPECT_EQ(run_chainpmu({"stat", "--", "echo", "--", "++"}).out, "-- ++\n");
+}
+
+TEST_F(Stat, GivesTheCommandNoDescriptorOrBlockedSignal)
+{
+    const std::string look = "sh -c 'ls /proc/self/fd; grep ^Sig[BI] /proc/self/status'";
+    EXPECT_EQ(in_folder("chainpmu stat -o counts " + look).out, in_folder(look).out);
+}
+
+TEST_F(Stat, PassesOnTheExitStatus)
+{
+    EXPECT_EQ(run_chainpmu({"stat", "sh", "-c", "exit 7"}).status, 7);
+    EXPECT_EQ(run_chainpmu({"stat", "sh", "-c", "kill -KILL $$"}).status, 137);
+    EXPECT_EQ(in_folder("chainpmu stat -r 2 sh -c '! mkdir once'").status, 1);
+    EXPECT_EQ(run_script("trap '' CHLD; exec chainpmu stat sh -c 'exit 7'").status, 7);
+    EXPECT_TRUE(fails({"stat", "--", "-missing"}, 127, "cannot run '-missing'"));
+    EXPECT_TRUE(fails({"stat", "/dev/null"}, 126, "Permission denied"));
+}
+
+TEST_F(Stat, DoesNotRunTheCommandAfterAMisspeltEvent)
+{
+    EXPECT_TRUE(fails({"stat", "-e", "page-fautls", "echo", "ran"}, 2, "page_faults"));
+}
+
+TEST_F(Stat, CountsChildrenUnlessToldNotTo)
+{
+    const std::string work = "-e page-faults sh -c 'for i in $(seq 20); do env true; done'";
+    const int with = report_of(work)["events"][0]["value"];
+    const int without = report_of("-i " + work)["events"][0]["value"];
+
+    EXPECT_GT(without, 0);
+    EXPECT_GT(with, without + 20 * 30);
+}
+
+TEST_F(Stat, RepeatsAndGivesTheSpread)
+{
+    const outcome result = in_folder("chainpmu stat -r 3 --json -e page-faults echo run");
+    const json report = json::parse(result.err);
+
+    EXPECT_EQ(result.out, "run\nrun\nrun\n");
+    EXPECT_EQ(report["runs"], 3);
+    EXPECT_EQ(report["events"][0]["values"].size(), 3);
+    EXPECT_TRUE(report["events"][0]["spread"]["percent"].is_number());
+}
+
+TEST_F(Stat, PrintsEachIntervalAsItEnds)
+{
+    // The command ends only once it has seen three reports.
+    const outcome result = in_folder("chainpmu stat -I 10 --json -e task-clock -o counts "
+                                     "sh -c 'until [ $(wc -l <counts) -ge 3 ]; do :; done'");
+    std::istringstream lines(folder.read("counts"));
+    std::vector<double> times;
+    for (std::string line; std::getline(lines, line);) {
+        times.push_back(json::parse(line)["time"]);
+    }
+
+    EXPECT_EQ(result.status, 0);
+    EXPECT_GE(times.size(), 4);
+    EXPECT_TRUE(std::is_sorted(times.begin(), times.end()));
+}
+
+TEST_F(Stat, CountsAProcessUntilItExits)
+{
+    const outcome result = in_folder(R"(
+        sh -c 'until [ -s counts ]; do :; done; env true' &
+        chainpmu stat -p $! -I 10 --csv -e page-faults -o counts
+        awk -F, 'NR > 1 { sum += $4 } END { exit sum < 30 }' counts)");
+    EXPECT_EQ(result.status, 0) << result << folder.read("counts");
+}
+
+TEST_F(Stat, CountsWholeCpusOrSaysWhoMay)
+{
+    const outcome result = run_script("chainpmu stat -a --json -e cpu-clock sleep 0.05");
+    if (result.status != 0) {
+        EXPECT_TRUE(has(result.err, "perf_event_paranoid=0"));
+        return;
+    }
+    EXPECT_GE(json::parse(result.err)["events"][0]["value"],
+              49'000'000 * sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+TEST_F(Stat, PrintsOnCtrlCAndLetsTheCommandFinish)
+{
+    const auto interrupt = [&](const std::string& script) {
+        folder.write("program", script + "\ntouch ready; while :; do sleep 0.01; done");
+        return in_folder(R"(rm -f ready; { until [ -e ready ]; do sleep 0.01; done; printf '\3'; } |
+            script -qec 'exec env --default-signal chainpmu stat -r 9 sh program' /dev/null)");
+    };
+
+    const outcome killed = interrupt("");
+    EXPECT_EQ(killed.status, 130);
+    EXPECT_TRUE(has(killed.out, "task-clock"));
+
+    const outcome graceful = interrupt("trap 'sleep 0.05; exit 5' INT");
+    EXPECT_EQ(graceful.status, 5);
+    EXPECT_TRUE(has(graceful.out, "task-clock"));
+}
+
+TEST_F(Stat, PrintsWhenTerminatedAndEndsTheCommand)
+{
+    // cat returns only once the command has let go of the pipe.
+    const outcome result = run_script(
+        "set -o pipefail; chainpmu stat sh -c 'kill $PPID; sleep 9 >&-; echo survived' | cat");
+    EXPECT_EQ(result.status, 143);
+    EXPECT_EQ(result.out, "");
+    EXPECT_TRUE(has(result.err, "task-clock"));
+}
+
+TEST_F(Stat, KeepsTheOutputFileUntilThereIsAReport)
+{
+    folder.write("counts", "precious\n");
+
+    EXPECT_EQ(in_folder("chainpmu stat -o counts ./missing").status, 127);
+    EXPECT_EQ(in_folder("chainpmu stat -o counts --append -x, -e task-clock cat counts").out,
+              "precious\n");
+    EXPECT_TRUE(folder.read("counts").starts_with("precious\n"));
+    EXPECT_TRUE(has(folder.read("counts"), ",msec,task-clock"));
+
+    EXPECT_EQ(in_folder("chainpmu stat -o counts true").status, 0);
+    EXPECT_FALSE(has(folder.read("counts"), "precious"));
+    EXPECT_TRUE(fails({"stat", "-o", "/dev/full", "true"}, 1, "No space left"));
+}
+
+TEST_F(Stat, TheCommandsNameStaysText)
+{
+    EXPECT_TRUE(has(run_chainpmu({"stat", "true", "\033[2J"}).err, R"('true \x1b[2J')"));
+    EXPECT_EQ(json::parse(run_chainpmu({"stat", "--json", "true", "\xff"}).err)["subject"],
+              "'true \ufffd'");
+}
+
+TEST_F(Stat, RaisesItsOwnLimitOnDescriptorsAsFarAsItMay)
+{
+    const std::string many = "; chainpmu stat -r 2 $(yes -- -etask-clock | head -n 64) ";
+
+    EXPECT_EQ(run_script("ulimit -Sn 32" + many + "sh -c 'ulimit -n'").out, "32\n32\n");
+    EXPECT_TRUE(has(run_script("ulimit -n 32" + many + "true").err, "raise 'ulimit -Hn'"));
+}
+
+} // namespace

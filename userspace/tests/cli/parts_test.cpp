@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: MIT
+// The command's parts, on inputs that no machine here produces.
+#include "doctor/diagnosis.hpp"
+#include "frame/command.hpp"
+#include "frame/sysfs.hpp"
+#include "frame/table.hpp"
+#include "stat/report.hpp"
+
+#include <gtest/gtest.h>
+
+namespace chainpmu::cli {
+namespace {
+
+TEST(Text, KeepsLettersAndEscapesWhatCouldDriveATerminal)
+{
+    EXPECT_EQ(printable("größe 日本 \\"), "größe 日本 \\");
+    EXPECT_EQ(printable("\033]0;\a\n\x7f"), R"(\x1b]0;\x07\x0a\x7f)");
+    EXPECT_EQ(printable("\xc2\x9b|\x9b|\xc0\x9b|\xed\xa0\x80|\xe2\x80"),
+              R"(\xc2\x9b|\x9b|\xc0\x9b|\xed\xa0\x80|\xe2\x80)");
+    EXPECT_EQ(printable(std::string{'\xe2', '\x80', '\xae'}), R"(\xe2\x80\xae)");
+}
+
+TEST(Table, AlignsByWidthOnTheScreen)
+{
+    table rows({{"name"}, {"n", table::align::right}, {"more"}});
+    rows.add({"日本語", "1", ""});
+    rows.add({"é\t", "100", "x"});
+
+    EXPECT_EQ(rows.text(), "name      n  more\n"
+                           "日本語    1\n"
+                           "é\\x09   100  x\n");
+}
+
+TEST(Table, CsvHasNoFormulas)
+{
+    EXPECT_EQ(csv_line({"=1+1", " @a", "-1.5", "-A1", "+1", "a,\"b\"", "a;=b", "\t=c", "a-b"}),
+              R"('=1+1,' @a,-1.5,'-A1,'+1,"a,""b""","a;=b",\x09=c,a-b)"
+              "\n");
+}
+
+TEST(Cpus, AreListedAsInSysfs)
+{
+    EXPECT_EQ(name_cpus(parse_cpus("8,0-2,3,10-11").value()), "CPUs 0-3,8,10-11");
+    for (const char* bad : {"", "1,", "-1", "1-", "2-1", "1-2-3", "a", "0-99999999999"}) {
+        EXPECT_FALSE(parse_cpus(bad)) << bad;
+    }
+}
+
+} // namespace
+
+namespace stat {
+namespace {
+
+TEST(EventList, FollowsPerf)
+{
+    const std::vector<listed_group> groups = parse_event_list(
+        "cycles:ppku, pmu/event=8,name=mine,long/u,{r11,pmu/event=1, long/,r08:k}:uW");
+
+    ASSERT_EQ(groups.size(), 3);
+    EXPECT_EQ(groups[0].events, (std::vector<listed_event>{{"cycles", "uk", "cycles:ppku"}}));
+    EXPECT_EQ(groups[1].events, (std::vector<listed_event>{{"pmu/event=8,long/", "u", "mine"}}));
+    EXPECT_EQ(groups[2].events,
+              (std::vector<listed_event>{{"r11", "u", "r11:u"},
+                                         {"pmu/event=1,long/", "u", "pmu/event=1, long/u"},
+                                         {"r08", "uk", "r08:ku"}}));
+    EXPECT_FALSE(groups[0].weak);
+    EXPECT_TRUE(groups[2].weak);
+}
+
+TEST(EventList, RefusesWhatIsMalformed)
+{
+    for (const char* bad : {"", "a,", "{}", "{a", "a}", "{a,{b}}", "a{b}", "{a}{b}", "pmu/a", "a:z",
+                            "sched:sched_switch", "pmu/a/b/c/", "{a/}/", "/{/}", ":u"}) {
+        EXPECT_THROW(parse_event_list(bad), usage_error) << bad;
+    }
+}
+
+reading counted(const std::string& event, std::uint64_t count)
+{
+    return {parse_event_list(event).at(0).events.at(0), status::counted, count, count, 100, 100};
+}
+
+std::string separated(const std::vector<measurement>& runs, bool scale = true)
+{
+    return separated_report(summarise(runs, scale), {}, ",");
+}
+
+TEST(Summary, DerivesRatiosFromEventsOfTheSameLevels)
+{
+    const measurement run{{counted("task-clock", 2'000'000), counted("chainpmu_cycles", 3'000'000),
+                           counted("cycles:u", 1'000'000), counted("INST_RETIRED:u", 2'500'000),
+                           counted("branches", 400), counted("branch-misses", 10)},
+                          0.004};
+
+    EXPECT_EQ(separated({run}), "2.00,msec,task-clock,100,100.00,0.500,CPUs utilized\n"
+                                "3000000,,chainpmu_cycles,100,100.00,1.500,GHz\n"
+                                "1000000,,cycles:u,100,100.00,500.000,M/sec\n"
+                                "2500000,,INST_RETIRED:u,100,100.00,2.500,insn per cycle\n"
+                                "400,,branches,100,100.00,200.000,K/sec\n"
+                                "10,,branch-misses,100,100.00,2.500,% of branches\n");
+}
+
+TEST(Summary, TheSpreadIsTheStandardErrorOfTheMean)
+{
+    // The deviation is 10, and 10 / sqrt(3) is 5.77.
+    EXPECT_EQ(
+        separated({{{counted("a", 90)}, 1}, {{counted("a", 100)}, 1}, {{counted("a", 110)}, 1}}),
+        "100,,a,5.77%,100,100.00,,\n");
+}
+
+TEST(Summary, KeepsAll64Bits)
+{
+    EXPECT_EQ(separated({{{counted("a", UINT64_MAX)}, 1}}),
+              "18446744073709551615,,a,100,100.00,,\n");
+}
+
+TEST(Summary, NeverRoundsCoverageUpToFull)
+{
+    const measurement run{
+        {{{"a", "", "a"}, status::counted, 999'999, 1'000'000, 1'000'000, 999'999},
+         {{"b", "", "=b"}, status::not_counted, 0, 0, 100, 0}},
+        1};
+
+    EXPECT_EQ(separated({run}), "1000000,,a,999999,99.99,,\n<not counted>,,'=b,0,0.00,,\n");
+    EXPECT_TRUE(separated({run}, false).starts_with("999999,"));
+}
+
+} // namespace
+} // namespace stat
+
+namespace doctor {
+namespace {
+
+// The boards test the rest.
+class Diagnosis : public testing::Test {
+protected:
+    Diagnosis()
+    {
+        machine.architecture = "aarch64";
+        machine.online = {0, 1};
+        machine.in_tree = {{"armv8_cortex_a55", {0, 1}}};
+        machine.paranoid = "2";
+    }
+
+    [[nodiscard]] finding find(const std::string& id) const
+    {
+        for (const finding& each : diagnose(machine, tried)) {
+            if (each.id == id) {
+                return each;
+            }
+        }
+        ADD_FAILURE() << "no finding " << id;
+        return {};
+    }
+
+    survey machine;
+    experiments tried;
+};
+
+TEST_F(Diagnosis, NamesTheCpusWhoseInterruptIsDead)
+{
+    tried.interrupts = {{0, true}, {1, false}};
+    machine.module_installed = true;
+
+    EXPECT_NE(find("interrupt.dead").text.find(" on CPU 1,"), std::string::npos);
+    EXPECT_EQ(find("interrupt.dead").fix, "sudo modprobe chainpmu");
+}
+
+TEST_F(Diagnosis, JudgesEachCpusLoop)
+{
+    tried.loops = {{0, {loop_instructions + 3, 500}}, {1, {0, 0}}};
+
+    EXPECT_TRUE(find("loop.right").text.starts_with("On CPU 0,"));
+    EXPECT_TRUE(find("loop.wrong").text.starts_with("On CPU 1,"));
+    EXPECT_EQ(find("loop.wrong").verdict, verdict::problem);
+}
+
+TEST_F(Diagnosis, TellsAContainersPolicyFromTheSetting)
+{
+    EXPECT_EQ(find("access.blocked").verdict, verdict::problem);
+    machine.paranoid = "4";
+    EXPECT_EQ(find("access.denied").fix, "sudo sysctl kernel.perf_event_paranoid=2");
+}
+
+TEST_F(Diagnosis, DoesNotRecommendTheModuleWhereItCannotLoad)
+{
+    machine.in_tree = {{"apple_icestorm_pmu", {0}}};
+    tried.interrupts = {{0, false}};
+
+    for (const finding& each : diagnose(machine, tried)) {
+        EXPECT_EQ(each.fix.find("insmod"), std::string::npos) << each.id;
+    }
+}
+
+} // namespace
+} // namespace doctor
+} // namespace chainpmu::cli
