@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
+#include <cstddef>
 
 namespace chainpmu::detail {
 namespace {
@@ -29,20 +31,13 @@ bool is_software_with_modifiers(const event& event)
     return is_software(without_modifiers(event));
 }
 
-// "armv8_pmuv3/event=8/" goes to that PMU, even if there is a better one.
-std::vector<pmu> choose_pmus(const std::vector<event>& events, const machine& machine)
+// By its place among the flags, since headers before Linux 5.13 have no name for it.
+void set_inherit_thread(perf_event_attr& attr)
 {
-    if (std::all_of(events.begin(), events.end(), is_software_with_modifiers)) {
-        return {};
-    }
-    for (const event& event : events) {
-        for (const pmu& core : machine.pmus) {
-            if (event.name().starts_with(core.name + '/')) {
-                return {core};
-            }
-        }
-    }
-    return machine.best_pmus();
+    constexpr unsigned int bit = 35;
+    auto* flags = reinterpret_cast<unsigned char*>(&attr) + offsetof(perf_event_attr, read_format) +
+                  sizeof(attr.read_format);
+    flags[bit / 8] |= std::endian::native == std::endian::little ? 1 << bit % 8 : 0x80 >> bit % 8;
 }
 
 // Naming the CPU is the one way to send a generic event to a cluster that every kernel has.
@@ -116,11 +111,11 @@ method choose_method(const std::vector<event>& events, const options& options,
 {
     method chosen;
     for (const pmu& core : cores) {
-        chosen.pmus.push_back(core.name);
+        chosen.pmus.push_back(core.label());
     }
     if (!cores.empty() && cores.front().is_module()) {
         chosen.direct = options.direct && machine.user_access && !options.children &&
-                        options.target.what == target::kind::this_thread &&
+                        options.target.what == target::kind::this_thread && cores.size() == 1 &&
                         std::none_of(events.begin(), events.end(), is_software_with_modifiers);
         chosen.chained = options.chained && cores.front().capability("chaining") == 1;
         chosen.timer = !chosen.chained && cores.front().capability("counter_width") == 32;
@@ -142,7 +137,9 @@ perf_event_attr make_attr(const event& event, const pmu* core, const options& op
     if (options.target.what != target::kind::cpu) {
         const bool whole_process = options.target.what == target::kind::process;
         attr.inherit = options.children || whole_process ? 1 : 0;
-        attr.inherit_thread = !options.children && whole_process ? 1 : 0;
+        if (whole_process && !options.children) {
+            set_inherit_thread(attr);
+        }
         // Apple's driver insists, and a guest is no part of the task that runs it.
         attr.exclude_guest = 1;
         attr.enable_on_exec = options.start_on_exec ? 1 : 0;
@@ -172,7 +169,7 @@ std::vector<pid_t> tasks_of(const target& target)
 opened_events::opened_events(const std::vector<event>& events, const options& options,
                              const machine& machine)
 {
-    const std::vector<pmu> cores = choose_pmus(events, machine);
+    const std::vector<pmu> cores = pmus_for(events, machine);
     method_ = choose_method(events, options, machine, cores);
     const std::vector<plan> plans = make_plans(events, options, cores, method_);
 

@@ -304,6 +304,8 @@ private:
 
     void check_direct_reads()
     {
+        const bool possible =
+            machine_.capability("direct_reads") == "1" && !machine_.user_access.empty();
         const bool used = std::any_of(tried_.loops.begin(), tried_.loops.end(),
                                       [](const auto& loop) { return loop.second.direct; });
 
@@ -311,13 +313,13 @@ private:
             add("direct.unavailable", note,
                 "Without the module, libchainpmu reads counters with a system call.",
                 module_would_help() ? load_module() : "");
-        } else if (machine_.user_access == "1") {
+        } else if (machine_.user_access == "1" && possible) {
             add("direct.allowed", ok,
                 std::string("Programs may read their counters directly") +
                     (used ? ", as the loop below did." : "."));
-        } else if (machine_.user_access.empty()) {
+        } else if (!possible) {
             add("direct.unavailable", note,
-                "This kernel has no kernel.perf_user_access, so each read is a system call.",
+                "This kernel cannot allow direct reads, so each read is a system call.",
                 "sudo dmesg | grep chainpmu:");
         } else {
             add("direct.off", note, "Direct reads are off, so each read is a system call.",

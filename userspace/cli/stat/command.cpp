@@ -3,6 +3,7 @@
 
 #include "counters.hpp"
 #include "destination.hpp"
+#include "events/selection.hpp"
 #include "frame/sysfs.hpp"
 #include "report.hpp"
 #include "waiter.hpp"
@@ -255,6 +256,7 @@ int run(const arguments& given)
     if (given.text("--field-separator") == "") {
         throw usage_error("--field-separator cannot be empty");
     }
+    choose_tables(given);
     return session(given).run();
 }
 
@@ -273,6 +275,9 @@ command stat_command()
                          .repeats = true,
                          .suggest = event_names},
                         {.names = "-d,--detailed", .help = "Count cache loads and misses too"},
+                        {.names = "--tables",
+                         .value = "DIR",
+                         .help = "Event tables to use instead of those installed"},
                         {.names = "-a,--all-cpus", .help = "Count on every CPU"},
                         {.names = "-C,--cpu",
                          .value = "CPUS",

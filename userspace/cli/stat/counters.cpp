@@ -5,6 +5,8 @@
 #include "frame/output.hpp"
 #include "frame/sysfs.hpp"
 
+#include <chainpmu/catalogue.hpp>
+
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -199,7 +201,13 @@ void counters::add_notes_on(std::size_t member)
                          [&](const std::string& note) { return note.ends_with(reason); })) {
             notes_.push_back(excuse);
         }
-    } else if (!missing_cpus_[member].empty()) {
+        return;
+    }
+
+    if (const std::string caveat = event_caveat(blank.event.name); !caveat.empty()) {
+        notes_.push_back(in_quotes(blank.event.label) + ": " + caveat);
+    }
+    if (!missing_cpus_[member].empty()) {
         notes_.push_back(in_quotes(blank.event.label) + " is not counted on " +
                          name_cpus(missing_cpus_[member]) + ": see 'chainpmu doctor'");
     } else if (!excuse.empty()) {

@@ -36,11 +36,15 @@ with_every_cpu() {
 	fi
 }
 
+with_paranoid() {
+	with_setting /proc/sys/kernel/perf_event_paranoid "$@"
+}
+
 # usage: as_nobody PARANOID COMMAND...
 as_nobody() {
 	level=$1
 	shift
-	with_setting /proc/sys/kernel/perf_event_paranoid "$level" nsenter -S 65534 -G 65534 "$@"
+	with_paranoid "$level" nsenter -S 65534 -G 65534 "$@"
 }
 
 # usage: diagnosis [WRAPPER...]; prints the ids of the findings, and then the exit status.
@@ -59,5 +63,5 @@ interrupt_finding() {
 
 # Prints the counts of a program of exactly a million instructions on one line.
 counts() {
-	./chainpmu stat -x, "$@" ./known_program 2>&1 | cut -d, -f1 | xargs
+	./chainpmu stat -x, "$@" ./known_program 2>&1 | cut -d, -f1 | tr -d "'" | xargs
 }

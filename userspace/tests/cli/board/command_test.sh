@@ -18,19 +18,29 @@ board_findings() {
 	echo "pmu.known driver.$driver$(interrupt_finding) sampling.$sampling"
 }
 
+# usage: with_direct_reads 0|1 COMMAND...; where the kernel has that switch.
 with_direct_reads() {
-	with_setting /proc/sys/kernel/perf_user_access "$@"
+	if board_has direct-reads; then
+		with_setting /proc/sys/kernel/perf_user_access "$@"
+	else
+		shift
+		"$@"
+	fi
+}
+
+direct_finding() {
+	if board_has direct-reads; then echo "direct.$1"; else echo direct.unavailable; fi
 }
 
 doctor_tells_root_about_the_board() {
 	needs_known_board
-	expect "$(board_findings) access.privileged direct.off loop.right 0" \
-		"$(with_every_cpu with_direct_reads 0 diagnosis)"
+	expect "$(board_findings) access.privileged $(direct_finding off) loop.right 0" \
+		"$(with_every_cpu with_direct_reads 0 diagnosis with_paranoid 3)"
 }
 
 doctor_tells_an_ordinary_user_the_same() {
 	needs_known_board
-	expect "$(board_findings) access.user-mode direct.allowed loop.right 0" \
+	expect "$(board_findings) access.user-mode $(direct_finding allowed) loop.right 0" \
 		"$(with_every_cpu with_direct_reads 1 diagnosis as_nobody 2)"
 }
 
@@ -65,7 +75,8 @@ stat_shows_the_coverage_of_events_that_take_turns() {
 
 stat_splits_only_a_weak_group() {
 	counts -e "{$(many_events)}" | grep 'cannot be on the counters all at once'
-	counts -e "{$(many_events)}:uW" | grep -E '[0-9]{6}'
+	expect 32 "$(./chainpmu stat -x, -e "{$(many_events)}:uW" ./known_program 2>&1 |
+		grep -cE '^([0-9]+|<not counted>),,instructions:u,')"
 }
 
 run_tests doctor_tells_root_about_the_board doctor_tells_an_ordinary_user_the_same \

@@ -8,7 +8,7 @@
 
 doctor_finds_what_is_wrong_with_the_board() {
 	needs_known_board
-	root="access.privileged direct.unavailable"
+	root="access.all direct.unavailable"
 	in_tree="pmu.measured pmu.unknown"
 
 	case $BOARD in
@@ -19,7 +19,7 @@ doctor_finds_what_is_wrong_with_the_board() {
 	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right 1" ;;
 	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right 0" ;;
 	esac
-	expect "$expected" "$(with_every_cpu diagnosis)"
+	expect "$expected" "$(with_every_cpu diagnosis with_paranoid 2)"
 }
 
 doctor_says_what_a_barred_user_cannot_tell() {
