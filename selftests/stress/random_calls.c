@@ -244,6 +244,8 @@ static void make_a_call(void)
 		unmap_slot(slot);
 	} else if (!slot->is_open) {
 		open_slot(slot);
+		if (slot->is_open && slot->attr.sample_period && one_in(2))
+			map_slot(slot);
 	} else if (choice < 4) {
 		map_slot(slot);
 	} else if (choice < 16) {
@@ -255,6 +257,8 @@ static void make_a_call(void)
 		read_slot(slot);
 	}
 
+	if (one_in(20))
+		spin(200);
 	if (one_in(500)) {
 		fidget();
 		move_to_cpu(home_cpu);
