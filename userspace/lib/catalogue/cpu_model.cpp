@@ -16,15 +16,16 @@ namespace chainpmu::detail {
 namespace {
 
 constexpr std::string_view amd = "AuthenticAMD";
+constexpr std::size_t midr_digits = 8;
 
 std::optional<cpu_model> parse_arm(const std::string& text)
 {
-    const std::optional<std::uint64_t> number =
-        parse_digits(text.substr(text.starts_with("0x") ? 2 : 0), 16);
-    // The implementer is the top byte of either, and is never 0 in hardware.
-    const bool is_core_type = number > 0xfffU && number <= CHAINPMU_MAX(CHAINPMU_CORE_TYPE);
-    const bool is_midr = number > 0xff'ffffU && number <= UINT32_MAX;
-    if (!is_core_type && !is_midr) {
+    const std::string digits = text.substr(text.starts_with("0x") ? 2 : 0);
+    const std::optional<std::uint64_t> number = parse_digits(digits, 16);
+    // Only its length tells a MIDR, since an emulator's implementer can be 0.
+    const bool is_midr = digits.size() >= midr_digits;
+    const bool is_core_type = digits != text && digits.size() <= CHAINPMU_CORE_TYPE_WIDTH / 4;
+    if (!number || *number > UINT32_MAX || (!is_midr && !is_core_type)) {
         return std::nullopt;
     }
 
@@ -32,6 +33,7 @@ std::optional<cpu_model> parse_arm(const std::string& text)
     const std::uint64_t part = *number >> (is_midr ? 4 : 0) & 0xfff;
     cpu_model model;
     model.id = hex(implementer << 24 | 0xf'0000 | part << 4);
+    model.id.insert(2, midr_digits + 2 - model.id.size(), '0');
     model.core_type = static_cast<std::uint32_t>(CHAINPMU_MAKE_CORE_TYPE(implementer, part));
     return model;
 }
