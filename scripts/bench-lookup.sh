@@ -21,27 +21,32 @@ fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# Of a column of the times, in milliseconds.
+median() {
+	tr -d ., <"$work/times" | awk "{ print $1 }" | sort -n | sed -n "$((runs / 2 + 1))p"
+}
+
 # usage: measure STATUS PHRASE COMMAND...
-# Sets microseconds, the median, and kilobytes, the peak. A wrong answer is not worth timing.
+# Sets elapsed and cpu, the medians, and kilobytes, the peak. A wrong answer is not worth timing.
+# shellcheck disable=SC2016 # the columns are awk's
 measure() {
-	local run start status times=()
+	local run status TIMEFORMAT='%3R %3U %3S'
 
 	kilobytes=0
 	for ((run = 0; run < runs; run++)); do
-		status=0 start=${EPOCHREALTIME/[.,]/}
-		/usr/bin/time -q -f %M -o "$work/peak" "${@:3}" >"$work/output" 2>&1 || status=$?
-		times+=($((${EPOCHREALTIME/[.,]/} - start)))
+		status=0
+		{ time /usr/bin/time -q -f %M -o "$work/peak" "${@:3}" &>"$work/output"; } 2>&3 || status=$?
 		if ((status != $1)) || ! grep -qF -- "$2" "$work/output"; then
 			die "expected '$2' and status $1 from: ${*:3}"
 		fi
 		(($(<"$work/peak") <= kilobytes)) || kilobytes=$(<"$work/peak")
-	done
-	microseconds=$(printf '%s\n' "${times[@]}" | sort -n | sed -n "$((runs / 2 + 1))p")
+	done 3>"$work/times"
+	elapsed=$(median '$1 + 0') cpu=$(median '$2 + $3')
 }
 
 report() {
-	awk -v name="$1" -v us="$microseconds" -v kb="$kilobytes" -v note="${2-}" \
-		'BEGIN { printf "%-42s %7.1f %7.1f  %s\n", name, us / 1000, kb * 1024 / 1e6, note }'
+	printf '%-42s %7d %7d %5d.%d  %s\n' "$1" "$elapsed" "$cpu" \
+		$((kilobytes * 1024 / 1000000)) $((kilobytes * 1024 / 100000 % 10)) "$2"
 }
 
 # usage: lookup NAME STATUS PHRASE ARGUMENT...
@@ -49,13 +54,13 @@ lookup() {
 	local verdict=met
 
 	measure "$2" "$3" "$chainpmu" events "${@:4}" --tables "$tables"
-	((microseconds < target_ms * 1000 && kilobytes * 1024 < target_mb * 1000000)) || verdict=MISSED
+	((elapsed < target_ms && kilobytes * 1024 < target_mb * 1000000)) || verdict=MISSED
 	report "$1" "$verdict"
 }
 
 # perf lists a model's events only if there is a PMU for them, so it gets a sysfs with one.
 peer() {
-	local pmu=$work/sys/bus/event_source/devices/cpu ours=("$microseconds" "$kilobytes")
+	local pmu=$work/sys/bus/event_source/devices/cpu ours=("$cpu" "$kilobytes")
 
 	if [[ $(uname -m) != x86_64 ]] || ! command -v perf >/dev/null; then
 		echo "  (no x86 perf here to compare with)"
@@ -67,13 +72,14 @@ peer() {
 	echo config:8-15 >"$pmu/format/umask"
 	SYSFS_PATH=$work/sys PERF_CPUID=$zen2-0 measure 0 "$2" perf list --details "$1"
 	report "  the same by $(perf --version)" "$(awk -v time="${ours[0]}" -v memory="${ours[1]}" \
-		-v us="$microseconds" -v kb="$kilobytes" \
-		'BEGIN { printf "chainpmu takes %.2f of its time, %.2f of its memory", time / us, memory / kb }')"
+		-v ms="$cpu" -v kb="$kilobytes" \
+		'BEGIN { printf "chainpmu takes %.2f of its CPU, %.2f of its memory", time / ms, memory / kb }')"
 }
 
 a53=0x410fd030 n2=0x410fd490 zen2=AuthenticAMD-23-31 zen4=AuthenticAMD-25-11 zen5=AuthenticAMD-26-2
 
-printf '%-42s %7s %7s  %s\n' "lookup, median of $runs" ms MB "under $target_ms ms and $target_mb MB"
+printf '%-42s %7s %7s %7s  %s\n' "lookup, median of $runs" ms 'CPU ms' MB \
+	"under $target_ms ms and $target_mb MB"
 lookup "show, Zen 2" 0 event=0x4b,umask=0x4 show --cpu $zen2 ls_pref_instr_disp.prefetch_nta
 peer ls_pref_instr_disp.prefetch_nta event=0x4b,umask=0x4
 lookup "show, Neoverse N2" 0 event=0x3, show --cpu $n2 l1d_cache_refill

@@ -173,9 +173,10 @@ std::string list_as_text(const selection& from, const event_rows& events)
         {{"EVENT"}, {"CONFIG", right}, {"ORIGIN"}, {"ADVERTISED"}, {"PROBED"}, {"DESCRIPTION"}},
         [](const catalogue_entry& entry) -> row {
             const std::string clash =
-                entry.listed_as.empty() ? "" : "(this number is " + entry.listed_as + " here) ";
+                entry.listed_as.empty() ? "" : "(this number is " + entry.listed_as + " here)";
+            const char* gap = clash.empty() || entry.description.empty() ? "" : " ";
             return {entry.name,           hex(entry.config), origin_of(entry),
-                    advertised_of(entry), result_of(entry),  clash + entry.description};
+                    advertised_of(entry), result_of(entry),  clash + gap + entry.description};
         });
 }
 
@@ -192,6 +193,7 @@ std::string show_as_text(const selection& from, const event_rows& events)
     for (const model_event& event : events) {
         const catalogue_entry& entry = event.entry;
         std::vector<std::string> counts;
+        counts.reserve(entry.probe_counts.size());
         for (const auto& [workload, count] : entry.probe_counts) {
             counts.push_back(workload + ' ' + with_commas(count));
         }

@@ -65,7 +65,7 @@ public:
           progress_(total)
     {
         // With no PMU at all, every event would pass for refused.
-        refusal_of("cycles");
+        static_cast<void>(refusal_of("cycles"));
         for (const workload& each : plan.workloads) {
             code_.emplace_back(each.name, each.prepare());
         }
@@ -99,7 +99,7 @@ public:
 
 private:
     // Empty if the event opens.
-    std::string refusal_of(const event& event) const
+    [[nodiscard]] std::string refusal_of(const event& event) const
     {
         try {
             const event_set alone({event}, options_);
@@ -126,6 +126,7 @@ private:
     bool count(std::span<model_event* const> batch)
     {
         std::vector<event> events;
+        events.reserve(batch.size());
         for (const model_event* each : batch) {
             events.emplace_back(each->entry.perf);
         }
@@ -210,6 +211,7 @@ private:
 std::vector<std::string> probe_plan::workload_names() const
 {
     std::vector<std::string> names;
+    names.reserve(workloads.size());
     for (const workload& each : workloads) {
         names.push_back(each.name);
     }

@@ -3,6 +3,8 @@
 
 #include "frame/output.hpp"
 
+#include <linux/chainpmu.h>
+
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -157,7 +159,10 @@ std::vector<model_event> matching(const selection& from, const std::string& patt
 
 std::vector<model_event> named(const selection& from, const std::string& name)
 {
-    const std::string key = folded(name);
+    // As the module spells it in sysfs, and so perf lists it.
+    constexpr std::string_view prefix = CHAINPMU_EVENT_NAME_PREFIX;
+    const std::string key =
+        folded(name).substr(folded(name).starts_with(prefix) ? prefix.size() : 0);
     std::vector<model_event> found = all_events(from, false);
     std::erase_if(found, [&](const model_event& event) { return folded(event.entry.name) != key; });
     if (!found.empty()) {
@@ -166,7 +171,7 @@ std::vector<model_event> named(const selection& from, const std::string& name)
 
     const std::optional<std::uint64_t> number = raw_number(key);
     for (const catalogue& model : from.models) {
-        if (const auto entry = number ? entry_for_number(model, *number) : model.find(name)) {
+        if (const auto entry = number ? entry_for_number(model, *number) : model.find(key)) {
             found.push_back({&model, *entry});
         }
     }

@@ -207,6 +207,7 @@ std::vector<catalogue_entry> catalogue::sibling_events() const
     }
 
     std::vector<catalogue_entry> borrowed;
+    borrowed.reserve(listed.size());
     for (auto& [key, event] : listed) {
         borrowed.push_back(state_->borrow(std::move(event)));
     }
@@ -259,6 +260,7 @@ catalogue_entry catalogue::by_config(std::uint64_t config) const
 std::vector<std::string> catalogue::nearest_names(std::string_view name) const
 {
     std::vector<std::string> keys;
+    keys.reserve(events().size());
     for (const catalogue_entry& event : events()) {
         keys.push_back(fold(event.name));
     }

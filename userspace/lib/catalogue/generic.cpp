@@ -64,11 +64,11 @@ std::vector<generic_event> cache_events()
             const auto& [name, place] = caches[cache];
             const auto& [accesses, misses, subject] = operations[operation];
             const std::uint64_t config = cache | operation << 8;
-            events.push_back(
-                {name + accesses, PERF_TYPE_HW_CACHE, config, subject + ("went to " + place)});
+            events.push_back({name + accesses, PERF_TYPE_HW_CACHE, config,
+                              std::string(subject).append("went to ").append(place)});
             events.push_back({name + misses, PERF_TYPE_HW_CACHE,
                               config | PERF_COUNT_HW_CACHE_RESULT_MISS << 16,
-                              subject + ("missed " + place)});
+                              std::string(subject).append("missed ").append(place)});
         }
     }
     return events;

@@ -51,6 +51,7 @@ std::string saved_entry(const cpu_model& model, const catalogue_entry& event)
     add("Probed", event.probed == probe_result::not_probed ? "" : to_string(event.probed));
 
     std::vector<std::string> counts;
+    counts.reserve(event.probe_counts.size());
     for (const auto& [workload, count] : event.probe_counts) {
         counts.push_back(json_string(workload) + ": " + std::to_string(count));
     }
