@@ -59,7 +59,7 @@ frequency_with_call_chains() {
 }
 
 fixed_period_of_a_pair() {
-	record instructions -e chainpmu/event=0x08,long/u -c 2000000 --period
+	record instructions:u -e chainpmu/event=0x08,long/u -c 2000000 --period
 	check_report
 }
 

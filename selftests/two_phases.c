@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: two_phases cycles | instructions | system-calls
+ * usage: two_phases cycles | instructions | instructions:u | system-calls
  * A program to profile. Its functions three_parts and one_part stand 3:1, and it
- * prints how many cycles or instructions were counted while they ran. With
- * system-calls, those take most of one_part's time, and only user mode is counted.
+ * prints how many of that event were counted while they ran. The last is like
+ * instructions:u, but one_part spends most of its time in system calls.
  */
 
 #include <err.h>
@@ -51,13 +51,14 @@ int main(int argc, char **argv)
 	const char *mode = argc == 2 ? argv[1] : "";
 	bool with_calls = !strcmp(mode, "system-calls"), cycles = !strcmp(mode, "cycles");
 	struct perf_event_attr attr = user_event(cycles ? CPU_CYCLES : INST_RETIRED, false);
+	bool user_only = with_calls || !strcmp(mode, "instructions:u");
 	__u64 iterations = with_calls ? 30000 : 1600000;
 	int fd;
 
-	if (!with_calls && !cycles && strcmp(mode, "instructions"))
-		errx(EXIT_FAILURE, "usage: two_phases cycles | instructions | system-calls");
+	if (!user_only && !cycles && strcmp(mode, "instructions"))
+		errx(EXIT_FAILURE, "usage: two_phases cycles | instructions[:u] | system-calls");
 
-	fd = open_event(with_calls ? attr : unfiltered(attr), THIS_TASK, ANY_CPU, NO_GROUP);
+	fd = open_event(user_only ? attr : unfiltered(attr), THIS_TASK, ANY_CPU, NO_GROUP);
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	for (int round = 0; round < ROUNDS; round++) {
 		one_part(iterations, with_calls);
