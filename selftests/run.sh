@@ -3,6 +3,7 @@
 # usage: run.sh [SUITE...]
 # Runs the selftests as root, with chainpmu.ko beside this script, and prints
 # TAP as kselftest's runner does. The module is left loaded.
+# WITHOUT_PROFILES=1 leaves out record_test.sh, which is slow under emulation.
 
 cd "$(dirname "$0")" || exit
 # shellcheck source=selftests/tap.sh
@@ -17,7 +18,8 @@ grep -q ' /sys/kernel/debug ' /proc/mounts ||
 
 # Loading comes early: an old kernel cannot unload the module once it has counted a task.
 if [ $# = 0 ]; then
-	set -- load_test.sh perf_test.sh record_test.sh ./*_test
+	set -- load_test.sh perf_test.sh ./*_test
+	[ -n "${WITHOUT_PROFILES-}" ] || set -- "$@" record_test.sh
 	for suite in ./*without_module; do
 		[ ! -e "$suite" ] || set -- "$suite" "$@"
 	done

@@ -17,6 +17,8 @@ write_job() {
 
 	echo "set -e"
 	echo "export BOARD=$board BOARD_HAS='${has[*]}'"
+	# The others take their samples in the same way as one of these.
+	[[ $board == @(stock|no-node|dead-irq|owner|kvm|kvm-owner) ]] || echo "export WITHOUT_PROFILES=1"
 	# Under -icount a CPU counts the others' instructions. Tests that need two bring it back.
 	(($1 == 1)) || echo "echo 0 >$online"
 	echo "./run.sh ${SUITES-}"
