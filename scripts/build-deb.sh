@@ -13,6 +13,8 @@ tables=$(tables_to_install)
 options=(--build=binary --no-sign)
 # Those libraries are only headers, so the build machine's own serve for arm64.
 [[ $(uname -m) == aarch64 ]] || options+=(--host-arch arm64 --no-check-builddeps)
+# The tests are not part of this build, and every package made is one that a user wants.
+export DEB_BUILD_OPTIONS="nocheck noautodbgsym ${DEB_BUILD_OPTIONS-}"
 
 umask 022
 lock "$directory.lock"
