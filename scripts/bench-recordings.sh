@@ -10,6 +10,7 @@ source "$(dirname "$0")/common.sh"
 chainpmu=${1-}
 if [[ ! $chainpmu ]]; then
 	progress "Building the command"
+	# shellcheck disable=SC2119 # it takes no options from here
 	configure_userspace
 	quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target chainpmu_command
 	chainpmu=$build/userspace/cli/chainpmu
@@ -45,7 +46,7 @@ measure() {
 
 	for ((copy = 0; copy < $2; copy++)); do cat "$1"; done |
 		/usr/bin/time -f '%U %S %M' -o "$work/time" "${@:3}" >"$work/out"
-	grep -q "^total,[a-z]*,*$2000000," "$work/out" || die "$3 miscounted"
+	grep -q "^total,[a-z]*,*${2}000000," "$work/out" || die "$3 miscounted"
 	awk '{ print $1 + $2, $3 }' "$work/time"
 }
 

@@ -212,7 +212,7 @@ std::string as_text(const report& report)
            as_text("Most mispredicted", report.most_mispredicted, total);
 }
 
-int run(const arguments& given)
+int run_branches(const arguments& given)
 try {
     const branch_filter filter = read_filter(given.text("--filter").value_or("any"),
                                              branch_filter::decode, branch_filter::parse);
@@ -247,7 +247,7 @@ command branches_command()
                      {"chainpmu branches --filter any_call,u perf.data",
                       "after 'perf record -j any,save_type'"},
                      {"perf script -F brstack | chainpmu branches -", "from text"}},
-        .run = run};
+        .run = run_branches};
 }
 
 } // namespace chainpmu::cli

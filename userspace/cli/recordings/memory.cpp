@@ -139,7 +139,7 @@ std::string as_text(const memory_summary& summary, std::uint64_t without_source)
     return text;
 }
 
-int run(const arguments& given)
+int run_memory(const arguments& given)
 {
     const recording_kind kind{.data = "data sources",
                               .recorder = "perf mem record",
@@ -181,8 +181,9 @@ command memory_command()
             .summary = "Show where the memory accesses of a recording were served",
             .options = {recording_option(), json_option(), csv_option()},
             .examples = {{"chainpmu memory perf.data", "after 'perf mem record'"},
-                         {"perf script -F data_src,weight | chainpmu memory -", "from text"}},
-            .run = run};
+                         {"perf script -F data_src,weight --itrace=M | chainpmu memory -",
+                          "from text"}},
+            .run = run_memory};
 }
 
 } // namespace chainpmu::cli

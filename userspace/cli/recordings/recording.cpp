@@ -119,14 +119,18 @@ bool read_lines(line_stream& lines, const recording_kind& kind, const line_funct
     return found;
 }
 
+std::vector<std::string> script_options(const recording_kind& kind, const std::string& fields)
+{
+    std::vector<std::string> options{"-F", fields};
+    options.insert(options.end(), kind.perf_options.begin(), kind.perf_options.end());
+    return options;
+}
+
 bool read_through_perf(const std::string& path, const std::string& name, const recording_kind& kind,
                        const line_function& read)
 {
     for (const std::string& fields : kind.fields) {
-        std::vector<std::string> options{"-F", fields};
-        options.insert(options.end(), kind.perf_options.begin(), kind.perf_options.end());
-
-        perf_script perf(path, options);
+        perf_script perf(path, script_options(kind, fields));
         line_stream lines(perf.output(), "perf script of " + name);
         const bool found = read_lines(lines, kind, read);
         const perf_script::ending ending = perf.finish();
@@ -135,8 +139,9 @@ bool read_through_perf(const std::string& path, const std::string& name, const r
             continue;
         }
         if (ending.status != 0) {
-            throw std::runtime_error(fmt::format("perf script failed on {} with status {}: {}",
-                                                 name, ending.status, join(ending.messages, "; ")));
+            throw std::runtime_error(fmt::format(
+                "perf script failed on {} with status {}: {}", name, ending.status,
+                ending.messages.empty() ? "is the file whole?" : join(ending.messages, "; ")));
         }
         for (const std::string& message : ending.messages) {
             complain("perf: " + message);
@@ -169,14 +174,16 @@ void read_recording(const arguments& given, const recording_kind& kind, const li
         throw std::system_error(errno, std::generic_category(), "cannot open " + name);
     }
 
+    const std::string advice = join(script_options(kind, kind.fields.front()), " ");
+
     // "perf record --threads" makes a directory.
     line_stream lines(file, name);
     if (S_ISDIR(status.st_mode) || lines.is_perf_data()) {
         if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)) {
             throw std::runtime_error(fmt::format(
-                "{} is a perf.data in a pipe: name the file, or put 'perf script -i - -F {}' "
+                "{} is a perf.data in a pipe: name the file, or put 'perf script -i - {}' "
                 "before chainpmu",
-                name, kind.fields.front()));
+                name, advice));
         }
         if (!read_through_perf(is_input ? "/dev/stdin" : path, name, kind, read)) {
             throw std::runtime_error(
@@ -184,8 +191,8 @@ void read_recording(const arguments& given, const recording_kind& kind, const li
         }
     } else if (!read_lines(lines, kind, read)) {
         throw std::runtime_error(
-            fmt::format("{} holds no {}: record with '{}', and print with 'perf script -F {}'",
-                        name, kind.data, kind.recorder, kind.fields.front()));
+            fmt::format("{} holds no {}: record with '{}', and print with 'perf script {}'", name,
+                        kind.data, kind.recorder, advice));
     }
 }
 

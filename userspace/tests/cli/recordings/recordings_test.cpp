@@ -350,6 +350,18 @@ TEST_F(WithPerf, ReadsSnoopsWithOrWithoutWeights)
     EXPECT_TRUE(fails(run_chainpmu({"branches", path}), {"holds no branches", "perf record -b"}));
 }
 
+TEST_F(WithPerf, ReadsEachAccessOfAnSpeTraceOnce)
+{
+    // Two hits in L1 and the TLB, and one load that missed everything.
+    const std::string path = file(spe_data({{0x16, 9}, {0x16, 11}, {0x33e, 200}}));
+    const json report = json_of({"memory", path});
+    EXPECT_EQ(counts_in(report["levels"]), (counts{{"L1", 2}, {"beyond L3", 1}}));
+    EXPECT_EQ(counts_in(report["tlb"]), (counts{{"hit", 2}, {"miss", 1}}));
+    EXPECT_EQ(report["latency"]["max"], 200);
+    EXPECT_EQ(json_of({"memory"}, run_script("perf script -F +data_src,+weight -i " + path).out),
+              report);
+}
+
 TEST_F(WithPerf, AFileNameStaysAFileName)
 {
     for (const char* name : {"--list", "-", "a b;$(exit 3)"}) {
