@@ -4,6 +4,7 @@
 #include <err.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/ioctl.h>
 #include <time.h>
 
@@ -169,7 +170,7 @@ TEST_F(pace, timer_lapses_with_its_last_event)
 	EXPECT_FALSE(view_sampling(self->cpu).timer_armed);
 }
 
-static _Atomic int signals[POLL_HUP + 1];
+static atomic_int signals[POLL_HUP + 1];
 
 static void count_signal(int number, siginfo_t *info, void *context)
 {

@@ -38,11 +38,12 @@ FIXTURE_TEARDOWN(sample)
 }
 
 /* What the last sample has not seen is the period under way, and any skid. */
-#define EXPECT_WEIGHT_FOLLOWS(count, summary, period)				\
-	do {									\
-		EXPECT_GE(count, (summary).weight);				\
-		EXPECT_LE(count, (summary).weight + (period) + LONGEST_SKID);	\
-	} while (0)
+static void expect_weight_follows(struct __test_metadata *_metadata, __u64 count,
+				  struct summary summary, __u64 period)
+{
+	EXPECT_GE(count, summary.weight);
+	EXPECT_LE(count, summary.weight + period + LONGEST_SKID);
+}
 
 TEST_F(sample, fixed_periods_add_up_to_an_exact_count)
 {
@@ -53,7 +54,7 @@ TEST_F(sample, fixed_periods_add_up_to_an_exact_count)
 
 	if (variant->event == INST_RETIRED)
 		EXPECT_EQ(expected, count);
-	EXPECT_WEIGHT_FOLLOWS(count, summary, MILLION);
+	expect_weight_follows(_metadata, count, summary, MILLION);
 	EXPECT_LE(MILLION, summary.lightest);
 	EXPECT_GE(MILLION + LONGEST_SKID, summary.heaviest);
 	EXPECT_EQ(summary.samples, summary.user);
@@ -113,7 +114,7 @@ TEST_F(sample, frequency_is_met)
 	due = reading.running / (20 * MILLION);
 	EXPECT_LE(due - due / 4, summary.samples);
 	EXPECT_GE(due + due / 8 + 8, summary.samples);
-	EXPECT_WEIGHT_FOLLOWS(reading.count, summary, summary.heaviest);
+	expect_weight_follows(_metadata, reading.count, summary, summary.heaviest);
 }
 
 TEST_F(sample, new_period_counts_from_the_ioctl)
@@ -133,7 +134,7 @@ TEST_F(sample, new_period_counts_from_the_ioctl)
 	summary = summarize(&ring);
 	EXPECT_LE(2, summary.samples);
 	EXPECT_LE(period, summary.lightest);
-	EXPECT_WEIGHT_FOLLOWS(read_count(ring.fd), summary, period);
+	expect_weight_follows(_metadata, read_count(ring.fd), summary, period);
 }
 
 TEST_F(sample, reset_changes_no_weight)
@@ -246,7 +247,7 @@ TEST_F(sample, leader_reads_its_group)
 	ASSERT_LT(0, summary.samples);
 	ASSERT_EQ(sizeof(values), read(ring.fd, values, sizeof(values)));
 	EXPECT_EQ(summary.weight, summary.values[0]);
-	EXPECT_WEIGHT_FOLLOWS(values[1], summary, summary.heaviest);
+	expect_weight_follows(_metadata, values[1], summary, summary.heaviest);
 	EXPECT_EQ(expected, values[2]);
 	EXPECT_LT(0, summary.values[1]);
 	if (variant->event == INST_RETIRED)

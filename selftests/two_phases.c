@@ -18,32 +18,31 @@
 #define LENGTH		100
 
 /* Each iteration is LENGTH instructions, of which one is @extra. */
-#define LOOP(iterations, extra)						\
-	asm volatile("	mov	x8, %[call]\n"				\
-		     "1:	.rept	%c[length] - 3\n"		\
-		     "	nop\n"						\
-		     "	.endr\n"					\
-		     "	" extra "\n"					\
-		     "	subs	%[left], %[left], #1\n"			\
-		     "	b.ne	1b\n"					\
-		     : [left] "+r" (iterations)				\
-		     : [length] "i" (LENGTH), [call] "i" (SYS_getppid)	\
-		     : "x0", "x8", "cc")
+#define LOOP(extra)				\
+	"	mov	x8, %[call]\n"		\
+	"1:	.rept	%c[length] - 3\n"	\
+	"	nop\n"				\
+	"	.endr\n"			\
+	"	" extra "\n"			\
+	"	subs	%[left], %[left], #1\n"	\
+	"	b.ne	1b\n"
 
-void three_parts(__u64 iterations);
-void one_part(__u64 iterations, bool with_calls);
+#define RUN(loop, iterations)							\
+	({ asm volatile(loop : [left] "+r" (iterations)				\
+			: [length] "i" (LENGTH), [call] "i" (SYS_getppid)	\
+			: "x0", "x8", "cc"); })
 
-__attribute_noinline__ void three_parts(__u64 iterations)
+static __attribute__((noipa)) void three_parts(__u64 iterations)
 {
-	LOOP(iterations, "nop");
+	RUN(LOOP("nop"), iterations);
 }
 
-__attribute_noinline__ void one_part(__u64 iterations, bool with_calls)
+static __attribute__((noipa)) void one_part(__u64 iterations, bool with_calls)
 {
 	if (with_calls)
-		LOOP(iterations, "svc #0");
+		RUN(LOOP("svc #0"), iterations);
 	else
-		LOOP(iterations, "nop");
+		RUN(LOOP("nop"), iterations);
 }
 
 int main(int argc, char **argv)

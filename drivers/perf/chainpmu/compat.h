@@ -135,7 +135,7 @@ static inline bool compat_pmu_is_disabled(struct pmu *pmu)
 #else
 #define COMPAT_HAS_DIRECT_READS		false
 #define COMPAT_FLAG_USER_READ		0
-#define compat_rdpmc_events(ctx)	0
+#define compat_rdpmc_events(ctx)	((void)(ctx), 0)
 #endif
 
 /* Is anything set in the words after config2? */
@@ -155,7 +155,7 @@ static inline bool compat_attr_has_later_config(const struct perf_event_attr *at
 #ifdef HAVE_ATTR_SIGTRAP
 #define compat_attr_sigtrap(attr)	((attr)->sigtrap)
 #else
-#define compat_attr_sigtrap(attr)	false
+#define compat_attr_sigtrap(attr)	((void)(attr), false)
 #endif
 
 /* Has the perf core send the event's signal, once this interrupt is over. */

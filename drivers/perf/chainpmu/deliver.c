@@ -9,6 +9,7 @@
 
 static void write_sample(struct perf_event *event, u64 weight, struct pt_regs *regs)
 {
+	perf_overflow_handler_t handler = READ_ONCE(event->overflow_handler);
 	const struct perf_event *opened = event->parent ?: event;
 	struct perf_sample_data data;
 
@@ -20,7 +21,7 @@ static void write_sample(struct perf_event *event, u64 weight, struct pt_regs *r
 	}
 
 	perf_sample_data_init(&data, 0, weight);
-	READ_ONCE(event->overflow_handler)(event, &data, regs);
+	handler(event, &data, regs);
 
 	/* O_ASYNC asks for a signal with each. */
 	if (opened->fasync)

@@ -33,7 +33,7 @@ void chainpmu_intree_update_user_access(struct arm_pmu *intree);
 #else /* It is configured out, so nothing is found, and the rest is never called. */
 
 static inline struct arm_pmu *chainpmu_intree_find(int cpu) { return NULL; }
-static inline int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw) { return 0; }
+static inline int chainpmu_intree_adapt(struct arm_pmu *pmu, struct chainpmu_hw *hw) { return 0; }
 static inline bool chainpmu_intree_allows_user_access(struct arm_pmu *intree) { return false; }
 static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
 static inline void chainpmu_intree_run(struct arm_pmu *intree) { }

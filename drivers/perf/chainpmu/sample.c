@@ -45,7 +45,8 @@ static void reload(struct chainpmu_cpu *cpu, struct perf_event *event)
 	event->hw.state = PERF_HES_STOPPED;
 	barrier();
 
-	reached = last = local64_read(&event->hw.prev_count);
+	last = local64_read(&event->hw.prev_count);
+	reached = last;
 	if (cpu->enabled & slot->counters)
 		reached = chainpmu_overflow_reload(slot, last, position);
 	else
@@ -83,7 +84,8 @@ bool chainpmu_sample_overflows(struct chainpmu_cpu *cpu)
 		return false;
 
 	for_each_set_bit(index, &due, PMUV3_MAX_COUNTERS) {
-		struct perf_event *event = cpu->events[cpu->carries & BIT(index) ? index - 1 : index];
+		bool is_odd_half = cpu->carries & BIT(index);
+		struct perf_event *event = cpu->events[index - is_odd_half];
 		u64 weight;
 
 		catch_up(event, start);
@@ -176,7 +178,7 @@ void chainpmu_sample_set_pace(struct perf_event *event)
 		chainpmu_pace_set_period(pace_of(event), event->attr.sample_period);
 }
 
-/* PERF_EVENT_IOC_PERIOD zeroes period_left. The core's own estimate of a period leaves a 1 alone. */
+/* PERF_EVENT_IOC_PERIOD zeroes period_left. The core's own adjustments leave a 1 alone. */
 static bool took_new_pace(struct perf_event *event)
 {
 	bool changed = !local64_read(&event->hw.period_left);

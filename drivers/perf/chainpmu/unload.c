@@ -57,7 +57,7 @@ static void remember(struct perf_event_context *ctx)
 
 static void forget(struct suspect *suspect)
 {
-	/* Its task holds it too. So if we are last, that has exited, and nothing else is left to do. */
+	/* Its task holds it too. If we are last, that has exited, and only the memory is left. */
 	if (refcount_dec_and_test(&suspect->ctx->refcount))
 		kfree_rcu(suspect->ctx, rcu_head);
 	hash_del(&suspect->node);

@@ -2,8 +2,8 @@
 
 #include "overflow.h"
 
-#define WRAP		(1ULL << 32)
-#define HALF_WRAP	(1ULL << 31)
+#define WRAP		0x100000000ULL
+#define HALF_WRAP	(WRAP / 2)
 
 u64 chainpmu_overflow_position(const struct chainpmu_slot *slot, s64 left)
 {
@@ -56,7 +56,7 @@ u32 chainpmu_overflow_take(void)
 {
 	u32 overflowed = 0, flags;
 
-	/* A device tree may wrongly call the interrupt an edge, which needs all flags clear at once. */
+	/* If the device tree calls the interrupt an edge, the next needs all flags clear first. */
 	while ((flags = (u32)port_read_pmovsclr())) {
 		overflowed |= flags;
 		port_write_pmovsclr(flags);

@@ -4,7 +4,7 @@
 #include "pace.h"
 
 #define SECOND_NS		1000000000ULL
-#define LONGEST_PERIOD		(1ULL << 62)
+#define LONGEST_PERIOD		(~0ULL >> 2)
 
 /* With a fixed period, the timer first learns the rate, and then never trusts it for long. */
 #define FIRST_WAIT_NS		100000

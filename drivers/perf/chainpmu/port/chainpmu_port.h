@@ -55,7 +55,7 @@
 	} while (0)
 
 #define SWAP_SYSREG(old, new, name) \
-	asm volatile("mrs %0, " #name "; msr " #name ", %1" : "=&r" (old) : "r" (new))
+	({ asm volatile("mrs %0, " #name "; msr " #name ", %1" : "=&r" (old) : "r" (new)); })
 
 #define READ_COUNTER_CASE(n)	case n: value = read_sysreg(pmevcntr##n##_el0); break
 #define WRITE_COUNTER_CASE(n)	case n: write_sysreg(value, pmevcntr##n##_el0); break
