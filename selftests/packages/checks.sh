@@ -49,7 +49,7 @@ example_counts() {
 command_works() {
 	prints '[1-9][0-9,]{4,} +cycles' chainpmu stat -e cycles -- true
 	# Only the vendor's table has this event.
-	prints 'ext_mem_req' chainpmu events list
+	prints '^EXT_MEM_REQ ' chainpmu events list
 }
 
 # usage: nothing_left_in FOLDER...
