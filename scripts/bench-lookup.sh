@@ -14,7 +14,7 @@ tables=$("$top/scripts/fetch.sh" tables 6.12)/arch
 chainpmu=${1:-$build/userspace/cli/chainpmu}
 if (($# == 0)); then
 	progress "Building the command"
-	configure_userspace
+	configure_userspace -DCHAINPMU_WERROR=ON
 	quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target chainpmu_command
 fi
 

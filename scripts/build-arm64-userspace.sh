@@ -7,8 +7,9 @@
 source "$(dirname "$0")/common.sh"
 
 directory=$build/userspace-arm64
+tables=$("$top/scripts/fetch.sh" tables 6.12)
 options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
-	-DCHAINPMU_STATIC_COMMAND=ON)
+	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables/arch")
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)

@@ -16,12 +16,15 @@ columns() {
 	sed '1d; s/"[^"]*"//' | cut -d, -f"$1" | xargs
 }
 
-# perf knows a core's list only through a PMU that has a "cpus" file, as one always does here.
 encodings_agree_with_perf() {
 	command -v perf >/dev/null || needs perf
+	midr=$(cat /sys/devices/system/cpu/cpu0/regs/identification/midr_el1)
+	grep -q "^$(printf 0x%016x $((midr & ~0xf0000f)))," "$work/arm64/mapfile.csv" ||
+		needs vendor-table
+
 	./chainpmu events list --csv | sed 's/"[^"]*"//' |
 		awk -F, '$5 == "table" { print tolower($1), $3 }' | sort >"$work/ours"
-	[ -s "$work/ours" ] || needs vendor-table
+	test -s "$work/ours"
 
 	perf list --details pmu 2>/dev/null | awk '
 		/^  [a-z]/ { name = $1 }
