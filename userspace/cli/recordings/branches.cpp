@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "commands.hpp"
+#include "edge_table.hpp"
 #include "filter_option.hpp"
 #include "frame/json.hpp"
 #include "frame/table.hpp"
@@ -10,7 +11,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace chainpmu::cli {
 namespace {
@@ -33,17 +33,7 @@ struct tally {
     }
 };
 
-// From and to.
-using edge = std::pair<std::uint64_t, std::uint64_t>;
-
-struct edge_hash {
-    std::size_t operator()(const edge& edge) const noexcept
-    {
-        return edge.first * 0x9e3779b97f4a7c15 + edge.second;
-    }
-};
-
-using row = std::pair<edge, tally>;
+using row = edge_table<tally>::row;
 
 struct report {
     tally total;
@@ -54,9 +44,9 @@ struct report {
     std::vector<row> most_mispredicted;
 };
 
-// Ties go by address, so that the order does not depend on the hash table's.
-std::vector<row> ranking(const std::unordered_map<edge, tally, edge_hash>& edges,
-                         std::uint64_t tally::*measure, std::uint64_t length)
+// Ties go by address.
+std::vector<row> ranking(const std::deque<row>& edges, std::uint64_t tally::*measure,
+                         std::uint64_t length)
 {
     std::vector<row> rows(std::min<std::uint64_t>(length, edges.size()));
     std::partial_sort_copy(edges.begin(), edges.end(), rows.begin(), rows.end(),
@@ -72,7 +62,7 @@ report make_report(const arguments& given, branch_filter filter)
 {
     const std::uint64_t length = given.number("--top", 1).value_or(10);
     branch_selector selector(filter);
-    std::unordered_map<edge, tally, edge_hash> edges;
+    edge_table<tally> edges;
     std::vector<branch_entry> entries;
     report result;
 
@@ -101,9 +91,9 @@ report make_report(const arguments& given, branch_filter filter)
     if (selector.untyped() > 0) {
         complain("branches left out for having no type: " + with_commas(selector.untyped()));
     }
-    result.distinct = edges.size();
-    result.hottest = ranking(edges, &tally::branches, length);
-    result.most_mispredicted = ranking(edges, &tally::mispredicted, length);
+    result.distinct = edges.rows().size();
+    result.hottest = ranking(edges.rows(), &tally::branches, length);
+    result.most_mispredicted = ranking(edges.rows(), &tally::mispredicted, length);
     return result;
 }
 

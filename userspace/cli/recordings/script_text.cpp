@@ -255,9 +255,10 @@ std::optional<access_text> parse_access(std::string_view line)
         throw damaged_line("damaged data source: " + in_quotes(word) + " is not hexadecimal");
     }
 
+    const std::size_t event = columns.find("memory: ");
     access_text access{.source = data_source(value),
                        .is_spe_memory =
-                           columns.starts_with("memory: ") || has(columns, " memory: ")};
+                           event == 0 || (event != nowhere && is_blank(columns[event - 1]))};
     read_next_column(words.substr(words.rfind('|')), access);
     return access;
 }

@@ -165,6 +165,17 @@ TEST(Branches, RanksAndTotals)
     EXPECT_TRUE(says(run_chainpmu({"branches"}, "0x1/0x2/-/-/-/0/").out, {"not recorded"}));
 }
 
+TEST(Branches, ManyDistinctOnesAreEachFoundAgain)
+{
+    std::string text;
+    for (int index = 0; index < 5000; ++index) {
+        text += fmt::format("{:#x}/{:#x}/P/-/-/0/\n", index / 50 + 1, index % 50);
+    }
+    const json report = json_of({"branches", "--top", "1"}, text + text);
+    EXPECT_EQ(report["distinct"], 5000);
+    EXPECT_EQ(report["hottest"].at(0)["branches"], 2);
+}
+
 TEST(Branches, AFilterSelectsOrSaysWhatIsLacking)
 {
     for (const auto& [spec, branches] : counts{{"any,in_tx", 3},
