@@ -8,8 +8,6 @@
 #include "stress.h"
 #include "watch.h"
 
-#define MUX_INTERVAL	CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms"
-
 /* Made while the module is loaded. Its type number stays the same from load to load. */
 static struct perf_event_attr racing_event;
 

@@ -15,6 +15,7 @@
 /* Room for the logarithm of the perf core's trees, and for the timer's tick. */
 #define TOLERANCE	1.25
 #define FACTOR		10
+#define TURNS		4
 
 enum phase { OPENING, SWITCHING, READING, CLOSING, NR_PHASES };
 
@@ -70,16 +71,13 @@ static void measure(struct perf_event_attr attr, unsigned int events, double cos
 		fds[i] = open_event(attr, child, ANY_CPU, NO_GROUP);
 	costs[OPENING] = lap(child);
 
-	/* The least of several, since a tick rotates the events. */
-	for (int turn = 0; turn < 5; turn++) {
-		double cost;
-
+	for (int turn = 0; turn < TURNS; turn++) {
 		kill(child, SIGCONT);
 		waitpid(child, NULL, WUNTRACED);
-		cost = lap(child);
-		if (!turn || cost < costs[SWITCHING])
-			costs[SWITCHING] = cost;
+		/* It reports its stop before it is switched out. */
+		usleep(1000);
 	}
+	costs[SWITCHING] = lap(child) / TURNS;
 
 	for (unsigned int i = 0; i < events; i++)
 		total += read_count(fds[i]);
@@ -130,6 +128,8 @@ void stress_many_events(unsigned int events)
 	if (events < FACTOR || setrlimit(RLIMIT_NOFILE, &files))
 		fail("cannot measure %u events", events);
 
+	/* A rotation is one more switch, and only the longer turn would have time for any. */
+	write_text(MUX_INTERVAL, "100000");
 	measure_growth("software", software_event(PERF_COUNT_SW_CONTEXT_SWITCHES), events, peer);
 	expect_linear("counting", attr, events, peer);
 	attr.freq = 1;
