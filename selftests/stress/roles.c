@@ -18,7 +18,7 @@ struct group {
 	unsigned int size;
 };
 
-/* The group is empty if its CPU is offline. Some members are software events. */
+/* The group may be empty, if its CPU is offline. Some members are software events. */
 static struct group open_group(struct perf_event_attr leader, pid_t pid, int cpu)
 {
 	unsigned int wanted = 1 + below(MAX_GROUP);
@@ -30,6 +30,9 @@ static struct group open_group(struct perf_event_attr leader, pid_t pid, int cpu
 
 		/* A leader whose CPU has been offline takes no more members. */
 		if (cpu != ANY_CPU && (fd == -ENODEV || (group.size && fd == -EINVAL)))
+			break;
+		/* The kernel lowers its limit when the in-tree driver's interrupts are slow. */
+		if (fd == -EINVAL && attr.freq && attr.sample_freq > read_number(MAX_SAMPLE_RATE))
 			break;
 		if (fd < 0)
 			fail("opening member %u of a group: %s", group.size, strerror(-fd));

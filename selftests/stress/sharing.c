@@ -47,6 +47,8 @@ void stress_in_tree_sampling(unsigned int rounds)
 {
 	static const struct role in_tree_sampler = { "in-tree samples", sample_in_tree };
 
+	/* The kernel will lower it, and later scenarios want it back. */
+	override_text(MAX_SAMPLE_RATE, "100000");
 	for (int i = 0; i < 3; i++)
 		hire(&in_tree_sampler);
 	hire_users();

@@ -6,7 +6,6 @@
 #include "stress.h"
 #include "watch.h"
 
-#define MAX_SAMPLE_RATE		"/proc/sys/kernel/perf_event_max_sample_rate"
 #define KERNEL_ADDRESSES	0xffff000000000000ULL
 
 struct perf_event_attr any_counter(void)
@@ -23,7 +22,7 @@ struct perf_event_attr sampling(struct perf_event_attr attr)
 			   ONE_OF(0, PERF_SAMPLE_CALLCHAIN);
 	attr.freq = one_in(3);
 	if (attr.freq)
-		attr.sample_freq = ONE_OF(100, 1000, read_number(MAX_SAMPLE_RATE));
+		attr.sample_freq = read_number(MAX_SAMPLE_RATE) / ONE_OF(1, 10, 100);
 	else
 		attr.sample_period = ONE_OF(1, 2, 1000, 100000, 1000000, WRAP + 1);
 	return attr;
