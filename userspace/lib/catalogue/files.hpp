@@ -8,7 +8,7 @@
 
 namespace chainpmu::detail {
 
-// For a file, and for all the files of one model together. Linux 6.12's largest model has 130 KiB.
+// For a file, and for all the files of one model together. Linux 6.12's largest model has 135 KiB.
 constexpr std::size_t largest_table = std::size_t{2} << 20;
 
 // In a folder of tables, the file that save_event_table() writes.

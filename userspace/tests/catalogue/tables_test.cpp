@@ -145,8 +145,7 @@ TEST_F(UsersTable, SoIsItsMapfile)
     folder.write("arm64/mine/T.JSON", R"([{"EventName": "MINE", "EventCode": 194}])");
     folder.write("arm64/mine/._T.json", "left by an archiver");
     for (const char* text : {
-             "\xef\xbb\xbf"
-             "0x410FD034,v1,mine,core\r\n",
+             "\uFEFF0x410FD034,v1,mine,core\r\n",
              "MIDR,Version,Folder,Type\n\n,,,\n\"0x410fd030\", \"v1\", \"mine\", \"CORE\",,",
              "\"#Format\";;;\r\n0x410fd030;v1;mine;core\r\n",
              "0x410fd030\tv1\tmine\n",
