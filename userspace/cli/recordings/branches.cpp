@@ -231,6 +231,7 @@ command branches_command()
                      .help = "only the branches that 'perf record -j SPEC' would select",
                      .suggest = filter_words},
                     {.names = "-n,--top", .value = "N", .help = "rows in each list (default: 10)"},
+                    force_option(),
                     json_option(),
                     csv_option()},
         .examples = {{"chainpmu branches perf.data", "after 'perf record -b'"},

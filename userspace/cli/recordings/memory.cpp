@@ -179,7 +179,7 @@ command memory_command()
 {
     return {.name = "memory",
             .summary = "Show where the memory accesses of a recording were served",
-            .options = {recording_option(), json_option(), csv_option()},
+            .options = {recording_option(), force_option(), json_option(), csv_option()},
             .examples = {{"chainpmu memory perf.data", "after 'perf mem record'"},
                          {"perf script -F data_src,weight --itrace=M | chainpmu memory -",
                           "from text"}},

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] const std::string& name() const noexcept { return name_; }
     [[nodiscard]] std::uint64_t number() const noexcept { return number_; }
 
+    // Of the last line.
+    [[nodiscard]] bool lacks_newline() const noexcept { return lacks_newline_; }
+
     // Before the first line only.
     bool is_perf_data()
     {
@@ -45,7 +48,8 @@ public:
         }
 
         const std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
-        start_ += line.size() + (end == std::string::npos ? 0 : 1);
+        lacks_newline_ = end == std::string::npos;
+        start_ += line.size() + (lacks_newline_ ? 0 : 1);
         if (line.find('\0') != std::string_view::npos) {
             throw damaged_line("a zero byte: this is neither a perf.data nor UTF-8 text; "
                                "unpack or convert it first");
@@ -76,6 +80,7 @@ private:
     std::string buffer_;
     std::size_t start_ = 0;
     std::uint64_t number_ = 0;
+    bool lacks_newline_ = false;
 };
 
 std::string_view trimmed(std::string_view line)
@@ -100,6 +105,9 @@ bool read_lines(line_stream& lines, const recording_kind& kind, const line_funct
             }
             const line_content content = read(line);
             found = found || content == line_content::data;
+            if (content == line_content::data && lines.lacks_newline() && line == *whole) {
+                complain(lines.name() + ": the last line has no newline, and may be cut short");
+            }
 
             // Call chains are indented, and a sample's first line has a time or an event.
             if (content == line_content::nothing && line.front() != '\t' &&
@@ -153,6 +161,11 @@ bool read_through_perf(const std::string& path, const std::string& name, const r
 
 } // namespace
 
+option force_option()
+{
+    return {.names = "-f,--force", .help = "let perf read a perf.data that another user owns"};
+}
+
 option recording_option()
 {
     return {.names = "FILE",
@@ -160,7 +173,7 @@ option recording_option()
                     "(default: standard input, or perf.data if that is a terminal)"};
 }
 
-void read_recording(const arguments& given, const recording_kind& kind, const line_function& read)
+void read_recording(const arguments& given, recording_kind kind, const line_function& read)
 {
     const std::string path =
         given.text("FILE").value_or(isatty(STDIN_FILENO) != 0 ? "perf.data" : "-");
@@ -174,6 +187,9 @@ void read_recording(const arguments& given, const recording_kind& kind, const li
         throw std::system_error(errno, std::generic_category(), "cannot open " + name);
     }
 
+    if (given.has("--force")) {
+        kind.perf_options.emplace_back("--force");
+    }
     const std::string advice = join(script_options(kind, kind.fields.front()), " ");
 
     // "perf record --threads" makes a directory.

@@ -28,10 +28,11 @@ struct damaged_line : std::runtime_error {
 enum class line_content { nothing, placeholders, data };
 
 option recording_option();
+option force_option();
 
 // Gives `read` every line that is not blank or a comment, without the line's ending.
 // Throws if none held data.
-void read_recording(const arguments& given, const recording_kind& kind,
+void read_recording(const arguments& given, recording_kind kind,
                     const std::function<line_content(std::string_view)>& read);
 
 } // namespace chainpmu::cli

@@ -12,6 +12,9 @@ namespace chainpmu::cli {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
+// perf cuts its words for a data source short at this length.
+constexpr std::size_t longest_words = 82;
+constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::string_view hex_digits = "0123456789abcdefABCDEF";
 
 bool is_blank(char letter)
@@ -174,10 +177,11 @@ bool is_meant_as_entry(std::string_view text, bool follows_entry, bool is_first)
     throw damaged_line("damaged branch " + in_quotes(word) + ": " + fault);
 }
 
-// `rest` begins in the last of data_src's words, which hold no number of their own.
-void read_next_column(std::string_view rest, access_text& access)
+// The last of data_src's words hold no number of their own.
+void read_next_column(std::string_view words, access_text& access)
 {
     constexpr std::size_t weight_width = 16;
+    std::string_view rest = words.substr(words.rfind('|'));
 
     while (!rest.empty()) {
         const std::size_t before = rest.size();
@@ -185,7 +189,17 @@ void read_next_column(std::string_view rest, access_text& access)
         std::string_view word = first_word(rest);
         rest.remove_prefix(word.size());
 
-        if (!word.empty() && word.find_first_not_of(hex_digits) == nowhere) {
+        // "Addr", cut short, looks hexadecimal.
+        const std::size_t digit = word.find_first_of(decimal_digits);
+        if (word.empty() || (digit == nowhere && words.size() - rest.size() <= longest_words)) {
+            continue;
+        }
+        const bool is_number = word.find_first_not_of(hex_digits) == nowhere;
+        const bool is_page_size = has("KMG", word.substr(word.size() - 1));
+        if (digit == 0 && !is_number && !is_page_size) {
+            throw damaged_line("damaged weight or address " + in_quotes(word));
+        }
+        if (is_number) {
             if (!take_number(word, access.number, 10) || !word.empty()) {
                 access.number_is = access_text::column::address;
             } else if (before - rest.size() <= weight_width ||
@@ -223,8 +237,6 @@ void parse_branch_stack(std::string_view line, std::vector<branch_entry>& entrie
 
 std::optional<access_text> parse_access(std::string_view line)
 {
-    // perf cuts the words short at this length.
-    constexpr std::size_t longest_words = 82;
     constexpr std::size_t word_width = 16;
 
     const std::size_t start = line.find("|OP ");
@@ -259,7 +271,7 @@ std::optional<access_text> parse_access(std::string_view line)
     access_text access{.source = data_source(value),
                        .is_spe_memory =
                            event == 0 || (event != nowhere && is_blank(columns[event - 1]))};
-    read_next_column(words.substr(words.rfind('|')), access);
+    read_next_column(words, access);
     return access;
 }
 

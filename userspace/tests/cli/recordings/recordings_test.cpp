@@ -300,6 +300,13 @@ TEST(Memory, AnSpeAccessCountsOnce)
     EXPECT_EQ(json_of({"memory"}, text)["accesses"], 1);
 }
 
+TEST(Memory, WordsThatPerfCutShortAreNoAddress)
+{
+    const std::string line = "     61868100242 |OP LOAD|LVL LFB/MAB or LFB/MAB hit|SNP None|"
+                             "TLB L1 or L2 hit|LCK No|BLK  Data Add             225\n";
+    EXPECT_EQ(json_of({"memory"}, line)["latency"]["max"], 225);
+}
+
 TEST(Memory, DamageIsNamed)
 {
     const std::string good = access(l1_hit, 4);
@@ -310,6 +317,8 @@ TEST(Memory, DamageIsNamed)
     EXPECT_TRUE(fails(after_good(good.substr(30)), {"line 2", "missing"}));
     EXPECT_TRUE(fails(after_good("12zz" + good.substr(16)), {"'12zz' is not hexadecimal"}));
     EXPECT_TRUE(fails(after_good(good.substr(0, 50) + good), {"runs into"}));
+    EXPECT_TRUE(fails(after_good(access(l1_hit, "  2?5")), {"line 2", "'2?5'"}));
+    EXPECT_TRUE(says(after_good(good.substr(0, good.size() - 1)).err, {"may be cut short"}));
 }
 
 class WithPerf : public testing::Test {
@@ -382,6 +391,16 @@ TEST_F(WithPerf, AFileNameStaysAFileName)
         for name in --list ./- 'a b;$(exit 3)'; do chainpmu branches --csv -- "$name"; done |
         grep -c ^total,,,2,)");
     EXPECT_EQ(result.out, "3\n") << result;
+}
+
+TEST_F(WithPerf, AnotherUsersFileNeedsForce)
+{
+    const std::string path = file(with_branches);
+    if (run_script("[ $UID = 0 ] && chown 65534 " + path).status != 0) {
+        GTEST_SKIP() << "needs root";
+    }
+    EXPECT_TRUE(fails(run_chainpmu({"branches", path}), {"use -f"}));
+    EXPECT_EQ(json_of({"branches", "-f", path})["branches"], 2);
 }
 
 TEST_F(WithPerf, FailuresNameTheCause)
