@@ -141,7 +141,10 @@ perf_event_attr make_attr(const event& event, const pmu* core, const options& op
             set_inherit_thread(attr);
         }
         // Apple's driver insists, and a guest is no part of the task that runs it.
-        attr.exclude_guest = 1;
+        // A PMU that is no core's, such as "msr", refuses every filter.
+        const bool off_core =
+            attr.type >= PERF_TYPE_MAX && (core == nullptr || attr.type != core->type);
+        attr.exclude_guest = off_core ? 0 : 1;
         attr.enable_on_exec = options.start_on_exec ? 1 : 0;
     }
     apply_modifiers(modifiers_of(event), attr);

@@ -218,14 +218,11 @@ private:
 
         if (given_.has("--json")) {
             destination_.write(json_report(all, context_));
-        } else if (given_.has("--csv") || separator) {
-            // Notes have no place among the rows.
-            if (context_.is_first && destination_.stream() != stderr) {
-                std::for_each(context_.notes.begin(), context_.notes.end(), complain);
-            }
+        } else if (given_.has("--csv")) {
+            destination_.write(csv_report(all, context_));
+        } else if (separator) {
             destination_.write(
-                separator ? separated_report(all, context_, *separator == "\\t" ? "\t" : *separator)
-                          : csv_report(all, context_));
+                separated_report(all, context_, *separator == "\\t" ? "\t" : *separator));
         } else {
             destination_.write(text_report(all, context_, destination_.stream()));
         }

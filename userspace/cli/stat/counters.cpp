@@ -191,10 +191,11 @@ void counters::excuse(std::size_t member, const std::system_error& error, const 
 
 void counters::add_notes_on(std::size_t member)
 {
-    const reading& blank = blank_[member];
+    reading& blank = blank_[member];
     const std::string& excuse = excuses_[member];
 
     if (blank.status != status::not_counted) {
+        blank.note = excuse;
         // Excuses start with the event's name. One of a kind is enough.
         const std::string reason = excuse.substr(excuse.find("': ") + 1);
         if (std::none_of(notes_.begin(), notes_.end(),
@@ -204,14 +205,14 @@ void counters::add_notes_on(std::size_t member)
         return;
     }
 
-    if (const std::string caveat = event_caveat(blank.event.name); !caveat.empty()) {
-        notes_.push_back(in_quotes(blank.event.label) + ": " + caveat);
-    }
+    std::vector<std::string> parts{event_caveat(blank.event.name), excuse};
     if (!missing_cpus_[member].empty()) {
-        notes_.push_back(in_quotes(blank.event.label) + " is not counted on " +
-                         name_cpus(missing_cpus_[member]) + ": see 'chainpmu doctor'");
-    } else if (!excuse.empty()) {
-        notes_.push_back(excuse);
+        parts.back() = "not counted on " + name_cpus(missing_cpus_[member]);
+    }
+    std::erase(parts, "");
+    blank.note = join(parts, "; ");
+    if (!parts.empty()) {
+        notes_.push_back(in_quotes(blank.event.label) + ": " + blank.note);
     }
 }
 

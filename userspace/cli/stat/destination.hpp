@@ -3,6 +3,7 @@
 
 #include "frame/output.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,6 +24,13 @@ public:
     {
         if (!path || *path == "-") {
             return;
+        }
+        // Such as /dev/stdout. What has been written there must stay.
+        for (std::FILE* standard : {stdout, stderr}) {
+            if (is_same_file(*path, standard)) {
+                stream_ = standard;
+                return;
+            }
         }
         file_.reset(std::fopen(path->c_str(), "ae"));
         if (!file_) {
@@ -47,6 +55,14 @@ public:
     }
 
 private:
+    static bool is_same_file(const std::string& path, std::FILE* stream)
+    {
+        struct ::stat named {};
+        struct ::stat opened {};
+        return ::stat(path.c_str(), &named) == 0 && fstat(fileno(stream), &opened) == 0 &&
+               named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+    }
+
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
     std::FILE* stream_;
     bool must_empty_ = false;

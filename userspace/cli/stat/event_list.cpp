@@ -64,11 +64,16 @@ std::string letters_in(const std::string& item, std::size_t from)
     letters.erase(0, letters.starts_with(':') ? 1 : 0);
 
     const std::string known = std::string(counting_modifiers).append(other_modifiers);
-    if (letters.find_first_not_of(known) != std::string::npos) {
-        refuse(item, "its modifiers must be among " + known +
-                         ", and tracepoints and breakpoints need perf");
+    const std::size_t unknown = letters.find_first_not_of(known);
+    if (unknown == std::string::npos) {
+        return letters;
     }
-    return letters;
+    // Several letters that are not all perf's make a name, as in "sched:sched_switch".
+    if (letters.find_first_not_of(known + "DebR") != std::string::npos && letters.size() > 3) {
+        refuse(item, "tracepoints and breakpoints need perf");
+    }
+    refuse(item,
+           "the modifier " + in_quotes(letters.substr(unknown, 1)) + " is not one of " + known);
 }
 
 // Moves the name= of "PMU/TERM,name=LABEL/" to the label.
@@ -97,6 +102,9 @@ listed_event parse_event(const std::string& item, const std::string& group_lette
     const std::string own_letters = letters_in(item, end);
 
     listed_event event{.name = item.substr(0, end), .modifiers = "", .label = item};
+    if (event.name == "duration_time" || event.name == "user_time" || event.name == "system_time") {
+        refuse(item, "it is perf's own; the text and --json reports always have that time");
+    }
     for (const char letter : counting_modifiers) {
         const bool is_own = own_letters.find(letter) != std::string::npos;
         if (is_own || group_letters.find(letter) != std::string::npos) {

@@ -20,6 +20,8 @@ struct reading {
     std::uint64_t scaled = 0;
     std::uint64_t enabled_ns = 0;
     std::uint64_t running_ns = 0;
+    // Why it is missing, or counts less or something else than its name says.
+    std::string note{};
 };
 
 // One run, or one interval.

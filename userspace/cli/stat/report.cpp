@@ -147,6 +147,15 @@ std::string separated_report(const summary& summary, const context& context,
         }
         text += csv_line(fields, separator);
     }
+
+    // Kept to one field, so that no part of a note can become a formula.
+    const std::string splitters = separator + ",;";
+    for (std::string note : context.is_first ? context.notes : std::vector<std::string>{}) {
+        std::replace_if(
+            note.begin(), note.end(),
+            [&](char letter) { return splitters.find(letter) != std::string::npos; }, ' ');
+        text.append("# ").append(printable(note)).append("\n");
+    }
     return text;
 }
 
@@ -154,7 +163,7 @@ std::string csv_report(const summary& summary, const context& context)
 {
     std::string text = context.is_first ? "time,event,status,value,count,unit,enabled_ns,"
                                           "running_ns,coverage_percent,spread_percent,ratio,"
-                                          "ratio_unit\n"
+                                          "ratio_unit,note\n"
                                         : "";
     for (const row& row : summary.rows) {
         const bool counted = row.status == status::counted;
@@ -164,7 +173,7 @@ std::string csv_report(const summary& summary, const context& context)
                           std::to_string(row.enabled_ns), std::to_string(row.running_ns),
                           fmt::format("{:.2f}", row.coverage_percent),
                           row.spread ? fmt::format("{:.2f}", row.spread->percent) : "",
-                          ratio_value(row), ratio_unit(row)});
+                          ratio_value(row), ratio_unit(row), row.note});
     }
     return text;
 }

@@ -163,11 +163,12 @@ std::optional<ratio> ratio_of(const summary& all, const row& of)
     for (const auto& [numerator, denominator, factor, unit] : ratio_rules) {
         // Cycles of one privilege level over the time of all would not be a frequency.
         const bool applies = kind == numerator && (unit != "GHz" || of.event.modifiers.empty());
-        if (const row* partner = applies ? find_partner(all, of, denominator) : nullptr) {
+        const row* partner = applies ? find_partner(all, of, denominator) : nullptr;
+        if (partner != nullptr) {
             return ratio{factor * value / static_cast<double>(partner->scaled), std::string(unit)};
         }
     }
-    if (const row* clock = find_partner(all, of, "clock")) {
+    if (const row* clock = find_partner(all, of, "clock"); clock != nullptr) {
         return rate_of(value * 1e9 / static_cast<double>(clock->scaled));
     }
     return std::nullopt;

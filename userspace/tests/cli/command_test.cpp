@@ -131,6 +131,9 @@ TEST(StatArguments, AreRefusedWithTheirCause)
     EXPECT_TRUE(fails({"stat", "-p", "", "true"}, 2, "process IDs"));
     EXPECT_TRUE(fails({"stat", "-p", "1", "-a"}, 2, "excludes"));
     EXPECT_TRUE(fails({"stat", "-x", "", "true"}, 2, "cannot be empty"));
+    EXPECT_TRUE(fails({"stat", "-e", "cycles:uD", "true"}, 2, "the modifier 'D'"));
+    EXPECT_TRUE(fails({"stat", "-e", "sched:sched_switch", "true"}, 2, "tracepoints"));
+    EXPECT_TRUE(fails({"stat", "-e", "duration_time", "true"}, 2, "always have that time"));
     EXPECT_TRUE(fails({"stat", "-p", "99999999"}, 1, "No such process"));
     EXPECT_TRUE(fails({"stat", "-o", "/nowhere/x", "echo"}, 1, "cannot write to '/nowhere/x'"));
 }
@@ -296,6 +299,21 @@ TEST_F(Stat, KeepsTheOutputFileUntilThereIsAReport)
     EXPECT_EQ(in_folder("chainpmu stat -o counts true").status, 0);
     EXPECT_FALSE(has(folder.read("counts"), "precious"));
     EXPECT_TRUE(fails({"stat", "-o", "/dev/full", "true"}, 1, "No space left"));
+}
+
+TEST_F(Stat, DoesNotEmptyItsOwnStandardOutput)
+{
+    EXPECT_TRUE(run_script("echo before; chainpmu stat -o /dev/stdout echo during")
+                    .out.starts_with("before\nduring\n\nCounts for"));
+}
+
+TEST_F(Stat, CsvAndSeparatedOutputSayWhyAnEventIsMissing)
+{
+    // CHAIN alone is refused, with the module or without.
+    const std::string events = " -e task-clock,chainpmu/event=0x1e/ true";
+
+    EXPECT_TRUE(has(run_script("chainpmu stat --csv" + events).err, "cannot count 'chainpmu/"));
+    EXPECT_TRUE(has(run_script("chainpmu stat -x," + events).err, "\n# cannot count 'chainpmu/"));
 }
 
 TEST_F(Stat, TheCommandsNameStaysText)

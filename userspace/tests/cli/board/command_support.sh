@@ -63,5 +63,5 @@ interrupt_finding() {
 
 # Prints the counts of a program of exactly a million instructions on one line.
 counts() {
-	./chainpmu stat -x, "$@" ./known_program 2>&1 | cut -d, -f1 | tr -d "'" | xargs
+	./chainpmu stat -x, "$@" ./known_program 2>&1 | grep -v '^#' | cut -d, -f1 | tr -d "'" | xargs
 }

@@ -61,7 +61,7 @@ stat_falls_back_to_user_mode() {
 	needs_known_board
 	expect "1000000,,instructions:u <not permitted>,,context-switches" \
 		"$(as_nobody 2 ./chainpmu stat -x, -e instructions,context-switches ./known_program 2>&1 |
-			cut -d, -f1-3 | xargs)"
+			grep -v '^#' | cut -d, -f1-3 | xargs)"
 }
 
 many_events() {
