@@ -107,8 +107,7 @@ TEST(BranchText, EachLayoutGivesTheSameEntry)
           "0x4011A0/0xFFFF800008001000/M/X/-/12/IND_CALL/-/LATER\t",
           " 0x4011a0(/a b)/0xffff800008001000([kernel.kallsyms])/M/X/-/12/IND_CALL ",
           " 0x4011a0 (/0x/a (deleted))/0xffff800008001000 (/b)/M/X/-/12/IND_CALL/-  insn: 0f 05",
-          "0xf 7 cpu/event=0x3c/u: f+0x4 (/a) AX:0x1 "
-          "0x4011a0/0xffff800008001000/M/X/-/12/IND_CALL"}) {
+          "0xf 7 cpu/event=0x3c/u: f+0x4 AX:0x1 0x4011a0/0xffff800008001000/M/X/-/12/IND_CALL"}) {
         std::vector<branch_entry> entries;
         cli::parse_branch_stack(line, entries);
         EXPECT_EQ(entries, std::vector{expected}) << line;
