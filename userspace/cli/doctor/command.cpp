@@ -54,6 +54,7 @@ std::string describe_machine(const survey& machine)
     facts.add({"module", module + (machine.module_installed ? ", installed" : "")});
 
     std::vector<std::string> capabilities;
+    capabilities.reserve(machine.capabilities.size());
     for (const auto& [name, value] : machine.capabilities) {
         capabilities.push_back(std::string(name).append("=").append(value));
     }

@@ -92,6 +92,7 @@ private:
     [[nodiscard]] std::string in_tree_names() const
     {
         std::vector<std::string> names;
+        names.reserve(machine_.in_tree.size());
         for (const auto& [name, cpus] : machine_.in_tree) {
             names.push_back(cpus.empty() ? name : name + " on " + name_cpus(cpus));
         }

@@ -41,6 +41,7 @@ std::string offer_value(const option& option, const std::string& typed)
 std::string offer_names(const command& command, const std::string& typed)
 {
     std::vector<std::string> names;
+    names.reserve(command.subcommands.size());
     for (const cli::command& each : command.subcommands) {
         names.push_back(each.name);
     }

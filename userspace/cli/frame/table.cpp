@@ -88,6 +88,7 @@ std::string table::text(std::FILE* stream) const
 std::string table::csv() const
 {
     std::vector<std::string> fields;
+    fields.reserve(columns_.size());
     for (const column& each : columns_) {
         fields.push_back(each.heading);
     }

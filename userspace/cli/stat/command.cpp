@@ -125,6 +125,7 @@ private:
     {
         std::vector<target> targets;
         std::vector<std::string> ids;
+        targets.reserve(cpus_.size());
         for (const int cpu : cpus_) {
             targets.push_back(target::cpu(cpu));
         }
