@@ -8,6 +8,7 @@ chainpmu-y := $(addprefix $(driver)/, \
 	power.o sample.o schedule.o sysfs.o sysfs_events.o unload.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
 	core/request.o core/view.o)
+chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/vcpu.o
 chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o
 
 ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)

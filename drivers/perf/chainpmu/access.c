@@ -8,12 +8,11 @@
 #include <linux/tracepoint.h>
 #include <linux/workqueue.h>
 
-#include <asm/virt.h>
-
 #include "access.h"
 #include "compat.h"
 #include "event.h"
 #include "intree.h"
+#include "vcpu.h"
 
 atomic_t chainpmu_rdpmc_events;
 
@@ -105,9 +104,8 @@ static void task_switched(void *unused, bool preempt, struct task_struct *previo
 		if (!in_syscall(task_pt_regs(next)))
 			irq_work_queue(this_cpu_ptr(&settle_work));
 	} else if (cpu->user_access || holds_rdpmc_event(compat_task_context(previous))) {
-		/* If the register holds a guest's value, KVM is about to put the task's back. */
-		if (is_kernel_in_hyp_mode() && !chainpmu_hw_has_user_access())
-			irq_work_queue(this_cpu_ptr(&settle_work));
+		if (chainpmu_vcpu_holds_access())
+			chainpmu_vcpu_revoke_after_switch();
 		chainpmu_hw_revoke_user_access();
 		cpu->user_access = false;
 	}

@@ -14,6 +14,7 @@
 #include "page.h"
 #include "sample.h"
 #include "schedule.h"
+#include "vcpu.h"
 
 static void enable_started(struct chainpmu_cpu *cpu)
 {
@@ -46,7 +47,7 @@ static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *e
 
 	local64_set(&event->hw.prev_count,
 		    chainpmu_counter_program(slot, request->event, request->filter, exposed));
-	if (exposed && request->rdpmc)
+	if (exposed && request->rdpmc && !chainpmu_vcpu_holds_access())
 		chainpmu_page_choose_view(event);
 	if (is_sampling_event(event))
 		chainpmu_sample_start(cpu, event);

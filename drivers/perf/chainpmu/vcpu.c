@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <linux/percpu.h>
+#include <linux/preempt.h>
+
+#include "core/hw.h"
+#include "vcpu.h"
+
+/* On a task's list only within one context switch, which has interrupts disabled. */
+static DEFINE_PER_CPU(struct preempt_notifier, after_kvm);
+
+static void switched_out(struct preempt_notifier *notifier, struct task_struct *next)
+{
+	chainpmu_hw_revoke_user_access();
+	/* The scheduler goes on to look for a next entry, so leave no poison there. */
+	hlist_del_init(&notifier->link);
+}
+
+static struct preempt_ops after_kvm_ops = { .sched_out = switched_out };
+
+/* Any later would not do: if the next task runs a virtual CPU too, KVM would save the grant. */
+void chainpmu_vcpu_revoke_after_switch(void)
+{
+	struct preempt_notifier *notifier = this_cpu_ptr(&after_kvm);
+	struct hlist_node *last = current->preempt_notifiers.first;
+
+	while (last->next)
+		last = last->next;
+
+	preempt_notifier_init(notifier, &after_kvm_ops);
+	hlist_add_behind(&notifier->link, last);
+}
