@@ -13,7 +13,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 # The slowest come first, so that no processor is left waiting for them at the end.
 all_boards := $(addsuffix :6.12,kvm kvm-owner) kvm:6.1 \
 	$(addsuffix :6.12,stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 nvhe vhe) \
-	$(addsuffix :6.1,stock no-node clusters) no-pmu:6.12
+	$(addsuffix :6.12,dead-irq-owner pmuv3p5-owner) $(addsuffix :6.1,stock no-node clusters) no-pmu:6.12
 
 all_kernels := $(foreach kernel,7.3 5.10 6.12 6.1,stock:$(kernel) no-node:$(kernel)) \
 	owner:7.3 owner:5.10 owner:7.3-no-pmu-driver
@@ -59,8 +59,9 @@ Options:
   DESTDIR        a folder to install into as if it were /
   TABLES_DIR     a kernel's tools/perf/pmu-events/arch to install, or none (default: Debian's)
   CROSS_COMPILE  for install: the prefix of an arm64 compiler; set KDIR and DESTDIR with it
-  BOARD          stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 no-pmu
-                 nvhe vhe kvm kvm-owner, or host for the arm64 machine that you are on
+  BOARD          stock no-node dead-irq partial clusters owner dead-irq-owner idle idle-owner
+                 pmuv3p5 pmuv3p5-owner no-pmu nvhe vhe kvm kvm-owner,
+                 or host for the arm64 machine that you are on
   KERNEL         6.12 (default) or 6.1, which are Debian's binaries; or one that is built with
                  KASAN and lockdep: 5.10 6.1-debug 6.12-debug 7.3 7.3-no-pmu-driver
   PERF           6.12 or 6.1 (default: the nearest to KERNEL)

@@ -88,6 +88,7 @@ tables_to_install() {
 }
 
 configure_userspace() {
-	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=Release \
+		-DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
 		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON "$@"
 }

@@ -44,13 +44,18 @@ plain_stat_counts_cycles_and_instructions() {
 		grep -cE '^[1-9][0-9]*,,(cycles|instructions),')"
 }
 
-# The rows of all intervals add up.
-intervals_count_exactly() {
+# The program counts itself too, but without its start-up.
+intervals_add_up() {
 	needs_perf
-	expect 1000000 "$(perf stat -x, -I 1 -e chainpmu_inst_retired:u ./known_program 2>&1 |
-		awk -F, '{ sum += $2 } END { print sum }')"
+	perf stat -x, -I 200 -e chainpmu_inst_retired:u ./two_phases instructions:u 2>&1 | awk -F, '
+		NF == 1 { counted = $1 }
+		NF > 1 { sum += $2; rows++ }
+		END {
+			print rows, "rows add up to", sum, "of", counted
+			exit !(rows > 1 && sum > counted && sum < counted + 200000)
+		}'
 }
 
 run_tests every_spelling_counts_exactly groups_count_exactly \
 	generic_and_raw_events_count_exactly plain_stat_counts_cycles_and_instructions \
-	intervals_count_exactly
+	intervals_add_up

@@ -35,7 +35,7 @@ test_board() {
 
 	describe_board "$board"
 	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu)
-	[[ $kernel == 5.10 ]] || has+=(sigtrap)
+	[[ $kernel == 5.10 ]] || has+=(sigtrap inherit-thread)
 	[[ $kernel == @(5.10|*-no-pmu-driver) ]] || has+=(direct-reads)
 	# A guest's two CPUs would take turns on its host's one, at several times the cost.
 	if $nested; then cpus=1; else cpus=2 has+=(hotplug); fi

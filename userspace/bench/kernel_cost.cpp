@@ -127,7 +127,7 @@ double sample(driver which)
     attr.sample_period = 50'000;
     attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
     raw_group group;
-    const auto length = static_cast<std::size_t>(17 * getpagesize());
+    const auto length = 17 * static_cast<std::size_t>(getpagesize());
     void* ring = mmap(nullptr, length, PROT_READ, MAP_SHARED, group.add(attr), 0);
     if (ring == MAP_FAILED) {
         throw std::system_error(errno, std::generic_category(), "mmap");
