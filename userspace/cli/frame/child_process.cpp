@@ -51,8 +51,8 @@ child_process::child_process(std::vector<std::string> words, int output) : name_
     std::signal(SIGCHLD, SIG_DFL);
 
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ||
-        (pid_ = fork()) < 0) {
+    pid_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
+    if (pid_ < 0) {
         throw std::system_error(errno, std::generic_category(), "cannot start " + in_quotes(name_));
     }
     if (pid_ == 0) {
