@@ -7,7 +7,7 @@
 
 clone
 make install-dkms
-prints "^chainpmu/.*, $(uname -r), aarch64: installed" dkms status
+prints '^chainpmu/.*: installed' dkms status -k "$(uname -r)"
 module_loads_and_counts
 
 modprobe -r chainpmu

@@ -7,7 +7,7 @@
 
 apt-get -q update
 apt-get -q install -y /mnt/*.deb pkgconf || { cat /var/lib/dkms/chainpmu/*/build/make.log; exit 1; }
-prints "^chainpmu/.*, $(uname -r), aarch64: installed" dkms status
+prints '^chainpmu/.*: installed' dkms status -k "$(uname -r)"
 prints 'DKMS module signing key' modinfo -F signer chainpmu
 test -s /usr/share/man/man1/chainpmu.1.gz
 
