@@ -13,6 +13,14 @@
 #include "sample.h"
 #include "unload.h"
 
+static bool registered;
+
+void chainpmu_accept_events(void)
+{
+	/* Pairs with the acquire in is_ours(). */
+	smp_store_release(&registered, true);
+}
+
 static int refuse(const struct perf_event *event, int err, const char *cause)
 {
 	pr_debug("refused event %u:%#llx: %s\n", event->attr.type, event->attr.config, cause);
@@ -56,6 +64,10 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 
 static bool is_ours(const struct perf_event *event)
 {
+	/* perf_pmu_register() offers events before it has made their contexts, and would crash. */
+	if (!smp_load_acquire(&registered))
+		return false;
+
 	switch (event->attr.type) {
 	case PERF_TYPE_HARDWARE:
 	case PERF_TYPE_HW_CACHE:

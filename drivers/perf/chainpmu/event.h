@@ -22,6 +22,9 @@ static inline struct chainpmu_event *to_chainpmu_event(const struct perf_event *
 	return event->pmu_private;
 }
 
+/* Call once the PMU is registered. */
+void chainpmu_accept_events(void);
+
 int chainpmu_event_init(struct perf_event *event);
 
 #endif /* CHAINPMU_EVENT_H */

@@ -62,6 +62,7 @@ static int __init chainpmu_init(void)
 	if (err)
 		goto exit_access;
 
+	chainpmu_accept_events();
 	chainpmu_debugfs_init();
 	pr_info("ready, ownership: %s, samples %s\n", chainpmu_ownership(),
 		chainpmu_irqs_summary());
