@@ -13,7 +13,7 @@
 
 // The emulated boards list their features by these names.
 #define REQUIRE(condition, feature)                                                                \
-    if (!(condition))                                                                              \
+    if (const bool is_met = (condition); !is_met)                                                  \
     GTEST_SKIP() << "needs " feature
 
 inline constexpr std::uint64_t loop_length = 500;
