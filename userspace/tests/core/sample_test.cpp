@@ -37,9 +37,9 @@ TEST_P(Overflow, ComesOnTheEventThatEndsEachPeriod)
     chainpmu_overflow_unmask(chainpmu_slot_trigger(&event.slot()));
 
     // Returns the weight of any sample.
-    const auto run = [&, number = tested.event](u64 events) {
-        pmu.occur(number, events);
-        total += events;
+    const auto run = [&, number = tested.event](u64 times) {
+        pmu.occur(number, times);
+        total += times;
         if (!pmu.interrupting()) {
             return u64{0};
         }
