@@ -29,6 +29,19 @@ static __attribute__((noipa)) __u64 measure_spin(struct reader *reader, __u64 it
 	return read_directly(reader) - before;
 }
 
+/* A read starts again if the page changes under it, and those instructions are counted too. */
+static __u64 measure_undisturbed(struct reader *reader, __u64 iterations)
+{
+	__u32 sequence;
+	__u64 count;
+
+	do {
+		sequence = __atomic_load_n(&reader->page->lock, __ATOMIC_ACQUIRE);
+		count = measure_spin(reader, iterations);
+	} while (sequence != __atomic_load_n(&reader->page->lock, __ATOMIC_ACQUIRE));
+	return count;
+}
+
 static bool agrees_with_the_system_call(struct reader *reader)
 {
 	__u64 before = read_directly(reader);
@@ -50,11 +63,11 @@ TEST_F(event, every_counter_counts_a_known_loop)
 		readers[i] = start_reader(self->attr);
 
 	for (unsigned int i = 0; i < count; i++) {
-		__u64 overhead = measure_spin(&readers[i], 1) - LOOP_LENGTH;
+		__u64 overhead = measure_undisturbed(&readers[i], 1) - LOOP_LENGTH;
 
 		EXPECT_EQ(pairs, readers[i].page->index >= CHAINPMU_INDEX(CHAINPMU_READ_PAIR, 0));
 		EXPECT_GT(100, overhead);
-		EXPECT_EQ(1000 * LOOP_LENGTH + overhead, measure_spin(&readers[i], 1000));
+		EXPECT_EQ(1000 * LOOP_LENGTH + overhead, measure_undisturbed(&readers[i], 1000));
 		EXPECT_TRUE(agrees_with_the_system_call(&readers[i]));
 	}
 }
