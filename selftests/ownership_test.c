@@ -32,12 +32,15 @@ TEST_F(event, counters_are_taken_from_the_top_and_given_back)
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
 	control(ours, PERF_EVENT_IOC_ENABLE);
-	control(theirs, PERF_EVENT_IOC_ENABLE);
-
 	view_counters(self->cpu, counters);
-	EXPECT_STREQ("in-tree", counters[0].holder);
 	EXPECT_STREQ(CHAINPMU_NAME, counters[free - 1].holder);
 	EXPECT_EQ(getpid(), counters[free - 1].pid);
+
+	/* After a context switch, ours may be on the counter that theirs leaves without a pair. */
+	control(theirs, PERF_EVENT_IOC_ENABLE);
+	view_counters(self->cpu, counters);
+	EXPECT_STREQ("in-tree", counters[0].holder);
+	EXPECT_LT(0, counters_held_by(self->cpu, CHAINPMU_NAME));
 
 	close(ours);
 	close(theirs);

@@ -33,8 +33,8 @@ prepare() {
 	esac
 }
 
-status_file=$(mktemp) || exit
-trap 'rm -f "$status_file"' EXIT
+output=$(mktemp) || exit
+trap 'rm -f "$output"' EXIT
 
 number=0 result=0
 echo "TAP version 13"
@@ -48,11 +48,11 @@ for suite; do
 	fi
 
 	echo "# $name"
-	{
-		"./$suite" 2>&1
-		echo $? >"$status_file"
-	} | sed 's/^/# /'
-	if [ "$(cat "$status_file")" = 0 ]; then
+	# Not through a pipe, whose reader would preempt the tests.
+	"./$suite" >"$output" 2>&1
+	status=$?
+	sed 's/^/# /' "$output"
+	if [ $status = 0 ]; then
 		echo "ok $number $name"
 	else
 		echo "not ok $number $name"
