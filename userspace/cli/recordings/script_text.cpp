@@ -14,8 +14,17 @@ namespace {
 constexpr std::size_t nowhere = std::string_view::npos;
 // perf cuts its words for a data source short at this length.
 constexpr std::size_t longest_words = 82;
-constexpr std::string_view decimal_digits = "0123456789";
-constexpr std::string_view hex_digits = "0123456789abcdefABCDEF";
+
+// Not find_first_of(), which makes a library call for each letter.
+bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+bool is_hex_digit(char letter)
+{
+    return is_digit(letter) || (letter >= 'a' && letter <= 'f') || (letter >= 'A' && letter <= 'F');
+}
 
 bool is_blank(char letter)
 {
@@ -190,13 +199,13 @@ void read_next_column(std::string_view words, access_text& access)
         rest.remove_prefix(word.size());
 
         // "Addr", cut short, looks hexadecimal.
-        const std::size_t digit = word.find_first_of(decimal_digits);
-        if (word.empty() || (digit == nowhere && words.size() - rest.size() <= longest_words)) {
+        const bool has_digit = std::ranges::any_of(word, is_digit);
+        if (word.empty() || (!has_digit && words.size() - rest.size() <= longest_words)) {
             continue;
         }
-        const bool is_number = word.find_first_not_of(hex_digits) == nowhere;
+        const bool is_number = std::ranges::all_of(word, is_hex_digit);
         const bool is_page_size = has("KMG", word.substr(word.size() - 1));
-        if (digit == 0 && !is_number && !is_page_size) {
+        if (is_digit(word.front()) && !is_number && !is_page_size) {
             throw damaged_line("damaged weight or address " + in_quotes(word));
         }
         if (is_number) {
@@ -257,8 +266,11 @@ std::optional<access_text> parse_access(std::string_view line)
 
     // A word of full width touches the address before it.
     std::string_view columns = line.substr(0, start);
-    columns = columns.substr(0, columns.find_last_not_of(" \t") + 1);
-    std::string_view word = columns.substr(columns.find_last_of(" \t") + 1);
+    while (!columns.empty() && is_blank(columns.back())) {
+        columns.remove_suffix(1);
+    }
+    std::string_view word(std::find_if(columns.rbegin(), columns.rend(), is_blank).base(),
+                          columns.end());
     word.remove_prefix(word.size() > word_width ? word.size() - word_width : 0);
 
     std::uint64_t value = 0;

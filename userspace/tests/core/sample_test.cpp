@@ -15,6 +15,12 @@ struct way {
     chainpmu_way expected;
 };
 
+// For the tests' names, which would otherwise hold the padding.
+std::ostream& operator<<(std::ostream& stream, const way& tested)
+{
+    return stream << "way " << tested.expected << " for event " << tested.event;
+}
+
 const auto ways = testing::Values(way{model::cortex_a53, cycles, false, CHAINPMU_NATIVE},
                                   way{model::cortex_a720, instructions, false, CHAINPMU_NATIVE},
                                   way{model::cortex_a53, instructions, true, CHAINPMU_CHAINED},
