@@ -426,7 +426,9 @@ protected:
     static std::string path(const std::string& name)
     {
         const char* const folder = std::getenv("SAMPLES_DIR");
-        return std::string(folder != nullptr ? folder : DEFAULT_SAMPLES_DIR) + '/' + name;
+        // make passes an option that was not given as an empty one.
+        const bool is_given = folder != nullptr && *folder != '\0';
+        return std::string(is_given ? folder : DEFAULT_SAMPLES_DIR) + '/' + name;
     }
 
     // From the file, which must give the same as perf's text with its usual columns.
