@@ -104,6 +104,18 @@ std::vector<kernel_group> open_place(const std::vector<event>& events, const opt
     return groups;
 }
 
+std::vector<pid_t> tasks_of(const target& target)
+{
+    switch (target.what) {
+    case target::kind::process:
+        return threads_of(target.id);
+    case target::kind::cpu:
+        return {any};
+    default:
+        return {0};
+    }
+}
+
 } // namespace
 
 method choose_method(const std::vector<event>& events, const options& options,
@@ -157,15 +169,22 @@ perf_event_attr make_attr(const event& event, const pmu* core, const options& op
     return attr;
 }
 
-std::vector<pid_t> tasks_of(const target& target)
+void open_each_task(const target& target, const std::function<void()>& close_all,
+                    const std::function<void(pid_t)>& open)
 {
-    switch (target.what) {
-    case target::kind::process:
-        return threads_of(target.id);
-    case target::kind::cpu:
-        return {any};
-    default:
-        return {0};
+    for (int attempt = 1;; ++attempt) {
+        const std::vector<pid_t> before = tasks_of(target);
+        close_all();
+        std::for_each(before.begin(), before.end(), open);
+
+        const std::vector<pid_t> after = tasks_of(target);
+        if (std::includes(before.begin(), before.end(), after.begin(), after.end())) {
+            return;
+        }
+        if (attempt == 100) {
+            fail(EAGAIN, "process " + std::to_string(target.id) +
+                             " starts threads faster than they can be opened: stop it meanwhile");
+        }
     }
 }
 
@@ -190,21 +209,8 @@ opened_events::opened_events(const std::vector<event>& events, const options& op
         tasks_.push_back(std::move(places));
     };
 
-    // A thread that starts meanwhile may have inherited all of the events, some, or none.
-    for (int attempt = 1;; ++attempt) {
-        const std::vector<pid_t> before = tasks_of(options.target);
-        tasks_.clear();
-        std::for_each(before.begin(), before.end(), open_task);
-
-        const std::vector<pid_t> after = tasks_of(options.target);
-        if (std::includes(before.begin(), before.end(), after.begin(), after.end())) {
-            break;
-        }
-        if (attempt == 100) {
-            fail(EAGAIN, "process " + std::to_string(options.target.id) +
-                             " starts threads faster than they can be opened: stop it meanwhile");
-        }
-    }
+    const auto close_all = [&] { tasks_.clear(); };
+    open_each_task(options.target, close_all, open_task);
 
     if (tasks_.empty()) {
         fail_to_open(ESRCH,

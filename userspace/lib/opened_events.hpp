@@ -8,14 +8,19 @@
 #include <chainpmu/method.hpp>
 #include <chainpmu/options.hpp>
 
+#include <functional>
+
 namespace chainpmu::detail {
 
 method choose_method(const std::vector<event>& events, const options& options,
                      const machine& machine, const std::vector<pmu>& cores);
 perf_event_attr make_attr(const event& event, const pmu* core, const options& options,
                           const method& method);
-// As perf_event_open() takes them.
-std::vector<pid_t> tasks_of(const target& target);
+
+// Opens something on each of the target's tasks, as perf_event_open() takes them. A thread that
+// starts meanwhile may have inherited all of it, some, or none, so then this starts again.
+void open_each_task(const target& target, const std::function<void()>& close_all,
+                    const std::function<void(pid_t)>& open);
 
 // Some events, opened in the kernel as often as it takes: for each thread of the target, on each
 // place that it can run, in as many groups as the counters need. They start out running.

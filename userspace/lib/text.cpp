@@ -49,7 +49,7 @@ std::vector<std::string> split(const std::string& text, char separator)
     return words;
 }
 
-std::string hexadecimal(std::uint64_t number)
+std::string hex(std::uint64_t number)
 {
     std::array<char, 16> digits{};
     return "0x" +

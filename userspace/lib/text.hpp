@@ -12,7 +12,7 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 std::vector<std::string> split(const std::string& text, char separator);
 
 // "0x1f".
-std::string hexadecimal(std::uint64_t number);
+std::string hex(std::uint64_t number);
 
 // With control characters as \xNN, so that a user's name cannot drive a terminal.
 std::string printable(std::string_view text);

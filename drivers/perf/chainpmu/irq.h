@@ -3,8 +3,6 @@
 #ifndef CHAINPMU_IRQ_H
 #define CHAINPMU_IRQ_H
 
-#include <linux/cpumask.h>
-
 #include "cpu.h"
 
 /*

@@ -5,6 +5,7 @@
 
 #include <linux/perf_event.h>
 
+#include <array>
 #include <vector>
 
 namespace chainpmu::detail {

@@ -2,7 +2,8 @@
 // Names and numbers as people write them. ASCII only, whatever the locale.
 #pragma once
 
-#include <array>
+#include "text.hpp"
+
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -58,14 +59,6 @@ inline std::optional<std::uint64_t> parse_integer(std::string_view text)
     }
     const std::optional<std::uint64_t> number = parse_digits(text, 10);
     return text.starts_with('0') && number > 9U ? std::nullopt : number;
-}
-
-// "0x4b".
-inline std::string hex(std::uint64_t number)
-{
-    std::array<char, 16> digits{};
-    return "0x" +
-           std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr);
 }
 
 } // namespace chainpmu::detail

@@ -9,8 +9,7 @@ namespace chainpmu::detail {
 std::uint64_t bit_field::replaced(std::uint64_t word, std::uint64_t value) const
 {
     if (value > max()) {
-        fail(EINVAL,
-             hexadecimal(value) + " does not fit a field of " + std::to_string(width) + " bits");
+        fail(EINVAL, hex(value) + " does not fit a field of " + std::to_string(width) + " bits");
     }
     return (word & ~mask()) | value << shift;
 }

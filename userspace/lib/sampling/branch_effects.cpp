@@ -152,8 +152,8 @@ std::vector<std::string> branch_request::warnings() const
             "The kernel refuses privileges without a kind, and 'perf record -j' replaces them "
             "with a plain any. Use " +
                 names_of(value_ | any) + '.');
-    warn_if(unknown_bits() != 0, "Linux 6.12 refuses the unknown bits " +
-                                     detail::hexadecimal(unknown_bits()) + " with EINVAL.");
+    warn_if(unknown_bits() != 0,
+            "Linux 6.12 refuses the unknown bits " + detail::hex(unknown_bits()) + " with EINVAL.");
     warn_if(kinds().empty() && (value_ & (bits::states | bits::outputs)) != 0,
             "This selects nothing, because it names no kind of branch. Add one, such as any.");
     warn_if((value_ & bits::states) == bits::states,

@@ -43,7 +43,7 @@ std::uint64_t checked(Flag flag, std::uint64_t part)
 {
     const std::uint64_t value = flags(flag).bits();
     if (value == 0 || (value & ~part) != 0) {
-        fail(EINVAL, detail::hexadecimal(value) + " is not a value of that part of a filter");
+        fail(EINVAL, detail::hex(value) + " is not a value of that part of a filter");
     }
     return value;
 }
@@ -103,7 +103,7 @@ std::string branch_request::spelling() const
         }
     }
     if (unknown_bits() != 0) {
-        list.push_back(detail::hexadecimal(unknown_bits()));
+        list.push_back(detail::hex(unknown_bits()));
     }
     return detail::join(list, ",");
 }
@@ -118,7 +118,7 @@ branch_filter branch_filter::decode(std::uint64_t value)
     }
     if (request.unknown_bits() != 0) {
         fail(EINVAL, "the branch filter has bits that this release does not know: " +
-                         detail::hexadecimal(request.unknown_bits()));
+                         detail::hex(request.unknown_bits()));
     }
     if (request.kinds().empty()) {
         fail(EINVAL, "the branch filter '" + request.spelling() +

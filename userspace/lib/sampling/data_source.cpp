@@ -294,7 +294,7 @@ std::vector<data_source::fact> data_source::describe() const
         {"TLB", list(tlb(), tlb_names)},
         {"lock", list(lock(), lock_names)},
         {"blocked", list(blocked(), block_names)},
-        {"unknown bits", unknown_bits() != 0 ? detail::hexadecimal(unknown_bits()) : ""}};
+        {"unknown bits", unknown_bits() != 0 ? detail::hex(unknown_bits()) : ""}};
     std::erase_if(facts, [](const fact& fact) { return fact.meaning.empty(); });
     return facts;
 }

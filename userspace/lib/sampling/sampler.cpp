@@ -87,19 +87,9 @@ public:
         const std::vector<pmu> cores = choose_pmus(event, sampling, machine);
         method = detail::choose_method({event}, options, machine, cores);
 
-        // A thread that starts meanwhile may have inherited the event on some CPUs only.
-        std::vector<pid_t> opened;
-        std::vector<pid_t> present = detail::tasks_of(options.target);
-        for (int attempt = 0; !std::ranges::includes(opened, present); ++attempt) {
-            if (attempt == 100) {
-                fail(EAGAIN, "the process starts threads too fast: stop it meanwhile");
-            }
-            buffers_.clear();
-            for (const pid_t task : present) {
-                open(task, options, machine, cores);
-            }
-            opened = std::exchange(present, detail::tasks_of(options.target));
-        }
+        detail::open_each_task(
+            options.target, [&] { buffers_.clear(); },
+            [&](pid_t task) { open(task, options, machine, cores); });
 
         for (const detail::sample_buffer& buffer : buffers_) {
             for (const int descriptor : buffer.descriptors()) {
