@@ -135,6 +135,12 @@ void stress_guest(unsigned int rounds)
 	static const struct role reading = { "directly read guest runs",
 					     run_guest_and_read_directly };
 
+	/*
+	 * Under emulation, two processes that make a machine's first guests at once now and
+	 * then get the host's counters, with no module loaded. So this one comes first, and stays.
+	 */
+	create_guest();
+
 	hire_users();
 	hire(&sampled);
 	hire(&reading);
