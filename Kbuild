@@ -4,8 +4,8 @@ driver := drivers/perf/chainpmu
 
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
-	main.o access.o cpu.o debugfs.o deliver.o event.o fold.o irq.o node.o page.o \
-	power.o sample.o schedule.o sysfs.o sysfs_events.o unload.o \
+	main.o access.o cpu.o debugfs.o deliver.o event.o fold.o gate.o irq.o node.o \
+	page.o power.o sample.o schedule.o sysfs.o sysfs_events.o unload.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
 	core/request.o core/view.o)
 chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/vcpu.o

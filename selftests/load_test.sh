@@ -60,6 +60,11 @@ takes_the_interrupt_only_if_it_arrives() {
 	/sbin/insmod chainpmu.ko
 }
 
+is_ready_when_udev_hears_of_it() {
+	unload
+	./as_udev /sbin/insmod chainpmu.ko
+}
+
 unloads_after_multiplexing_but_not_during() {
 	command -v perf >/dev/null || needs perf
 	events=$(seq 40 | sed 's/.*/-e chainpmu_cpu_cycles/')
@@ -141,6 +146,6 @@ unloads_under_a_counted_task_or_says_why_not() {
 }
 
 run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives \
-	unloads_after_multiplexing_but_not_during \
+	is_ready_when_udev_hears_of_it unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed survives_a_cpu_wide_orphan \
 	changes_no_existing_perf_command unloads_under_a_counted_task_or_says_why_not

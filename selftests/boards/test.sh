@@ -35,6 +35,7 @@ test_board() {
 
 	describe_board "$board"
 	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu)
+	[[ $kernel != @(6.1|6.12) ]] || has+=(uevents)
 	[[ $kernel == 5.10 ]] || has+=(sigtrap inherit-thread)
 	[[ $kernel == @(5.10|*-no-pmu-driver) ]] || has+=(direct-reads)
 	# A guest's two CPUs would take turns on its host's one, at several times the cost.

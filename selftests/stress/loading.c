@@ -28,16 +28,18 @@ static void race_to_open(void)
 	usleep(below(20000));
 }
 
-/* Each change arms the perf core's timer on every CPU. */
+/* Each change arms the perf core's timer on every CPU, which a PMU lacks while it registers. */
 static void race_to_arm_multiplexing(void)
 {
 	int fd = open(MUX_INTERVAL, O_WRONLY);
 
+	if (fd < 0)
+		return;
+
+	achieved(dprintf(fd, "%u", 4 + below(4)) > 0);
 	usleep(below(20000));
-	if (fd >= 0) {
-		achieved(dprintf(fd, "%u", 4 + below(4)) > 0);
-		close(fd);
-	}
+	achieved(dprintf(fd, "%u", 4 + below(4)) > 0);
+	close(fd);
 }
 
 /* More events than counters, so that every timer is running when they close. */

@@ -10,6 +10,7 @@
 #include "debugfs.h"
 #include "event.h"
 #include "fold.h"
+#include "gate.h"
 #include "irq.h"
 #include "node.h"
 #include "power.h"
@@ -60,15 +61,17 @@ static int __init chainpmu_init(void)
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
 	if (err)
-		goto exit_access;
+		goto exit_gate;
 
 	chainpmu_accept_events();
 	chainpmu_debugfs_init();
+	chainpmu_open_gate(true);
 	pr_info("ready, ownership: %s, samples %s\n", chainpmu_ownership(),
 		chainpmu_irqs_summary());
 	return 0;
 
-exit_access:
+exit_gate:
+	chainpmu_open_gate(false);
 	chainpmu_access_exit();
 exit_power:
 	chainpmu_power_exit();

@@ -6,6 +6,7 @@
 
 #include "access.h"
 #include "cpu.h"
+#include "gate.h"
 #include "irq.h"
 #include "sysfs.h"
 
@@ -224,6 +225,7 @@ static const struct attribute_group core_pmu_group = {
 };
 
 const struct attribute_group *chainpmu_attr_groups[] = {
+	&chainpmu_gate_group,
 	&format_group,
 	&chainpmu_events_group,
 	&caps_group,

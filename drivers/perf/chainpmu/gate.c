@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf_pmu_register() shows a PMU in sysfs, and to udev, before it allocates the
+ * per-CPU contexts. A write to perf_event_mux_interval_ms in between follows a NULL
+ * pointer. The file is the core's and no lock of its writer is exported, so until
+ * registration has ended, the device gets sysfs operations that refuse all writes.
+ */
+
+#include <linux/device.h>
+
+#include "gate.h"
+
+static struct device *gated_device;
+static typeof(gated_device->kobj.ktype) device_ktype;
+static struct kobj_type gated_ktype;
+static struct sysfs_ops gated_ops;
+
+static ssize_t refuse_write(struct kobject *kobj, struct attribute *attr, const char *text,
+			    size_t length)
+{
+	return -EAGAIN;
+}
+
+/* device_add() asks a device's own groups before it creates the files of the bus. */
+static umode_t close_gate(struct kobject *kobj, struct attribute *attr, int index)
+{
+	if (gated_device)
+		return 0;
+
+	gated_device = get_device(kobj_to_dev(kobj));
+	dev_set_uevent_suppress(gated_device, true);
+
+	device_ktype = kobj->ktype;
+	gated_ops = *device_ktype->sysfs_ops;
+	gated_ops.store = refuse_write;
+	gated_ktype = *device_ktype;
+	gated_ktype.sysfs_ops = &gated_ops;
+	/* The "uevent" file is there already, and its users follow this pointer. */
+	smp_store_release(&kobj->ktype, &gated_ktype);
+	return 0;
+}
+
+static struct attribute no_file = { .name = "gate" };
+static struct attribute *gate_attrs[] = { &no_file, NULL };
+
+const struct attribute_group chainpmu_gate_group = {
+	.attrs = gate_attrs,
+	.is_visible = close_gate,
+};
+
+void chainpmu_open_gate(bool registered)
+{
+	if (!gated_device)
+		return;
+
+	/* A writer that gets through must find the contexts. */
+	smp_store_release(&gated_device->kobj.ktype, device_ktype);
+	if (registered) {
+		dev_set_uevent_suppress(gated_device, false);
+		kobject_uevent(&gated_device->kobj, KOBJ_ADD);
+	}
+	put_device(gated_device);
+}
