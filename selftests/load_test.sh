@@ -60,9 +60,15 @@ takes_the_interrupt_only_if_it_arrives() {
 	/sbin/insmod chainpmu.ko
 }
 
+# The perf core would follow a NULL pointer for a write that came earlier.
+is_ready_when_sysfs_takes_writes() {
+	unload
+	./first_user sysfs /sbin/insmod chainpmu.ko
+}
+
 is_ready_when_udev_hears_of_it() {
 	unload
-	./as_udev /sbin/insmod chainpmu.ko
+	./first_user udev /sbin/insmod chainpmu.ko
 }
 
 unloads_after_multiplexing_but_not_during() {
@@ -146,6 +152,7 @@ unloads_under_a_counted_task_or_says_why_not() {
 }
 
 run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives \
-	is_ready_when_udev_hears_of_it unloads_after_multiplexing_but_not_during \
+	is_ready_when_sysfs_takes_writes is_ready_when_udev_hears_of_it \
+	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed survives_a_cpu_wide_orphan \
 	changes_no_existing_perf_command unloads_under_a_counted_task_or_says_why_not

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * usage: first_user sysfs|udev COMMAND...
+ * Runs COMMAND, which loads the module. Preempts it to open an event as soon as
+ * sysfs takes a write, or as soon as udev would hear of the PMU.
+ */
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/netlink.h>
+#include <sched.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "machine.h"
+
+#define EXIT_SKIP		4
+#define PATIENCE_SECONDS	60
+
+static int listen_for_uevents(void)
+{
+	struct sockaddr_nl kernel = { .nl_family = AF_NETLINK, .nl_groups = 1 };
+	int fd = socket(AF_NETLINK, SOCK_DGRAM, NETLINK_KOBJECT_UEVENT);
+
+	if (fd < 0) {
+		puts("needs uevents");
+		exit(EXIT_SKIP);
+	}
+	if (bind(fd, (struct sockaddr *)&kernel, sizeof(kernel)))
+		err(EXIT_FAILURE, "listening for uevents");
+	return fd;
+}
+
+static void await_announcement(int uevents)
+{
+	char message[4096];
+
+	do {
+		if (recv(uevents, message, sizeof(message), 0) < 0)
+			err(EXIT_FAILURE, "reading a uevent");
+	} while (strcmp(message, "add@/devices/" CHAINPMU_NAME));
+}
+
+/* The perf core rejects this value, so nothing changes. */
+static bool write_reaches_perf_core(void)
+{
+	int fd = open(CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms", O_WRONLY);
+	bool reached = write(fd, "0", 1) < 0 && errno == EINVAL;
+
+	close(fd);
+	return reached;
+}
+
+int main(int argc, char **argv)
+{
+	struct sched_param real_time = { .sched_priority = 1 };
+	int cpu = stay_on_this_cpu(), uevents = -1, status;
+
+	if (argc < 3)
+		errx(EXIT_FAILURE, "usage: first_user sysfs|udev COMMAND...");
+	if (!strcmp(argv[1], "udev"))
+		uevents = listen_for_uevents();
+
+	alarm(PATIENCE_SECONDS);
+	if (sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &real_time))
+		err(EXIT_FAILURE, "becoming a real-time task");
+	errno = posix_spawnp(NULL, argv[2], NULL, NULL, argv + 2, environ);
+	if (errno)
+		err(EXIT_FAILURE, "%s", argv[2]);
+
+	if (uevents >= 0)
+		await_announcement(uevents);
+	while (!write_reaches_perf_core()) {
+		if (uevents >= 0)
+			errx(EXIT_FAILURE, "the PMU was announced before it took writes");
+		usleep(20);
+	}
+	open_event(user_event(CPU_CYCLES, false), ANY_TASK, cpu, NO_GROUP);
+
+	return wait(&status) < 0 || status;
+}
