@@ -7,6 +7,7 @@
 #include "text.hpp"
 
 #include <linux/chainpmu.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -204,6 +205,11 @@ std::vector<pid_t> threads_of(pid_t process)
     }
     std::sort(threads.begin(), threads.end());
     return threads;
+}
+
+std::size_t page_size() noexcept
+{
+    return static_cast<std::size_t>(getpagesize());
 }
 
 } // namespace chainpmu::detail

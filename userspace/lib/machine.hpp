@@ -78,4 +78,6 @@ std::vector<int> expand_ranges(const std::string& ranges);
 // Sorted, and empty if there is no such process.
 std::vector<pid_t> threads_of(pid_t process);
 
+std::size_t page_size() noexcept;
+
 } // namespace chainpmu::detail

@@ -10,7 +10,7 @@
 namespace chainpmu::detail {
 namespace {
 
-constexpr std::size_t longest_name = 80;
+constexpr std::size_t longest_quoted = 80;
 
 std::size_t edit_distance(std::string_view from, std::string_view to)
 {
@@ -74,13 +74,13 @@ std::string printable(std::string_view text)
 
 std::string in_quotes(std::string_view text)
 {
-    return '\'' + printable(text.substr(0, longest_name)) +
-           (text.size() > longest_name ? "...'" : "'");
+    return '\'' + printable(text.substr(0, longest_quoted)) +
+           (text.size() > longest_quoted ? "...'" : "'");
 }
 
 std::vector<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates)
 {
-    word = word.substr(0, longest_name);
+    word = word.substr(0, longest_quoted);
     std::vector<std::pair<std::size_t, std::string>> ranked;
 
     for (const std::string& candidate : candidates) {

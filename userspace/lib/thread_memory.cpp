@@ -2,6 +2,7 @@
 #include "thread_memory.hpp"
 
 #include "errors.hpp"
+#include "machine.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,11 +18,6 @@ std::uint64_t thread_number() noexcept
     static std::atomic<std::uint64_t> threads;
     thread_local const std::uint64_t number = ++threads;
     return number;
-}
-
-std::size_t page_size() noexcept
-{
-    return static_cast<std::size_t>(getpagesize());
 }
 
 } // namespace

@@ -17,9 +17,6 @@
 namespace chainpmu::cli {
 namespace {
 
-constexpr int exit_cannot_run = 126;
-constexpr int exit_not_found = 127;
-
 // A byte on the socket is the signal to go. The answer is an errno, or the socket's closing.
 [[noreturn]] void execute_when_told(int socket, int output, const std::vector<char*>& argv)
 {

@@ -10,6 +10,10 @@
 
 namespace chainpmu::cli {
 
+// As a shell has them.
+inline constexpr int exit_cannot_run = 126;
+inline constexpr int exit_not_found = 127;
+
 // A user's program, held before exec so that events can be opened on it. No shell is involved.
 // It starts with no signal blocked. If it is never released, it never runs.
 class child_process {
@@ -23,7 +27,7 @@ public:
 
     [[nodiscard]] pid_t pid() const noexcept { return pid_; }
 
-    // Returns after the exec. Throws an exit_error of 127 or 126, as a shell has, if that fails.
+    // Returns after the exec. Throws an exit_error with one of the statuses above if that fails.
     void release();
 
     // The exit status, or 128 + the signal that ended it.

@@ -33,28 +33,28 @@ struct tally {
     }
 };
 
-using row = edge_table<tally>::row;
+using edge_row = edge_table<tally>::row;
 
 struct report {
     tally total;
     std::uint64_t distinct = 0;
     std::uint64_t filtered_out = 0;
     std::uint64_t unused_slots = 0;
-    std::vector<row> hottest;
-    std::vector<row> most_mispredicted;
+    std::vector<edge_row> hottest;
+    std::vector<edge_row> most_mispredicted;
 };
 
 // Ties go by address.
-std::vector<row> ranking(const std::deque<row>& edges, std::uint64_t tally::*measure,
-                         std::uint64_t length)
+std::vector<edge_row> ranking(const std::deque<edge_row>& edges, std::uint64_t tally::*measure,
+                              std::uint64_t length)
 {
-    std::vector<row> rows(std::min<std::uint64_t>(length, edges.size()));
+    std::vector<edge_row> rows(std::min<std::uint64_t>(length, edges.size()));
     std::partial_sort_copy(edges.begin(), edges.end(), rows.begin(), rows.end(),
                            [measure](const auto& a, const auto& b) {
                                return std::tie(b.second.*measure, a.first) <
                                       std::tie(a.second.*measure, b.first);
                            });
-    std::erase_if(rows, [measure](const row& row) { return row.second.*measure == 0; });
+    std::erase_if(rows, [measure](const edge_row& row) { return row.second.*measure == 0; });
     return rows;
 }
 
@@ -111,7 +111,7 @@ json to_json(const tally& tally)
             {"aborts", tally.aborts}};
 }
 
-json to_json(const std::vector<row>& rows)
+json to_json(const std::vector<edge_row>& rows)
 {
     json list = json::array();
     for (const auto& [edge, tally] : rows) {
@@ -154,7 +154,7 @@ std::string as_csv(const report& report)
     return text;
 }
 
-std::string as_text(const char* title, const std::vector<row>& rows, const tally& total)
+std::string as_text(const char* title, const std::vector<edge_row>& rows, const tally& total)
 {
     constexpr table::align right = table::align::right;
     table lines({{"from"},

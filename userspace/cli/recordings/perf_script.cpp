@@ -15,8 +15,6 @@
 namespace chainpmu::cli {
 namespace {
 
-constexpr int exit_not_found = 127;
-
 open_file adopt(int descriptor, const char* mode)
 {
     open_file file(descriptor < 0 ? nullptr : fdopen(descriptor, mode));

@@ -2,6 +2,7 @@
 #include "sample_buffer.hpp"
 
 #include "errors.hpp"
+#include "machine.hpp"
 
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -16,11 +17,6 @@ namespace {
 
 // PERF_FORMAT_LOST, which headers before Linux 6.0 lack.
 constexpr std::uint64_t format_lost = 1U << 4;
-
-std::size_t page_size()
-{
-    return static_cast<std::size_t>(getpagesize());
-}
 
 } // namespace
 
