@@ -73,7 +73,7 @@ Options:
   SCENARIOS      the stress scenarios to run, separated by spaces (default: all)
   SEED           the number that the stress scenarios take their choices from
   STAGES         the parts of test-packages to run: clients staged debs clone clone-dkms
-                 clone-userspace (default: all)
+                 (default: all)
   SAMPLES_DIR    a folder of real recordings, for the unit tests that need them
   KSELFTEST_DIR  a folder with kselftest_harness.h (default: from Debian's kernel source)
   CACHE_DIR      where downloads and built kernels are kept (default: ~/.cache/chainpmu)

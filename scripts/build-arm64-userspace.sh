@@ -7,9 +7,10 @@
 source "$(dirname "$0")/common.sh"
 
 directory=$build/userspace-arm64
-tables=$("$top/scripts/fetch.sh" tables 6.12)
+tables=$(tables_to_install)
+[[ $tables ]] || die "the tests read the event tables, so TABLES_DIR cannot be none"
 options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
-	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables/arch")
+	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables")
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)

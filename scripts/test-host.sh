@@ -7,12 +7,25 @@ source "$(dirname "$0")/common.sh"
 
 module=$("$top/scripts/build-module.sh" host)
 selftests=$("$top/scripts/build-selftests.sh")
-library_tests=$("$top/scripts/build-arm64-userspace.sh")/tests
 directory=$build/host-selftests log=$build/logs/host.log
 read -ra suites <<<"${SUITES-}"
 
+# The library's tests take a small board far longer to build than all the rest.
+needs_library() {
+	local suite
+
+	for suite in "${suites[@]}"; do
+		[[ -e $selftests/$suite ]] || return 0
+	done
+	((${#suites[@]} == 0))
+}
+
 mkdir -p "$directory" "$build/logs"
-cp "$selftests"/* "$library_tests"/* "$module" "$directory"
+cp "$selftests"/* "$module" "$directory"
+if needs_library; then
+	library_tests=$("$top/scripts/build-arm64-userspace.sh")/tests
+	cp "$library_tests"/* "$directory"
+fi
 
 status=0
 as_root "$directory/run.sh" "${suites[@]}" | tee "$log" || status=1

@@ -69,6 +69,8 @@ fi
 memory=1536
 # Its KASAN goes over every page at boot.
 [[ $kernel:$nested != 5.10:false ]] || memory=384
+# For the C++ compiler.
+[[ ! ${BOARD_SYSTEM-} ]] || memory=4096
 
 options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m "$memory")
 [[ $icount == off ]] || options+=(-icount "shift=$icount,sleep=off")

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# In Debian: the module from a clone, run in place and then installed.
+# In Debian: a clone is run in place, tested and then installed, with everything compiled there.
 
 # shellcheck source=selftests/packages/checks.sh
 . /mnt/checks.sh
@@ -10,8 +10,20 @@ perf_has_no_cycles
 prints '^[1-9][0-9]{4,},,cycles' make run BOARD=host CMD='perf stat -x, -e cycles true'
 rmmod chainpmu
 
-make install-module
+# The board has no network to get the harness and the tables from.
+prints '^selftests: [1-9][0-9]+ passed, 0 failed' make test BOARD=host KSELFTEST_DIR=/mnt/selftests \
+	SUITES='load_test.sh perf_test.sh count_test direct_test sample_test wrap_test'
+rmmod chainpmu
+
+apt-get -q update
+apt-get -q install -y pkgconf
+# Optimising, or reading the headers again for each file, would take hours under emulation.
+CMAKE_TOOLCHAIN_FILE=/mnt/quick-build.cmake make install TABLES_DIR=/mnt/arch
+test -s /usr/local/share/man/man1/chainpmu.1
+
 module_loads_and_counts
+command_works
+example_counts userspace/examples/measure.cpp
 
 modprobe -r chainpmu
 make clean

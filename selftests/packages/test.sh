@@ -7,7 +7,7 @@
 source "$(dirname "$0")/../../scripts/common.sh"
 
 here=$top/selftests/packages
-all_stages=(clients staged debs clone clone-dkms clone-userspace)
+all_stages=(clients staged debs clone clone-dkms)
 # Counting instructions would slow the compilers down, and cycles are enough here.
 export ICOUNT=off CPUS=${CPUS:-2} TIMEOUT=${TIMEOUT:-14400} PERF=6.12
 
@@ -56,18 +56,16 @@ stage_debs() {
 }
 
 stage_clone() {
-	in_clone clone.sh
+	local tables harness
+
+	tables=$(fetch tables 6.12)/arch
+	harness=$(fetch tools)/tools/testing/selftests
+	# The selftests need exact counts.
+	CPUS=1 ICOUNT=0 in_clone clone.sh "$tables" "$harness" "$here/quick-build.cmake"
 }
 
 stage_clone-dkms() {
 	in_clone clone-dkms.sh
-}
-
-stage_clone-userspace() {
-	local tables
-
-	tables=$(fetch tables 6.12)/arch
-	in_clone clone-userspace.sh "$tables"
 }
 
 read -ra stages <<<"${STAGES:-${all_stages[*]}}"
