@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <linux/netlink.h>
 #include <sched.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,20 +48,29 @@ static void await_announcement(int uevents)
 	} while (strcmp(message, "add@/devices/" CHAINPMU_NAME));
 }
 
-/* The perf core rejects this value, so nothing changes. */
-static bool write_reaches_perf_core(void)
+/* Returns the error, which is EINVAL from the perf core: so nothing ever changes. */
+static int write_bad_interval(void)
 {
 	int fd = open(CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms", O_WRONLY);
-	bool reached = write(fd, "0", 1) < 0 && errno == EINVAL;
+	int error = fd < 0 || write(fd, "0", 1) < 0 ? errno : 0;
 
 	close(fd);
-	return reached;
+	return error;
+}
+
+static void exit_if_command_failed(int signal, siginfo_t *child, void *context)
+{
+	if (child->si_status)
+		_exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
 {
 	struct sched_param real_time = { .sched_priority = 1 };
-	int cpu = stay_on_this_cpu(), uevents = -1, status;
+	struct sigaction on_child_exit = { .sa_sigaction = exit_if_command_failed,
+				     .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP };
+	int cpu = stay_on_this_cpu(), uevents = -1, error, status;
+	bool came_too_early = false;
 
 	if (argc < 3)
 		errx(EXIT_FAILURE, "usage: first_user sysfs|udev COMMAND...");
@@ -68,6 +78,7 @@ int main(int argc, char **argv)
 		uevents = listen_for_uevents();
 
 	alarm(PATIENCE_SECONDS);
+	sigaction(SIGCHLD, &on_child_exit, NULL);
 	if (sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &real_time))
 		err(EXIT_FAILURE, "becoming a real-time task");
 	errno = posix_spawnp(NULL, argv[2], NULL, NULL, argv + 2, environ);
@@ -76,12 +87,19 @@ int main(int argc, char **argv)
 
 	if (uevents >= 0)
 		await_announcement(uevents);
-	while (!write_reaches_perf_core()) {
+	while ((error = write_bad_interval()) != EINVAL) {
 		if (uevents >= 0)
 			errx(EXIT_FAILURE, "the PMU was announced before it took writes");
+		came_too_early |= error == EAGAIN;
 		usleep(20);
 	}
 	open_event(user_event(CPU_CYCLES, false), ANY_TASK, cpu, NO_GROUP);
 
-	return wait(&status) < 0 || status;
+	if (wait(&status) < 0 || status)
+		return EXIT_FAILURE;
+	if (uevents < 0 && !came_too_early) {
+		puts("needs preemption");
+		return EXIT_SKIP;
+	}
+	return EXIT_SUCCESS;
 }

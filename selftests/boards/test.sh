@@ -34,7 +34,7 @@ test_board() {
 	local board=$1 kernel=$2 log=$logs/$1-$2 start=$SECONDS status=0 cpus passed failed skipped
 
 	describe_board "$board"
-	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu)
+	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu preemption)
 	[[ $kernel != @(6.1|6.12) ]] || has+=(uevents)
 	[[ $kernel == 5.10 ]] || has+=(sigtrap inherit-thread)
 	[[ $kernel == @(5.10|*-no-pmu-driver) ]] || has+=(direct-reads)

@@ -56,6 +56,7 @@ void chainpmu_open_gate(bool registered)
 	/* A writer that gets through must find the contexts. */
 	smp_store_release(&gated_device->kobj.ktype, device_ktype);
 	if (registered) {
+		/* Only now: the driver core drops the uevents of a ktype that is not its own. */
 		dev_set_uevent_suppress(gated_device, false);
 		kobject_uevent(&gated_device->kobj, KOBJ_ADD);
 	}
