@@ -13,8 +13,10 @@ if [ "$(id -u)" != 0 ]; then
 	echo "error: the selftests load a module and take CPUs offline, so they need root" >&2
 	exit 1
 fi
-grep -q ' /sys/kernel/debug ' /proc/mounts ||
-	mount -t debugfs none /sys/kernel/debug
+if ! grep -q ' /sys/kernel/debug ' /proc/mounts && ! mount -t debugfs none /sys/kernel/debug; then
+	echo "error: the selftests read the driver's state from debugfs, which cannot be mounted" >&2
+	exit 1
+fi
 
 # Loading comes early: an old kernel cannot unload the module once it has counted a task.
 if [ $# = 0 ]; then

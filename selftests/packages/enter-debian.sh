@@ -9,7 +9,7 @@ done
 mkdir /debian
 mount -t ext4 /dev/vda /debian
 for folder in dev proc sys; do
-	mount -o bind "/$folder" "/debian/$folder"
+	mount -o rbind "/$folder" "/debian/$folder"
 done
 mkdir -p /debian/mnt /dev/pts
 mount -t devpts none /debian/dev/pts
