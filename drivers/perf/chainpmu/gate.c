@@ -12,14 +12,29 @@
 
 static struct device *gated_device;
 static typeof(gated_device->kobj.ktype) device_ktype;
-static struct kobj_type gated_ktype;
-static struct sysfs_ops gated_ops;
+
+static ssize_t pass_read(struct kobject *kobj, struct attribute *attr, char *text)
+{
+	/* Orders sysfs's load of the ktype before ours; pairs with close_gate(). */
+	smp_rmb();
+	return device_ktype->sysfs_ops->show(kobj, attr, text);
+}
 
 static ssize_t refuse_write(struct kobject *kobj, struct attribute *attr, const char *text,
 			    size_t length)
 {
 	return -EAGAIN;
 }
+
+static const struct sysfs_ops gated_ops = {
+	.show = pass_read,
+	.store = refuse_write,
+};
+
+/* Our reference keeps the device from release, and the other methods are for classes. */
+static const struct kobj_type gated_ktype = {
+	.sysfs_ops = &gated_ops,
+};
 
 /* device_add() asks a device's own groups before it creates the files of the bus. */
 static umode_t close_gate(struct kobject *kobj, struct attribute *attr, int index)
@@ -31,12 +46,8 @@ static umode_t close_gate(struct kobject *kobj, struct attribute *attr, int inde
 	dev_set_uevent_suppress(gated_device, true);
 
 	device_ktype = kobj->ktype;
-	gated_ops = *device_ktype->sysfs_ops;
-	gated_ops.store = refuse_write;
-	gated_ktype = *device_ktype;
-	gated_ktype.sysfs_ops = &gated_ops;
-	/* The "uevent" file is there already, and its users follow this pointer. */
-	smp_store_release(&kobj->ktype, &gated_ktype);
+	/* The "uevent" file has readers already. The cast is for kernels without the const. */
+	smp_store_release(&kobj->ktype, (typeof(device_ktype))&gated_ktype);
 	return 0;
 }
 
