@@ -63,7 +63,7 @@ Options:
                  pmuv3p5 pmuv3p5-owner no-pmu nvhe vhe kvm kvm-owner,
                  or host for the arm64 machine that you are on
   KERNEL         6.12 (default) or 6.1, which are Debian's binaries; or one that is built with
-                 KASAN and lockdep: 5.10 6.1-debug 6.12-debug 7.3 7.3-no-pmu-driver
+                 KASAN and lockdep: 5.10 6.12-debug 7.3 7.3-no-pmu-driver
   PERF           6.12 or 6.1 (default: the nearest to KERNEL)
   FILES          files to put in CMD's folder on an emulated board, separated by spaces
   CPUS           1 (default) to 8, for run; instruction counts are exact only with 1

@@ -126,7 +126,7 @@ recipe=fetch_$name
 declare -F "$recipe" >/dev/null || die "nothing to fetch by the name '$name'"
 case $name in
 kernel) choices=("${stock_kernels[@]}" "${built_kernels[@]}") ;;
-source) choices=(5.10 6.1 6.12 7.3) ;;
+source) choices=(5.10 6.12 7.3) ;;
 perf | tables) choices=(6.1 6.12) ;;
 *) choices=('') ;;
 esac

@@ -4,12 +4,12 @@
 
 stock_kernels=(6.1 6.12)
 # All with KASAN and lockdep. The name starts with the version of the source.
-built_kernels=(5.10 6.1-debug 6.12-debug 7.3 7.3-no-pmu-driver)
+built_kernels=(5.10 6.12-debug 7.3 7.3-no-pmu-driver)
 
 # Prints the version of perf that goes with a kernel.
 nearest_perf() {
 	case $1 in
-	5.10 | 6.1-*) echo 6.1 ;;
+	5.10) echo 6.1 ;;
 	6.12-* | 7.3 | 7.3-*) echo 6.12 ;;
 	*) echo "$1" ;;
 	esac

@@ -41,7 +41,7 @@ test_board() {
 	# A guest's two CPUs would take turns on its host's one, at several times the cost.
 	if $nested; then cpus=1; else cpus=2 has+=(hotplug); fi
 	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
-	[[ $board:$kernel == clusters:@(5.10|6.1|6.1-*) ]] || has+=(group-pause)
+	[[ $board:$kernel == clusters:@(5.10|6.1) ]] || has+=(group-pause)
 	write_job "$cpus" >"$log.job"
 
 	CPUS=$cpus "$top/selftests/boards/boot.sh" "$board" "$kernel" "$log.job" "$selftests"/* \
