@@ -4,33 +4,35 @@
 #include "command.hpp"
 #include "output.hpp"
 
-#include <sys/socket.h>
+#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <cstring>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace chainpmu::cli {
 namespace {
 
-// A byte on the socket is the signal to go. The answer is an errno, or the socket's closing.
-[[noreturn]] void execute_when_told(int socket, int output, const std::vector<char*>& argv)
+// A byte in one pipe is the signal to go. The answer is an errno in the other, or its closing.
+// Sockets would need a kernel with networking.
+[[noreturn]] void execute_when_told(int start, int answer, int output,
+                                    const std::vector<char*>& argv)
 {
     sigset_t none;
     sigemptyset(&none);
 
     char go = 0;
-    if (read(socket, &go, 1) == 1) {
+    if (read(start, &go, 1) == 1) {
         sigprocmask(SIG_SETMASK, &none, nullptr);
         dup2(output, STDOUT_FILENO);
         execvp(argv.front(), argv.data());
 
         const int error = errno;
-        send(socket, &error, sizeof(error), MSG_NOSIGNAL);
+        std::ignore = write(answer, &error, sizeof(error));
     }
     _exit(exit_cannot_run);
 }
@@ -47,23 +49,25 @@ child_process::child_process(std::vector<std::string> words, int output) : name_
     // If our parent left it ignored, the kernel would throw the status away.
     std::signal(SIGCHLD, SIG_DFL);
 
-    std::array<int, 2> ends{};
-    pid_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
+    std::array<int, 2> answer{};
+    if (pipe2(start_.data(), O_CLOEXEC) == 0 && pipe2(answer.data(), O_CLOEXEC) == 0) {
+        pid_ = fork();
+    }
     if (pid_ < 0) {
         throw std::system_error(errno, std::generic_category(), "cannot start " + in_quotes(name_));
     }
     if (pid_ == 0) {
-        close(ends[0]);
-        execute_when_told(ends[1], output, argv);
+        close(start_[1]);
+        execute_when_told(start_[0], answer[1], output, argv);
     }
-    close(ends[1]);
-    socket_ = ends[0];
+    close(answer[1]);
+    answer_ = answer[0];
 }
 
 child_process::~child_process()
 {
-    if (socket_ >= 0) {
-        close(socket_);
+    if (answer_ >= 0) {
+        close_pipes();
         kill(pid_, SIGKILL);
         reap(0);
     } else if (!try_wait()) {
@@ -74,9 +78,9 @@ child_process::~child_process()
 void child_process::release()
 {
     int error = 0;
-    send(socket_, "", 1, MSG_NOSIGNAL);
-    const bool failed = TEMP_FAILURE_RETRY(read(socket_, &error, sizeof(error))) > 0;
-    close(std::exchange(socket_, -1));
+    std::ignore = write(start_[1], "", 1);
+    const bool failed = TEMP_FAILURE_RETRY(read(answer_, &error, sizeof(error))) > 0;
+    close_pipes();
 
     if (failed) {
         wait();
@@ -93,6 +97,13 @@ int child_process::wait()
 std::optional<int> child_process::try_wait()
 {
     return reap(WNOHANG);
+}
+
+void child_process::close_pipes() noexcept
+{
+    close(start_[0]);
+    close(start_[1]);
+    close(std::exchange(answer_, -1));
 }
 
 std::optional<int> child_process::reap(int flags) noexcept

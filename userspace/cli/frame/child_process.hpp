@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,11 +42,14 @@ public:
     [[nodiscard]] int signal() const noexcept { return signal_; }
 
 private:
+    void close_pipes() noexcept;
     std::optional<int> reap(int flags) noexcept;
 
     std::string name_;
     pid_t pid_ = -1;
-    int socket_ = -1;
+    // The reading end stays open here too, so that writing to a dead child raises no SIGPIPE.
+    std::array<int, 2> start_{};
+    int answer_ = -1;
     std::optional<int> status_;
     int signal_ = 0;
     rusage usage_{};
