@@ -27,7 +27,10 @@ refresh_indexes() {
 
 	[[ ! $destination ]] || return 0
 	sed -n 's|^/lib/modules/\([^/]*\)/.*|\1|p' <<<"$1" | while read -r release; do
-		[[ ! -e /lib/modules/$release/modules.dep ]] || as_root /sbin/depmod "$release"
+		# KDIR may name a kernel that is not installed here.
+		if [[ $release == "$(uname -r)" || -e /lib/modules/$release/modules.dep ]]; then
+			as_root /sbin/depmod "$release"
+		fi
 	done
 	# A prefix of the user's own is not in the loader's cache.
 	if [[ $1 == */libchainpmu.so* ]] && [[ $EUID == 0 || ! -w $prefix ]]; then
