@@ -17,6 +17,7 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -58,6 +59,16 @@ static int write_bad_interval(void)
 	return error;
 }
 
+/* A nap of a fixed length would be over before a kernel with KASAN had switched tasks. */
+static void yield_to_loader(void)
+{
+	static clock_t last;
+	clock_t now = clock();
+
+	usleep(20 + (last ? now - last : 0));
+	last = now;
+}
+
 static void exit_if_command_failed(int signal, siginfo_t *child, void *context)
 {
 	if (child->si_status)
@@ -91,7 +102,7 @@ int main(int argc, char **argv)
 		if (uevents >= 0)
 			errx(EXIT_FAILURE, "the PMU was announced before it took writes");
 		came_too_early |= error == EAGAIN;
-		usleep(20);
+		yield_to_loader();
 	}
 	open_event(user_event(CPU_CYCLES, false), ANY_TASK, cpu, NO_GROUP);
 
