@@ -88,13 +88,18 @@ plain_record_samples_cycles() {
 top_shows_the_busy_function() {
 	command -v perf >/dev/null || needs perf
 	while :; do ./two_phases instructions; done >/dev/null 2>&1 &
+	: >"$data"
+	# shellcheck disable=SC2094 # the keyboard waits for the screen
 	{
-		sleep 3
+		for _ in $(seq 60); do
+			! grep -q three_parts "$data" || break
+			sleep 1
+		done
 		echo q
 	} | perf top --stdio -K --kallsyms /dev/null --no-bpf-event -d 1 -F 100 \
 		-e chainpmu_cpu_cycles:u >"$data" 2>&1 || :
 	kill $!
-	grep -m 1 three_parts "$data"
+	grep -m 1 three_parts "$data" || { cat "$data" && false; }
 }
 
 run_tests frequency_with_call_chains fixed_period_of_a_pair group_read_by_its_leader \
