@@ -151,6 +151,7 @@ static bool is_warning(const char *line)
 	static const char * const harmless[] = {
 		"loading out-of-tree module",
 		"hrtimer: interrupt took",	/* the emulator was kept waiting */
+		"perf_duration_warn:",		/* so often that perf stopped saying it */
 		"no longer affine to cpu",	/* a task's CPU went offline */
 	};
 
