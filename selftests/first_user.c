@@ -15,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -24,6 +25,8 @@
 
 #define EXIT_SKIP		4
 #define PATIENCE_SECONDS	60
+#define SHORTEST_NAP_US		20
+#define TIMED_TRIES		32
 
 static int listen_for_uevents(void)
 {
@@ -59,14 +62,17 @@ static int write_bad_interval(void)
 	return error;
 }
 
-/* A nap of a fixed length would be over before a kernel with KASAN had switched tasks. */
-static void yield_to_loader(void)
+/* A nap shorter than a try would starve the loader, as on a kernel with KASAN. */
+static useconds_t choose_nap(void)
 {
-	static clock_t last;
-	clock_t now = clock();
+	clock_t start = clock(), cost;
 
-	usleep(20 + (last ? now - last : 0));
-	last = now;
+	for (int i = 0; i < TIMED_TRIES; i++) {
+		write_bad_interval();
+		usleep(SHORTEST_NAP_US);
+	}
+	cost = (clock() - start) / TIMED_TRIES;
+	return MAX(cost, SHORTEST_NAP_US);
 }
 
 static void exit_if_command_failed(int signal, siginfo_t *child, void *context)
@@ -81,6 +87,7 @@ int main(int argc, char **argv)
 	struct sigaction on_child_exit = { .sa_sigaction = exit_if_command_failed,
 				     .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP };
 	int cpu = stay_on_this_cpu(), uevents = -1, error, status;
+	useconds_t nap = choose_nap();
 	bool came_too_early = false;
 
 	if (argc < 3)
@@ -102,7 +109,7 @@ int main(int argc, char **argv)
 		if (uevents >= 0)
 			errx(EXIT_FAILURE, "the PMU was announced before it took writes");
 		came_too_early |= error == EAGAIN;
-		yield_to_loader();
+		usleep(nap);
 	}
 	open_event(user_event(CPU_CYCLES, false), ANY_TASK, cpu, NO_GROUP);
 

@@ -62,8 +62,13 @@ takes_the_interrupt_only_if_it_arrives() {
 
 # The perf core would follow a NULL pointer for a write that came earlier.
 is_ready_when_sysfs_takes_writes() {
-	unload
-	./first_user sysfs /sbin/insmod chainpmu.ko
+	# It skips if it has missed that moment.
+	for _ in $(seq 10); do
+		unload
+		./first_user sysfs /sbin/insmod chainpmu.ko && return
+		[ $? = 4 ]
+	done
+	needs preemption
 }
 
 is_ready_when_udev_hears_of_it() {
