@@ -6,6 +6,8 @@ prefix=${PREFIX:-/usr/local}
 [[ $prefix == /* ]] || die "PREFIX must start with /, and '$prefix' does not"
 prefix=$(realpath -ms "$prefix")
 destination=${DESTDIR:+$(realpath -ms -- "$DESTDIR")}
+# Other projects' Makefiles read these too, and libperf's breaks on a space in them.
+unset PREFIX DESTDIR
 
 # One path to a line, without DESTDIR. It is kept with the files, since it must outlive "make clean".
 manifest=$destination$prefix/share/chainpmu/installed-files

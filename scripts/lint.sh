@@ -48,7 +48,10 @@ check_clang-format() {
 }
 
 check_clang-tidy() {
-	configure_userspace "-DLIBPERF_INCLUDE_DIR=$(scripts/fetch.sh tools)/tools/lib/perf/include" &&
+	local tools
+
+	tools=$(scripts/fetch.sh tools) &&
+		configure_userspace "-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" &&
 		sources userspace -name '*.cpp' |
 		quietly xargs -n 1 -P "$(nproc)" clang-tidy-16 --quiet -p "$build/userspace"
 }

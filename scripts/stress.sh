@@ -73,12 +73,13 @@ can_run() {
 
 # Prints the path of the module that makes registrations fail.
 build_squatter() {
-	local directory=$build/stress/squatter-$1
+	local directory=$build/stress/squatter-$1 kernel
 
+	kernel=$("$top/scripts/fetch.sh" kernel "$1")
 	mkdir -p "$directory"
 	ln -sf "$top"/selftests/stress/squatter/{Kbuild,squatter.c} "$directory"
-	quietly make -C "$("$top/scripts/fetch.sh" kernel "$1")/headers" M="$directory" ARCH=arm64 \
-		CROSS_COMPILE="$cross_compile" W=1 KCFLAGS=-Werror modules
+	quietly make -C "$kernel/headers" M="$directory" ARCH=arm64 CROSS_COMPILE="$cross_compile" \
+		W=1 KCFLAGS=-Werror modules
 	echo "$directory/squatter.ko"
 }
 

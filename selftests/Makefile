@@ -4,6 +4,9 @@
 OUTPUT ?= ../build/selftests
 CC := $(CROSS_COMPILE)gcc
 
+ifndef OUTPUT
+$(error OUTPUT is empty, which would build into /)
+endif
 ifndef KSELFTEST_DIR
 $(error set KSELFTEST_DIR to the folder that holds kselftest_harness.h)
 endif

@@ -33,7 +33,8 @@ fetch() {
 make_initramfs() {
 	local root=$work/root busybox kmod
 
-	busybox=$(fetch busybox) kmod=$(fetch kmod)
+	busybox=$(fetch busybox)
+	kmod=$(fetch kmod)
 	rm -rf "$root"
 	install -D "$top/selftests/boards/init" "$root/init"
 	install "$2" "$root/job"
@@ -60,7 +61,8 @@ if $nested; then
 	qemu_part=$(fetch qemu)
 	make_initramfs "$work/host-initramfs" "$work/host-job" "$qemu_part" "$image" "$work/initramfs"
 	mv "$work/host-initramfs" "$work/initramfs"
-	"$top/selftests/boards/trap-guest-reads.pl" <"$(fetch kernel 6.12)/Image" >"$work/host-image"
+	host_kernel=$(fetch kernel 6.12)
+	"$top/selftests/boards/trap-guest-reads.pl" <"$host_kernel/Image" >"$work/host-image"
 	image=$work/host-image cmdline=$base_cmdline reports=2
 	# Under -icount each emulated CPU would count the others' instructions.
 	[[ $icount == off ]] || cpus=1

@@ -28,6 +28,9 @@ before=$(others)
 fails make "${options[@]}" uninstall
 fails make "${options[@]}" install PREFIX=relative
 fails make "${options[@]}" install TABLES_DIR="$root"
+# A build that fails must be the last step.
+refusal=$(fails make "${options[@]}" install-selftests KSELFTEST_DIR="$root" 2>&1)
+grep -A 1 'has no kselftest_harness.h' <<<"$refusal" | grep 'install-selftests] Error'
 test "$(others)" = "$before"
 
 make "${options[@]}" install install-dkms install-selftests

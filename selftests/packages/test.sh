@@ -36,10 +36,11 @@ in_clone() {
 }
 
 stage_clients() {
-	local client module
+	local client part module
 
 	for client in stress-ng node-exporter; do
-		cp "$(fetch "$client")/root.cpio" "$work/$client.cpio"
+		part=$(fetch "$client")
+		cp "$part/root.cpio" "$work/$client.cpio"
 	done
 	module=$("$top/scripts/build-module.sh" 6.12)
 	CPUS=1 ICOUNT=0 on_board "$here/clients.sh" "$work"/*.cpio "$module"
