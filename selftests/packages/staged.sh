@@ -41,7 +41,12 @@ ls "$prefix"/{include/linux/chainpmu.h,lib/pkgconfig/chainpmu.pc,share/man/man1/
 	"$prefix/share/chainpmu/arch/arm64/mapfile.csv" "$root"/usr/src/chainpmu-*/{dkms.conf,Kbuild}
 
 # The installed selftests are whole if kselftest's runner can run them on a board.
-echo 'kselftest/run_kselftest.sh -c chainpmu' >"$1/job"
+# It logs to /dev/stdout, and takes a /usr/bin/timeout for GNU's.
+cat >"$1/job" <<-END
+	ln -s /proc/self/fd/1 /dev/stdout
+	mv /usr/bin/timeout /bin
+	kselftest/run_kselftest.sh -c chainpmu
+END
 prints '^ok 1 selftests: chainpmu: run.sh$' env CPUS=1 ICOUNT=0 \
 	"$top/selftests/boards/boot.sh" stock 6.12 "$1/job" "$prefix/libexec/chainpmu/kselftest"
 
