@@ -106,6 +106,13 @@ void expect_no_trace_of_module(void)
 		read_text("/proc/sys/kernel/perf_user_access");
 }
 
+/* Any task's event holds the scheduler's hooks, and each kind of software event has its own. */
+void keep_perf_hooks_on(void)
+{
+	open_event(software_event(PERF_COUNT_SW_CONTEXT_SWITCHES), THIS_TASK, ANY_CPU, NO_GROUP);
+	open_event(software_event(PERF_COUNT_SW_PAGE_FAULTS), THIS_TASK, ANY_CPU, NO_GROUP);
+}
+
 static const char *online_file(int cpu)
 {
 	static char path[64];

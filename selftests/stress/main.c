@@ -168,6 +168,9 @@ int main(int argc, char **argv)
 	if (nr_cpus > MAX_CPUS)
 		fail("a board has %d CPUs at most", MAX_CPUS);
 	shared = shared_memory(sizeof(*shared));
+	/* QEMU can lose a patch to code that another CPU is translating. They are idle now. */
+	if (counters_are_jumpy)
+		keep_perf_hooks_on();
 
 	setlinebuf(stdout);
 	printf("TAP version 13\n1..%d\n# seed %u\n", argc - 2, seed);
