@@ -106,13 +106,6 @@ void expect_no_trace_of_module(void)
 		read_text("/proc/sys/kernel/perf_user_access");
 }
 
-/* Any task's event holds the scheduler's hooks, and each kind of software event has its own. */
-void keep_perf_hooks_on(void)
-{
-	open_event(software_event(PERF_COUNT_SW_CONTEXT_SWITCHES), THIS_TASK, ANY_CPU, NO_GROUP);
-	open_event(software_event(PERF_COUNT_SW_PAGE_FAULTS), THIS_TASK, ANY_CPU, NO_GROUP);
-}
-
 static const char *online_file(int cpu)
 {
 	static char path[64];
@@ -135,6 +128,17 @@ void bring_all_cpus_online(void)
 {
 	for (int cpu = 0; cpu < nr_cpus; cpu++)
 		set_online(cpu, true);
+}
+
+void keep_perf_hooks_on(void)
+{
+	/* QEMU can lose a patch to code that another CPU is translating, even one that was idle. */
+	for (int cpu = 1; cpu < nr_cpus; cpu++)
+		set_online(cpu, false);
+	/* Any task's event holds the scheduler's hooks. Each software event also has its own. */
+	open_event(software_event(PERF_COUNT_SW_CONTEXT_SWITCHES), THIS_TASK, ANY_CPU, NO_GROUP);
+	open_event(software_event(PERF_COUNT_SW_PAGE_FAULTS), THIS_TASK, ANY_CPU, NO_GROUP);
+	bring_all_cpus_online();
 }
 
 static char *read_log(int action)

@@ -19,12 +19,12 @@ void ensure_loaded(void);
 void unload(void);
 void expect_no_trace_of_module(void);
 
-/* Keeps the kernel from patching perf's hooks in and out of its code, until the caller exits. */
-void keep_perf_hooks_on(void);
-
 bool is_online(int cpu);
 void set_online(int cpu, bool online);
 void bring_all_cpus_online(void);
+
+/* Keeps the kernel from patching perf's hooks in and out of its code, until the caller exits. */
+void keep_perf_hooks_on(void);
 
 /* The rest concerns the lines that were logged since the last verdict. */
 bool log_has(const char *text);

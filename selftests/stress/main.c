@@ -3,7 +3,8 @@
  * usage: stress [--jumpy] SEED SCENARIO=SIZE...
  * Runs the scenarios in order until one fails, with the modules in the current
  * folder, and prints TAP. It is for emulated boards, where a cycle is a nanosecond.
- * --jumpy is for QEMU without -icount, where an overflow can disturb any counter.
+ * --jumpy is for QEMU without -icount, where an overflow can disturb any counter
+ * and a patch to the kernel's code can get lost.
  */
 
 #include <signal.h>
@@ -168,7 +169,6 @@ int main(int argc, char **argv)
 	if (nr_cpus > MAX_CPUS)
 		fail("a board has %d CPUs at most", MAX_CPUS);
 	shared = shared_memory(sizeof(*shared));
-	/* QEMU can lose a patch to code that another CPU is translating. They are idle now. */
 	if (counters_are_jumpy)
 		keep_perf_hooks_on();
 
