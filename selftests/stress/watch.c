@@ -73,14 +73,22 @@ static const void *ring_at(const struct perf_event_mmap_page *ring, __u64 positi
 	return (const char *)ring + ring->data_offset + position % ring->data_size;
 }
 
-static void expect_no_kernel_address(const struct perf_event_mmap_page *ring, __u64 start,
-				     __u64 end)
+/* As sampling() has it: an address, some numbers, and perhaps a call chain after a marker. */
+static void check_user_sample(const struct perf_event_mmap_page *ring, __u64 start, __u64 end)
 {
-	for (; start < end; start += sizeof(__u64)) {
-		__u64 word = *(const __u64 *)ring_at(ring, start);
+	bool in_chain = false;
 
-		if (word >= KERNEL_ADDRESSES && word < PERF_CONTEXT_MAX)
+	for (__u64 at = start; at < end; at += sizeof(__u64)) {
+		__u64 word = *(const __u64 *)ring_at(ring, at);
+
+		if (word < KERNEL_ADDRESSES)
+			continue;
+		if (word >= PERF_CONTEXT_MAX)
+			in_chain = true;
+		else if (at == start || in_chain)
 			fail("a sample of user mode shows the address %#llx", word);
+		else
+			count_jumped("a count or a period in a sample went back", 0, word);
 	}
 }
 
@@ -98,7 +106,8 @@ unsigned int drain(struct perf_event_mmap_page *ring, bool user_only)
 		if (header->type == PERF_RECORD_SAMPLE) {
 			samples++;
 			if (user_only)
-				expect_no_kernel_address(ring, tail, tail + header->size);
+				check_user_sample(ring, tail + sizeof(*header),
+						  tail + header->size);
 		}
 		tail += header->size;
 	}
