@@ -121,8 +121,7 @@ static void run_guest_and_read_directly(void)
 
 	counted = guest_counts();
 	if (chainpmu_read_directly(reader.page, &reader.last, &count)) {
-		if (count < floor)
-			count_jumped("a direct read went back", floor, count);
+		expect_no_step_back("a direct read went back", floor, count);
 		achieved(counted && count > floor);
 		floor = count;
 	}

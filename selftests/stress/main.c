@@ -60,6 +60,12 @@ void count_jumped(const char *how, __u64 from, __u64 to)
 	shared->jumps++;
 }
 
+void expect_no_step_back(const char *how, __u64 from, __u64 to)
+{
+	if ((__s64)(to - from) < 0)
+		count_jumped(how, from, to);
+}
+
 void *shared_memory(size_t size)
 {
 	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -217,8 +217,7 @@ static void read_slot(struct slot *slot)
 	if (read(slot->fd, values, sizeof(values)) <= 0 ||
 	    slot->attr.read_format & PERF_FORMAT_GROUP)
 		return;
-	if (values[0] < slot->count)
-		count_jumped("a count went back", slot->count, values[0]);
+	expect_no_step_back("a count went back", slot->count, values[0]);
 	slot->count = values[0];
 }
 

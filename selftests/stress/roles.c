@@ -212,15 +212,13 @@ static void read_between_system_calls(struct reader *reader, struct watch *count
 	advance(counter);
 	floor = counter->last.count;
 	while (reads < 2000 && chainpmu_read_directly(reader->page, &reader->last, &count)) {
-		if (count < floor)
-			count_jumped("a direct read went back", floor, count);
+		expect_no_step_back("a direct read went back", floor, count);
 		floor = count;
 		reads++;
 	}
 
 	advance(counter);
-	if (counter->last.count < floor)
-		count_jumped("read() went back after a direct read", floor, counter->last.count);
+	expect_no_step_back("read() went back after a direct read", floor, counter->last.count);
 	achieved(reads);
 }
 

@@ -38,6 +38,8 @@ void heartbeat(void);
 
 /* Fails the scenario, unless the emulator is known to make its counters jump. */
 void count_jumped(const char *how, __u64 from, __u64 to);
+/* Calls count_jumped() if the count went back, also if it is now below zero. */
+void expect_no_step_back(const char *how, __u64 from, __u64 to);
 
 /* Zeroed, and shared with the children that are forked from now on. */
 void *shared_memory(size_t size);

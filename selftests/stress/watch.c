@@ -37,8 +37,7 @@ __u64 advance(struct watch *watch)
 		return 0;
 	if (length != sizeof(now))
 		fail_with_errno("reading an event");
-	if (now.count < last.count)
-		count_jumped("a count went back", last.count, now.count);
+	expect_no_step_back("a count went back", last.count, now.count);
 	if ((__s64)(now.count - last.count - (now.enabled - last.enabled)) > (__s64)(WRAP * 3 / 4))
 		count_jumped("a count leapt", last.count, now.count);
 
