@@ -16,6 +16,13 @@
 
 #define ROUNDS		2
 #define LENGTH		100
+#define ITERATIONS	1600000
+
+/*
+ * A tick that finds the kernel leaves its events to the next sample, which may be in the
+ * next phase. That moves a few ticks' worth, so a phase must last for hundreds.
+ */
+#define CALLS		300000
 
 /* Each iteration is LENGTH instructions, of which one is @extra. */
 #define LOOP(extra)				\
@@ -51,7 +58,7 @@ int main(int argc, char **argv)
 	bool with_calls = !strcmp(mode, "system-calls"), cycles = !strcmp(mode, "cycles");
 	struct perf_event_attr attr = user_event(cycles ? CPU_CYCLES : INST_RETIRED, false);
 	bool user_only = with_calls || !strcmp(mode, "instructions:u");
-	__u64 iterations = with_calls ? 30000 : 1600000;
+	__u64 iterations = with_calls ? CALLS : ITERATIONS;
 	int fd;
 
 	if (!user_only && !cycles && strcmp(mode, "instructions"))
