@@ -37,6 +37,7 @@ make_initramfs() {
 	kmod=$(fetch kmod)
 	rm -rf "$root"
 	install -D "$top/selftests/boards/init" "$root/init"
+	grep '^[^#]' "$top/selftests/boards/harmless-warnings" >"$root/harmless-warnings"
 	install "$2" "$root/job"
 	mkdir "$root/chainpmu"
 	(($# == 3)) || cp -RL -- "${@:4}" "$root/chainpmu"

@@ -12,6 +12,9 @@
 #define KLOG_READ_CLEAR	4
 #define WARNING_LEVEL	4
 
+/* Every emulated board has it. */
+#define HARMLESS_LIST	"/harmless-warnings"
+
 static bool is_at_least(const char *version)
 {
 	struct utsname system;
@@ -157,20 +160,23 @@ bool log_has(const char *text)
 	return strstr(read_log(KLOG_READ_ALL), text);
 }
 
+static bool is_harmless(const char *line)
+{
+	FILE *list = fopen(HARMLESS_LIST, "r");
+	bool found = false;
+	char text[256];
+
+	if (!list)
+		fail_with_errno(HARMLESS_LIST);
+	while (fscanf(list, " %255[^\n]", text) == 1)
+		found |= !!strstr(line, text);
+	fclose(list);
+	return found;
+}
+
 static bool is_warning(const char *line)
 {
-	static const char * const harmless[] = {
-		"loading out-of-tree module",
-		"hrtimer: interrupt took",	/* the emulator was kept waiting */
-		"perf_duration_warn:",		/* so often that perf stopped saying it */
-		"no longer affine to cpu",	/* a task's CPU went offline */
-	};
-
-	for (size_t i = 0; i < COUNT_OF(harmless); i++) {
-		if (strstr(line, harmless[i]))
-			return false;
-	}
-	return atoi(line + strlen("<")) <= WARNING_LEVEL;
+	return atoi(line + strlen("<")) <= WARNING_LEVEL && !is_harmless(line);
 }
 
 static bool is_fault(const char *line, const char *excused)
