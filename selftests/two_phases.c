@@ -16,7 +16,9 @@
 
 #define ROUNDS		2
 #define LENGTH		100
-#define ITERATIONS	1600000
+
+/* perf also samples the exec and the exit, which cost 30 million instructions under KASAN. */
+#define ITERATIONS	3200000
 
 /*
  * A tick that finds the kernel leaves its events to the next sample, which may be in the
