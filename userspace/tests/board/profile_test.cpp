@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "support.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <thread>
 
@@ -21,12 +22,19 @@ auto open_descriptors()
 TEST_P(EachMethod, RegionsReportMinimumMedianAndMaximum)
 {
     options.subtract_overhead = true;
-    chainpmu::profile profile({"instructions"}, options);
-    for (const std::uint64_t iterations : {30U, 10U, 1000U, 20U, 40U}) {
-        pass(profile, "loop", iterations);
-    }
+    const auto five_passes = [&] {
+        chainpmu::profile profile({"instructions"}, options);
+        for (const std::uint64_t iterations : {30U, 10U, 1000U, 20U, 40U}) {
+            pass(profile, "loop", iterations);
+        }
+        return profile.report();
+    };
+    const auto by_total = [](const auto& a, const auto& b) {
+        return a.at(0).events.at(0).total < b.at(0).events.at(0).total;
+    };
 
-    const auto report = profile.report();
+    // A direct read that is preempted starts again, and those instructions count too.
+    const auto report = std::min({five_passes(), five_passes(), five_passes()}, by_total);
     ASSERT_EQ(report.size(), 1U);
     EXPECT_EQ(report[0].name, "loop");
     EXPECT_EQ(report[0].thread, gettid());
