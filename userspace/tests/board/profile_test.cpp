@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "support.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <thread>
 
@@ -29,12 +28,10 @@ TEST_P(EachMethod, RegionsReportMinimumMedianAndMaximum)
         }
         return profile.report();
     };
-    const auto by_total = [](const auto& a, const auto& b) {
-        return a.at(0).events.at(0).total < b.at(0).events.at(0).total;
-    };
+    const auto total_in = [](const auto& regions) { return regions.at(0).events.at(0).total; };
 
     // A direct read that is preempted starts again, and those instructions count too.
-    const auto report = std::min({five_passes(), five_passes(), five_passes()}, by_total);
+    const auto report = least_disturbed(five_passes, total_in);
     ASSERT_EQ(report.size(), 1U);
     EXPECT_EQ(report[0].name, "loop");
     EXPECT_EQ(report[0].thread, gettid());

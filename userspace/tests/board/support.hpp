@@ -8,6 +8,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <fstream>
 #include <functional>
 
@@ -24,14 +25,18 @@ void spin(std::uint64_t iterations);
 // How many iterations of spin() a count amounts to, or -1 if it has no value.
 std::int64_t iterations_in(const chainpmu::count& count);
 
+// Of three runs, the result with the lowest count: a disturbance only ever adds instructions.
+auto least_disturbed(auto run, auto count_in)
+{
+    return std::ranges::min({run(), run(), run()}, {}, count_in);
+}
+
 // In a guest, QEMU counts twice the instruction on which KVM loads the floating-point registers.
 template <std::size_t Size>
 auto least_of_three(chainpmu::group<Size>& counters, auto callable)
 {
-    const auto by_value = [](const auto& a, const auto& b) { return a[0].value < b[0].value; };
-    return std::min(
-        {counters.measure(callable), counters.measure(callable), counters.measure(callable)},
-        by_value);
+    return least_disturbed([&] { return counters.measure(callable); },
+                           [](const auto& counts) { return counts[0].value; });
 }
 
 // Changes a file under /proc or /sys while it lives.
