@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Who may read the counters from user space, and what they can see. */
 
+#include <err.h>
+#include <sched.h>
+#include <sys/syscall.h>
+
 #define TESTS_READ_DIRECTLY
 #include "event_fixture.h"
 #include "reader.h"
@@ -205,6 +209,110 @@ TEST_F(event, the_in_tree_driver_wipes_nothing_of_ours)
 
 	expected = count_loop(1000);
 	EXPECT_EQ(expected, read_count(ours));
+}
+
+/* Lets the driver finish setting up for its first reader, which takes a context switch. */
+static void warm_up(struct perf_event_attr attr)
+{
+	int fd = open_event(readable(attr), THIS_TASK, ANY_CPU, NO_GROUP);
+
+	usleep(10000);
+	close(fd);
+}
+
+/* The perf core adds a disabled event to a task that has others without a call to any driver. */
+static int open_disabled_reader(struct perf_event_attr attr)
+{
+	open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	attr = readable(attr);
+	attr.disabled = 1;
+	return open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+}
+
+/* Whenever it starts the PMU, it goes by the running task's rdpmc events, ours among them. */
+static void make_in_tree_grant_access(int cpu)
+{
+	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+
+	theirs.disabled = 0;
+	open_event(theirs, ANY_TASK, cpu, NO_GROUP);
+	if (reading_a_counter_traps())
+		errx(EXIT_FAILURE, "the in-tree driver has granted no access");
+}
+
+FIXTURE(in_tree_grant) {
+	int cpu;
+	struct perf_event_attr attr;
+};
+
+FIXTURE_VARIANT(in_tree_grant) {
+	bool sleeps;	/* between opening the event and the grant */
+};
+
+FIXTURE_VARIANT_ADD(in_tree_grant, first_turn) { .sleeps = false };
+FIXTURE_VARIANT_ADD(in_tree_grant, later_turn) { .sleeps = true };
+
+FIXTURE_SETUP(in_tree_grant)
+{
+	REQUIRE(has_direct_reads(), "direct-reads");
+	self->cpu = stay_on_this_cpu();
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	self->attr = user_event(INST_RETIRED, false);
+	override_text(USER_ACCESS, "1");
+	warm_up(self->attr);
+}
+
+FIXTURE_TEARDOWN(in_tree_grant)
+{
+	restore_settings();
+}
+
+TEST_F(in_tree_grant, ends_with_the_turn)
+{
+	open_disabled_reader(self->attr);
+	if (variant->sleeps)
+		usleep(1000);
+	make_in_tree_grant_access(self->cpu);
+	EXPECT_TRUE(another_task_traps());
+}
+
+TEST_F(in_tree_grant, ends_with_the_turn_in_which_the_switch_went_on)
+{
+	write_text(USER_ACCESS, "0");
+	open_disabled_reader(self->attr);
+	if (variant->sleeps)
+		usleep(1000);
+	write_text(USER_ACCESS, "1");
+	make_in_tree_grant_access(self->cpu);
+	EXPECT_TRUE(another_task_traps());
+}
+
+TEST_F(in_tree_grant, ends_with_the_event)
+{
+	int fd = open_disabled_reader(self->attr);
+
+	if (variant->sleeps)
+		usleep(1000);
+	make_in_tree_grant_access(self->cpu);
+	close(fd);
+	EXPECT_TRUE(reading_a_counter_traps());
+	EXPECT_TRUE(another_task_traps());
+}
+
+TEST_F(in_tree_grant, ends_with_a_task_whose_event_stays_open)
+{
+	pid_t child = syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0, 0, 0, 0);
+
+	ASSERT_LE(0, child);
+	if (!child) {
+		open_disabled_reader(self->attr);
+		if (variant->sleeps)
+			usleep(1000);
+		make_in_tree_grant_access(self->cpu);
+		_exit(EXIT_SUCCESS);
+	}
+	reap(child);
+	EXPECT_TRUE(reading_a_counter_traps());
 }
 
 TEST_HARNESS_MAIN

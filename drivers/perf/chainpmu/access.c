@@ -41,11 +41,22 @@ bool __chainpmu_access_is_due(void)
 	return holds_rdpmc_event(ctx) && ctx->is_active && chainpmu_access_is_allowed();
 }
 
+/*
+ * It grants access whenever it starts the PMU for a task with an rdpmc event,
+ * which can be before we hear of the event, or of the switch going on.
+ * Where we share its context, task_switched() sees to that.
+ */
+static bool intree_may_have_granted(const struct chainpmu_cpu *cpu)
+{
+	return !COMPAT_CORE_PMUS_SHARE_CONTEXT && cpu->ready && cpu->intree &&
+	       holds_rdpmc_event(compat_task_context(current)) && chainpmu_access_is_allowed();
+}
+
 void __chainpmu_access_update(struct chainpmu_cpu *cpu)
 {
 	bool due = cpu->ready && __chainpmu_access_is_due();
 
-	if (!due && !cpu->user_access)
+	if (!due && !cpu->user_access && !intree_may_have_granted(cpu))
 		return;
 	cpu->user_access = due;
 
@@ -76,16 +87,27 @@ static void revoke_where_no_longer_due(void)
 	on_each_cpu_cond(has_user_access, update_this_cpu, NULL, true);
 }
 
-/* Runs as soon as the switch is complete. It assumes the worst of the register. */
-static void settle_after_switch(struct irq_work *work)
+/* An update that assumes the worst of the register. */
+static void settle_this_cpu(void *unused)
 {
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	if (!cpu->ready)
+		return;
 
 	cpu->user_access = true;
 	__chainpmu_access_update(cpu);
 }
 
+static void settle_after_switch(struct irq_work *work)
+{
+	settle_this_cpu(NULL);
+}
+
 static DEFINE_PER_CPU(struct irq_work, settle_work);
+
+/* The running task has had an rdpmc event in this turn, though it may have lost it since. */
+static DEFINE_PER_CPU(bool, readers_turn);
 
 /*
  * In the in-tree driver's context, no callback tells us of a task switch unless
@@ -100,14 +122,17 @@ static void task_switched(void *unused, bool preempt, struct task_struct *previo
 		return;
 
 	if (holds_rdpmc_event(compat_task_context(next))) {
+		__this_cpu_write(readers_turn, true);
 		/* It may be in the middle of a read, and not get its counter back. */
 		if (!in_syscall(task_pt_regs(next)))
 			irq_work_queue(this_cpu_ptr(&settle_work));
-	} else if (cpu->user_access || holds_rdpmc_event(compat_task_context(previous))) {
+	} else if (cpu->user_access || __this_cpu_read(readers_turn) ||
+		   holds_rdpmc_event(compat_task_context(previous))) {
 		if (chainpmu_vcpu_holds_access())
 			chainpmu_vcpu_revoke_after_switch();
 		chainpmu_hw_revoke_user_access();
 		cpu->user_access = false;
+		__this_cpu_write(readers_turn, false);
 	}
 }
 
@@ -131,22 +156,28 @@ static void watch_task_switches(struct work_struct *work)
 	revoke_where_no_longer_due();
 }
 
-void chainpmu_access_event_opened(void)
+void chainpmu_access_event_opened(struct task_struct *task)
 {
 	static DECLARE_WORK(watch_work, watch_task_switches);
 	static atomic_t watching;
 
 	atomic_inc(&chainpmu_rdpmc_events);
+	if (!COMPAT_CORE_PMUS_SHARE_CONTEXT || !chainpmu_any_intree())
+		return;
 
+	WRITE_ONCE(per_cpu(readers_turn, task_cpu(task)), true);
 	/* Deferred, since attaching takes the hotplug lock, which nests outside a group's mutex. */
-	if (COMPAT_CORE_PMUS_SHARE_CONTEXT && chainpmu_any_intree() && !atomic_xchg(&watching, 1))
+	if (!atomic_xchg(&watching, 1))
 		schedule_work(&watch_work);
 }
 
 /* The perf core makes no call after it has taken a task's last event away. */
-void chainpmu_access_event_closed(void)
+void chainpmu_access_event_closed(struct task_struct *task)
 {
 	atomic_dec(&chainpmu_rdpmc_events);
+	/* The in-tree driver may have granted access there without our knowing. */
+	if (chainpmu_any_intree())
+		smp_call_function_single(task_cpu(task), settle_this_cpu, NULL, true);
 	revoke_where_no_longer_due();
 }
 

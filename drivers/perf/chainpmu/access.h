@@ -14,9 +14,9 @@ extern atomic_t chainpmu_rdpmc_events;
 void chainpmu_access_init(void);
 void chainpmu_access_exit(void);
 
-/* For rdpmc events, in a context that can sleep. */
-void chainpmu_access_event_opened(void);
-void chainpmu_access_event_closed(void);
+/* For an rdpmc event of @task, in a context that can sleep. */
+void chainpmu_access_event_opened(struct task_struct *task);
+void chainpmu_access_event_closed(struct task_struct *task);
 
 /* Is there a switch, and is it on? */
 bool chainpmu_access_is_possible(void);

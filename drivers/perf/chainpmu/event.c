@@ -181,7 +181,7 @@ static int validate(struct perf_event *event)
 static void destroy(struct perf_event *event)
 {
 	if (to_chainpmu_event(event)->request.rdpmc)
-		chainpmu_access_event_closed();
+		chainpmu_access_event_closed(event->hw.target);
 	kfree(event->pmu_private);
 	chainpmu_note_event_closed(event);
 }
@@ -218,7 +218,7 @@ int chainpmu_event_init(struct perf_event *event)
 		chainpmu_sample_set_pace(event);
 	if (ours->request.rdpmc) {
 		event->hw.flags |= COMPAT_FLAG_USER_READ;
-		chainpmu_access_event_opened();
+		chainpmu_access_event_opened(event->hw.target);
 	}
 	return 0;
 }
