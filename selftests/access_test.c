@@ -194,6 +194,21 @@ TEST_F(event, our_counters_are_not_exposed_by_the_in_tree_driver)
 	EXPECT_TRUE(reading_a_counter_traps());
 }
 
+/* Once ours is closed, nothing would tell the driver that this task's turn has ended. */
+TEST_F(event, closing_beside_an_in_tree_reader_exposes_nothing)
+{
+	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	override_text(USER_ACCESS, "1");
+	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
+	open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
+
+	CHAINPMU_SET(&self->attr, CHAINPMU_RDPMC, 1);
+	close(open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP));
+	EXPECT_TRUE(another_task_traps());
+}
+
 /* When it grants user access, the in-tree driver wipes every counter that is not reserved. */
 TEST_F(event, the_in_tree_driver_wipes_nothing_of_ours)
 {

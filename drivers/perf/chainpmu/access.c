@@ -88,7 +88,7 @@ static void revoke_where_no_longer_due(void)
 }
 
 /* An update that assumes the worst of the register. */
-static void settle_this_cpu(void *unused)
+static void settle_this_cpu(void)
 {
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
@@ -101,7 +101,7 @@ static void settle_this_cpu(void *unused)
 
 static void settle_after_switch(struct irq_work *work)
 {
-	settle_this_cpu(NULL);
+	settle_this_cpu();
 }
 
 static DEFINE_PER_CPU(struct irq_work, settle_work);
@@ -171,13 +171,20 @@ void chainpmu_access_event_opened(struct task_struct *task)
 		schedule_work(&watch_work);
 }
 
+/* A write would take KVM's value from under a running guest: leave that to task_switched(). */
+static void revoke_unknown_grant(void *unused)
+{
+	if (!__chainpmu_access_is_due() && !chainpmu_vcpu_holds_access())
+		settle_this_cpu();
+}
+
 /* The perf core makes no call after it has taken a task's last event away. */
 void chainpmu_access_event_closed(struct task_struct *task)
 {
 	atomic_dec(&chainpmu_rdpmc_events);
 	/* The in-tree driver may have granted access there without our knowing. */
 	if (chainpmu_any_intree())
-		smp_call_function_single(task_cpu(task), settle_this_cpu, NULL, true);
+		smp_call_function_single(task_cpu(task), revoke_unknown_grant, NULL, true);
 	revoke_where_no_longer_due();
 }
 
