@@ -180,6 +180,9 @@ static int validate(struct perf_event *event)
 
 static void destroy(struct perf_event *event)
 {
+	/* Some stable kernels call this twice if the core refuses an event that we accepted. */
+	event->destroy = NULL;
+
 	if (to_chainpmu_event(event)->request.rdpmc)
 		chainpmu_access_event_closed(event->hw.target);
 	kfree(event->pmu_private);
