@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "guest.h"
+#include "patches.h"
 #include "reader.h"
 #include "roles.h"
 #include "stress.h"
@@ -128,18 +129,19 @@ static void run_guest_and_read_directly(void)
 	fidget();
 }
 
+/* While any guest exists, the scheduler calls KVM to swap the traps on the PMU's registers. */
+static void hold_kvm_hooks(void)
+{
+	create_guest();
+}
+
 void stress_guest(unsigned int rounds)
 {
 	static const struct role sampled = { "sampled guest runs", run_sampled_guest };
 	static const struct role reading = { "directly read guest runs",
 					     run_guest_and_read_directly };
 
-	/*
-	 * Under emulation, two processes that make a machine's first guests at once now and
-	 * then get the host's counters, with no module loaded. So this one comes first, and stays.
-	 */
-	create_guest();
-
+	patch_safely(hold_kvm_hooks);
 	hire_users();
 	hire(&sampled);
 	hire(&reading);

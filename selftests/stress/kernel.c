@@ -15,7 +15,7 @@
 /* Every emulated board has it. */
 #define HARMLESS_LIST	"/harmless-warnings"
 
-static bool is_at_least(const char *version)
+bool kernel_is_at_least(const char *version)
 {
 	struct utsname system;
 
@@ -25,7 +25,7 @@ static bool is_at_least(const char *version)
 
 bool can_unload_after_counting_a_task(void)
 {
-	return is_at_least("6.2");
+	return kernel_is_at_least("6.2");
 }
 
 int insert_module_file(int fd, const char *parameters)
@@ -131,17 +131,6 @@ void bring_all_cpus_online(void)
 {
 	for (int cpu = 0; cpu < nr_cpus; cpu++)
 		set_online(cpu, true);
-}
-
-void keep_perf_hooks_on(void)
-{
-	/* QEMU can lose a patch to code that another CPU is translating, even one that was idle. */
-	for (int cpu = 1; cpu < nr_cpus; cpu++)
-		set_online(cpu, false);
-	/* Any task's event holds the scheduler's hooks. Each software event also has its own. */
-	open_event(software_event(PERF_COUNT_SW_CONTEXT_SWITCHES), THIS_TASK, ANY_CPU, NO_GROUP);
-	open_event(software_event(PERF_COUNT_SW_PAGE_FAULTS), THIS_TASK, ANY_CPU, NO_GROUP);
-	bring_all_cpus_online();
 }
 
 static char *read_log(int action)

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+bool kernel_is_at_least(const char *version);
+
 /* Goes by the version, so as not to take the module's word for it. */
 bool can_unload_after_counting_a_task(void);
 
@@ -22,9 +24,6 @@ void expect_no_trace_of_module(void);
 bool is_online(int cpu);
 void set_online(int cpu, bool online);
 void bring_all_cpus_online(void);
-
-/* Keeps the kernel from patching perf's hooks in and out of its code, until the caller exits. */
-void keep_perf_hooks_on(void);
 
 /* The rest concerns the lines that were logged since the last verdict. */
 bool log_has(const char *text);

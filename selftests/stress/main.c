@@ -13,6 +13,7 @@
 #include <time.h>
 
 #include "kernel.h"
+#include "patches.h"
 #include "stress.h"
 #include "watch.h"
 
@@ -176,7 +177,7 @@ int main(int argc, char **argv)
 		fail("a board has %d CPUs at most", MAX_CPUS);
 	shared = shared_memory(sizeof(*shared));
 	if (counters_are_jumpy)
-		keep_perf_hooks_on();
+		patch_safely(hold_common_hooks);
 
 	setlinebuf(stdout);
 	printf("TAP version 13\n1..%d\n# seed %u\n", argc - 2, seed);

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <sys/mount.h>
+#include <sys/stat.h>
+
+#include "kernel.h"
+#include "patches.h"
+#include "stress.h"
+
+#define SCHED_SWITCH_ID	"/sys/kernel/debug/tracing/events/sched/sched_switch/id"
+#define FREEZER		"/tmp/freezer"
+
+void patch_safely(void (*cause)(void))
+{
+	for (int cpu = 1; cpu < nr_cpus; cpu++)
+		set_online(cpu, false);
+	cause();
+	bring_all_cpus_online();
+}
+
+/* Any task's event holds the scheduler's hooks. Each software event also has its own. */
+static void hold_perf_hooks(void)
+{
+	open_event(software_event(PERF_COUNT_SW_CONTEXT_SWITCHES), THIS_TASK, ANY_CPU, NO_GROUP);
+	open_event(software_event(PERF_COUNT_SW_PAGE_FAULTS), THIS_TASK, ANY_CPU, NO_GROUP);
+}
+
+/* The module attaches to it for its first direct reader, on the kernels that need that. */
+static void hold_switch_tracepoint(void)
+{
+	struct perf_event_attr attr;
+
+	if (!kernel_is_at_least("5.17") || kernel_is_at_least("6.2"))
+		return;
+
+	attr = software_event(read_number(SCHED_SWITCH_ID));
+	attr.type = PERF_TYPE_TRACEPOINT;
+	open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+}
+
+static void make_folder(const char *path)
+{
+	if (mkdir(path, 0755) && errno != EEXIST)
+		fail_with_errno("%s", path);
+}
+
+/* A frozen group holds the hooks that suspend uses, even if it is empty. */
+static void hold_freezer_hooks(void)
+{
+	make_folder(FREEZER);
+	/* The kernels that are built from source lack this controller. */
+	if (mount("none", FREEZER, "cgroup", 0, "freezer"))
+		return;
+
+	make_folder(FREEZER "/empty");
+	write_text(FREEZER "/empty/freezer.state", "FROZEN");
+}
+
+void hold_common_hooks(void)
+{
+	hold_perf_hooks();
+	hold_switch_tracepoint();
+	hold_freezer_hooks();
+}
