@@ -44,13 +44,27 @@ static void make_folder(const char *path)
 		fail_with_errno("%s", path);
 }
 
+/* The kernels that are built from source lack it, and would log an attempt to mount it. */
+static bool has_freezer(void)
+{
+	FILE *controllers = fopen("/proc/cgroups", "r");
+	bool found = false;
+	char name[32];
+
+	if (!controllers)
+		fail_with_errno("/proc/cgroups");
+	while (!found && fscanf(controllers, "%31s", name) == 1)
+		found = !strcmp(name, "freezer");
+	fclose(controllers);
+	return found;
+}
+
 /* A frozen group holds the hooks that suspend uses, even if it is empty. */
 static void hold_freezer_hooks(void)
 {
 	make_folder(FREEZER);
-	/* The kernels that are built from source lack this controller. */
 	if (mount("none", FREEZER, "cgroup", 0, "freezer"))
-		return;
+		fail_with_errno("mounting the freezer");
 
 	make_folder(FREEZER "/empty");
 	write_text(FREEZER "/empty/freezer.state", "FROZEN");
@@ -60,5 +74,6 @@ void hold_common_hooks(void)
 {
 	hold_perf_hooks();
 	hold_switch_tracepoint();
-	hold_freezer_hooks();
+	if (has_freezer())
+		hold_freezer_hooks();
 }
