@@ -13,7 +13,7 @@
 
 #define DEBUGFS_DIR	"/sys/kernel/debug/" CHAINPMU_NAME
 
-static FILE *open_file(const char *path, const char *mode)
+FILE *open_file(const char *path, const char *mode)
 {
 	FILE *file = fopen(path, mode);
 

@@ -4,10 +4,14 @@
 #define SELFTESTS_MACHINE_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "events.h"
 
 #define CAP(name)	read_number(CHAINPMU_SYSFS_DIR "/caps/" name)
+
+/* Exits if it cannot. */
+FILE *open_file(const char *path, const char *mode);
 
 /* Returns the first line without its newline, valid until the next call. */
 const char *read_text(const char *path);

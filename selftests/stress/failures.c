@@ -10,10 +10,10 @@
 
 static unsigned long long start_of_kernel_text(void)
 {
-	FILE *symbols = fopen("/proc/kallsyms", "r");
+	FILE *symbols = open_file("/proc/kallsyms", "r");
 	unsigned long long address;
 
-	if (!symbols || fscanf(symbols, "%llx", &address) != 1)
+	if (fscanf(symbols, "%llx", &address) != 1)
 		fail_with_errno("reading /proc/kallsyms");
 	fclose(symbols);
 	return address;

@@ -72,16 +72,14 @@ void unload(void)
 	expect_no_trace_of_module();
 }
 
-static bool mentions_module(const char *path)
+bool file_mentions(const char *path, const char *text)
 {
-	FILE *file = fopen(path, "r");
+	FILE *file = open_file(path, "r");
 	bool found = false;
 	char line[256];
 
-	if (!file)
-		fail_with_errno("%s", path);
 	while (fgets(line, sizeof(line), file))
-		found |= !!strstr(line, CHAINPMU_NAME);
+		found |= !!strstr(line, text);
 	fclose(file);
 	return found;
 }
@@ -97,7 +95,7 @@ void expect_no_trace_of_module(void)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(lists); i++) {
-		if (mentions_module(lists[i]))
+		if (file_mentions(lists[i], CHAINPMU_NAME))
 			fail("the module is still in %s", lists[i]);
 	}
 	for (size_t i = 0; i < COUNT_OF(folders); i++) {
@@ -151,12 +149,10 @@ bool log_has(const char *text)
 
 static bool is_harmless(const char *line)
 {
-	FILE *list = fopen(HARMLESS_LIST, "r");
+	FILE *list = open_file(HARMLESS_LIST, "r");
 	bool found = false;
 	char text[256];
 
-	if (!list)
-		fail_with_errno(HARMLESS_LIST);
 	while (fscanf(list, " %255[^\n]", text) == 1)
 		found |= !!strstr(line, text);
 	fclose(list);

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 bool kernel_is_at_least(const char *version);
+bool file_mentions(const char *path, const char *text);
 
 /* Goes by the version, so as not to take the module's word for it. */
 bool can_unload_after_counting_a_task(void);

@@ -44,24 +44,13 @@ static void make_folder(const char *path)
 		fail_with_errno("%s", path);
 }
 
-/* The kernels that are built from source lack it, and would log an attempt to mount it. */
-static bool has_freezer(void)
-{
-	FILE *controllers = fopen("/proc/cgroups", "r");
-	bool found = false;
-	char name[32];
-
-	if (!controllers)
-		fail_with_errno("/proc/cgroups");
-	while (!found && fscanf(controllers, "%31s", name) == 1)
-		found = !strcmp(name, "freezer");
-	fclose(controllers);
-	return found;
-}
-
 /* A frozen group holds the hooks that suspend uses, even if it is empty. */
 static void hold_freezer_hooks(void)
 {
+	/* The kernels that are built from source lack it, and would log an attempt to mount it. */
+	if (!file_mentions("/proc/cgroups", "freezer"))
+		return;
+
 	make_folder(FREEZER);
 	if (mount("none", FREEZER, "cgroup", 0, "freezer"))
 		fail_with_errno("mounting the freezer");
@@ -74,6 +63,5 @@ void hold_common_hooks(void)
 {
 	hold_perf_hooks();
 	hold_switch_tracepoint();
-	if (has_freezer())
-		hold_freezer_hooks();
+	hold_freezer_hooks();
 }
