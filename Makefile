@@ -89,28 +89,28 @@ module:
 
 # The library also works on other processors.
 install:
-	@scripts/install.sh userspace $(if $(CROSS_COMPILE)$(filter aarch64,$(shell uname -m)),module)
+	@scripts/install/install.sh userspace $(if $(CROSS_COMPILE)$(filter aarch64,$(shell uname -m)),module)
 
 install-userspace install-module install-dkms install-selftests:
-	@scripts/install.sh $(@:install-%=%)
+	@scripts/install/install.sh $(@:install-%=%)
 
 uninstall:
-	@scripts/uninstall.sh
+	@scripts/install/uninstall.sh
 
 deb:
-	@scripts/install-packages.sh deb
-	@scripts/build-deb.sh
+	@scripts/install/packages.sh deb
+	@scripts/build/deb.sh
 
 run:
-	@scripts/install-packages.sh $(board_packages)
+	@scripts/install/packages.sh $(board_packages)
 	@scripts/run.sh
 
 test: $(if $(BOARD),,lint test-unit) test-boards $(if $(BOARD),,test-stress)
 
 test-boards:
-	@scripts/install-packages.sh $(board_packages)
+	@scripts/install/packages.sh $(board_packages)
 ifeq ($(BOARD),host)
-	@scripts/test-host.sh
+	@scripts/test/host.sh
 else ifdef BOARD
 	@selftests/boards/test.sh "$$BOARD:$${KERNEL:-6.12}"
 else
@@ -118,32 +118,32 @@ else
 endif
 
 test-unit:
-	@scripts/install-packages.sh unit
-	@scripts/test-unit.sh
+	@scripts/install/packages.sh unit
+	@scripts/test/unit.sh
 
 test-stress:
-	@scripts/install-packages.sh $(board_packages)
-	@scripts/stress.sh --short
+	@scripts/install/packages.sh $(board_packages)
+	@scripts/test/stress.sh --short
 
 test-kernels:
-	@scripts/install-packages.sh boards kernels
+	@scripts/install/packages.sh boards kernels
 	@selftests/boards/test.sh $(call with_kernel,$(all_kernels))
 
 test-packages:
-	@scripts/install-packages.sh boards deb system
+	@scripts/install/packages.sh boards deb system
 	@selftests/packages/test.sh
 
 stress:
-	@scripts/install-packages.sh boards kernels
-	@scripts/stress.sh
+	@scripts/install/packages.sh boards kernels
+	@scripts/test/stress.sh
 
 bench:
-	@scripts/install-packages.sh boards $(kernel_packages) $(if $(BOARD),,unit bench)
-	@scripts/bench.sh
+	@scripts/install/packages.sh boards $(kernel_packages) $(if $(BOARD),,unit bench)
+	@scripts/bench/bench.sh
 
 lint:
-	@scripts/install-packages.sh boards unit lint
-	@scripts/lint.sh
+	@scripts/install/packages.sh boards unit lint
+	@scripts/test/lint.sh
 
 clean:
 	rm -rf build
@@ -152,7 +152,7 @@ clean:
 	find . -name .git -prune -o \( -name '*.o' -o -name '.*.cmd' -o -name '.*.d' \) -exec rm {} +
 
 distclean: clean
-	@scripts/forget-downloads.sh
+	@scripts/build/forget-downloads.sh
 
 help:
 	@:$(info $(help))

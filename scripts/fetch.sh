@@ -7,12 +7,12 @@
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-# shellcheck source=scripts/debian.sh
-source "$top/scripts/debian.sh"
-# shellcheck source=scripts/debian-system.sh
-source "$top/scripts/debian-system.sh"
-# shellcheck source=scripts/kernels.sh
-source "$top/scripts/kernels.sh"
+# shellcheck source=scripts/build/debian.sh
+source "$top/scripts/build/debian.sh"
+# shellcheck source=scripts/build/debian-system.sh
+source "$top/scripts/build/debian-system.sh"
+# shellcheck source=scripts/build/kernel.sh
+source "$top/scripts/build/kernel.sh"
 
 # Each recipe fills $out, and may use $scratch.
 

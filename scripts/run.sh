@@ -14,10 +14,10 @@ for file in "${files[@]}"; do
 done
 
 if [[ $board == host ]]; then
-	module=$("$top/scripts/build-module.sh" host)
+	module=$("$top/scripts/build/module.sh" host)
 else
 	describe_board "$board"
-	module=$("$top/scripts/build-module.sh" "$kernel")
+	module=$("$top/scripts/build/module.sh" "$kernel")
 fi
 
 job=$(mktemp)

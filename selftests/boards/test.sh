@@ -66,13 +66,13 @@ totals=()
 for target; do
 	board=${target%:*} kernel=${target#*:}
 	describe_board "$board"
-	[[ ${modules[$kernel]-} ]] || modules[$kernel]=$("$top/scripts/build-module.sh" "$kernel")
+	[[ ${modules[$kernel]-} ]] || modules[$kernel]=$("$top/scripts/build/module.sh" "$kernel")
 	"$top/scripts/fetch.sh" perf "${PERF:-$kernel}" >/dev/null
 	! $nested || "$top/scripts/fetch.sh" qemu >/dev/null
 	totals+=("$logs/$board-$kernel.totals")
 done
-selftests=$("$top/scripts/build-selftests.sh")
-library_tests=$("$top/scripts/build-arm64-userspace.sh")/tests
+selftests=$("$top/scripts/build/selftests.sh")
+library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
 mkdir -p "$logs"
 rm -f "${totals[@]}"
 

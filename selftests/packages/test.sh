@@ -42,7 +42,7 @@ stage_clients() {
 		part=$(fetch "$client")
 		cp "$part/root.cpio" "$work/$client.cpio"
 	done
-	module=$("$top/scripts/build-module.sh" 6.12)
+	module=$("$top/scripts/build/module.sh" 6.12)
 	CPUS=1 ICOUNT=0 on_board "$here/clients.sh" "$work"/*.cpio "$module"
 }
 
@@ -51,7 +51,7 @@ stage_staged() {
 }
 
 stage_debs() {
-	"$top/scripts/build-deb.sh"
+	"$top/scripts/build/deb.sh"
 	lintian --fail-on error,warning "$build"/deb/*.deb
 	in_debian debs.sh "$build"/deb/*.deb
 }

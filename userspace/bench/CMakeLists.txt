@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The peer for direct reads is libperf, from a kernel's source tree: see scripts/bench.sh.
+# The peer for direct reads is libperf, from a kernel's source tree: see scripts/bench/bench.sh.
 set(LIBPERF_ARCHIVE "" CACHE FILEPATH "libperf.a")
 set(LIBPERF_INCLUDE_DIR "" CACHE PATH "tools/lib/perf/include")
 

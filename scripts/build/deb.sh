@@ -3,7 +3,7 @@
 # Builds the Debian packages for arm64 in build/deb, and prints their paths.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 directory=$build/deb
 tree=$directory/chainpmu-$(project_version)

@@ -4,7 +4,7 @@
 # Runs the static checks, all of them even after one has failed.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 cd "$top"
 
 sources() {
@@ -31,8 +31,8 @@ check_checkpatch() {
 }
 
 check_sparse() {
-	scripts/build-module.sh 6.12 C=2 CF=-Wsparse-error >/dev/null &&
-		scripts/build-module.sh 6.1 C=2 CF=-Wsparse-error >/dev/null
+	scripts/build/module.sh 6.12 C=2 CF=-Wsparse-error >/dev/null &&
+		scripts/build/module.sh 6.1 C=2 CF=-Wsparse-error >/dev/null
 }
 
 check_shellcheck() {

@@ -3,10 +3,10 @@
 # Runs the selftests, or just SUITES, on this arm64 machine and its running kernel.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
-module=$("$top/scripts/build-module.sh" host)
-selftests=$("$top/scripts/build-selftests.sh")
+module=$("$top/scripts/build/module.sh" host)
+selftests=$("$top/scripts/build/selftests.sh")
 directory=$build/host-selftests log=$build/logs/host.log
 read -ra suites <<<"${SUITES-}"
 
@@ -23,7 +23,7 @@ needs_library() {
 mkdir -p "$directory" "$build/logs"
 cp "$selftests"/* "$module" "$directory"
 if needs_library; then
-	library_tests=$("$top/scripts/build-arm64-userspace.sh")/tests
+	library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
 	cp "$library_tests"/* "$directory"
 fi
 

@@ -5,9 +5,9 @@
 # and ICOUNT are as Documentation/stress.md says. The logs go to build/logs.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
-# shellcheck source=scripts/kernels.sh
-source "$top/scripts/kernels.sh"
+source "$(dirname "$0")/../common.sh"
+# shellcheck source=scripts/build/kernel.sh
+source "$top/scripts/build/kernel.sh"
 # shellcheck source=selftests/boards/boards.sh
 source "$top/selftests/boards/boards.sh"
 
@@ -88,7 +88,7 @@ boot() {
 	local log=$build/logs/stress-$1-$2-cpus-$3-icount-$4 files=("$build/stress/stress") jumpy=
 
 	(($# > 4)) || return 0
-	files+=("$("$top/scripts/build-module.sh" "$2")")
+	files+=("$("$top/scripts/build/module.sh" "$2")")
 	! size_among failed_registrations "${@:5}" >/dev/null || files+=("$(build_squatter "$2")")
 	[[ $4 != off ]] || jumpy=--jumpy
 	echo "./stress $jumpy $seed ${*:5}" >"$log.job"

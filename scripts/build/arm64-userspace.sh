@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: build-arm64-userspace.sh [bench]
+# usage: arm64-userspace.sh [bench]
 # Builds the command and the board tests, or the benchmark, and prints the folder that holds them.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 directory=$build/userspace-arm64
 tables=$(tables_to_install)
@@ -20,7 +20,7 @@ if [[ $(uname -m) != aarch64 ]]; then
 fi
 if [[ ${1-} == bench ]]; then
 	tools=$("$top/scripts/fetch.sh" tools)
-	selftests=$("$top/scripts/build-selftests.sh")
+	selftests=$("$top/scripts/build/selftests.sh")
 	options+=("-DLIBPERF_ARCHIVE=$selftests.objects/libperf/libperf.a"
 		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include")
 fi

@@ -3,9 +3,9 @@
 # Removes what install.sh has installed with this DESTDIR and PREFIX, in any version.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
-# shellcheck source=scripts/installed.sh
-source "$top/scripts/installed.sh"
+source "$(dirname "$0")/../common.sh"
+# shellcheck source=scripts/install/installed.sh
+source "$top/scripts/install/installed.sh"
 
 # Removes a file, and then those of our own folders that it leaves empty.
 remove() {

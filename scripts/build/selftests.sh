@@ -3,7 +3,7 @@
 # Builds the selftests, and prints the folder that holds them.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 harness=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" tools)/tools/testing/selftests}
 [[ -f $harness/kselftest_harness.h ]] || die "KSELFTEST_DIR: $harness has no kselftest_harness.h"

@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: bench-recordings.sh [CHAINPMU]
+# usage: recordings.sh [CHAINPMU]
 # How fast "chainpmu branches" and "chainpmu memory" read perf's text on this machine, and in how
 # much memory, beside an awk program that only counts. Rates are for a second of processor time.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 chainpmu=${1-}
 if [[ ! $chainpmu ]]; then

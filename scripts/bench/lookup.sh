@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: bench-lookup.sh [COMMAND]
+# usage: lookup.sh [COMMAND]
 # Time and peak memory of "chainpmu events" on this machine, with Linux 6.12's
 # tables, beside "perf list" for the same event if there is an x86 perf.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 runs=11 target_ms=50 target_mb=20
 

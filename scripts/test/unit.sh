@@ -3,7 +3,7 @@
 # Builds and runs the GoogleTest suites on this machine.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 progress "Building the unit tests"
 configure_userspace -DCHAINPMU_WERROR=ON

@@ -3,10 +3,10 @@
 # Runs the benchmark on BOARD; or on stock and kvm, and then those of the command on this machine.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 [[ ${BOARD-} != host ]] || die "the benchmark reads instructions off an emulated board's clock"
-bench=$("$top/scripts/build-arm64-userspace.sh" bench)/bench
+bench=$("$top/scripts/build/arm64-userspace.sh" bench)/bench
 
 # usage: run_bench BOARD [ARGUMENT]
 run_bench() {
@@ -26,6 +26,6 @@ for board in ${BOARD:-stock kvm}; do
 done
 
 if [[ ! ${BOARD-} ]]; then
-	"$top/scripts/bench-lookup.sh"
-	"$top/scripts/bench-recordings.sh"
+	"$top/scripts/bench/lookup.sh"
+	"$top/scripts/bench/recordings.sh"
 fi

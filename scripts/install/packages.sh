@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: install-packages.sh SET...
+# usage: packages.sh SET...
 # Installs those Debian packages of each set that this machine lacks.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 compiler=crossbuild-essential-arm64
 [[ $(uname -m) != aarch64 ]] || compiler='build-essential'

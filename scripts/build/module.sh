@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: build-module.sh KERNEL | host
+# usage: module.sh KERNEL | host
 # Builds chainpmu.ko for a kernel, and prints its path. The host's is the running one, or KDIR.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 kernel=$1
 options=()

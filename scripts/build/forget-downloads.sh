@@ -3,7 +3,7 @@
 # Empties the cache, so that the next run gets Debian's current packages.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../common.sh"
 
 # By name, since CACHE_DIR may hold other things too.
 rm -rf "$cache"/{apt,apt-bullseye,apt-trixie-backports,lock,incomplete,scratch} \

@@ -4,9 +4,9 @@
 # Builds every part before it installs any, and lists the files for uninstall.sh.
 
 # shellcheck source=scripts/common.sh
-source "$(dirname "$0")/common.sh"
-# shellcheck source=scripts/installed.sh
-source "$top/scripts/installed.sh"
+source "$(dirname "$0")/../common.sh"
+# shellcheck source=scripts/install/installed.sh
+source "$top/scripts/install/installed.sh"
 
 umask 022
 stage=$(mktemp -d)
@@ -36,7 +36,7 @@ stage_userspace() {
 stage_module() {
 	local module release
 
-	module=$(ARCH=arm64 "$top/scripts/build-module.sh" host)
+	module=$(ARCH=arm64 "$top/scripts/build/module.sh" host)
 	release=$(/sbin/modinfo -F vermagic "$module")
 	install -Dm644 "$module" "$stage/lib/modules/${release%% *}/updates/chainpmu.ko"
 }
@@ -50,10 +50,10 @@ stage_dkms() {
 stage_selftests() {
 	local directory=$stage$prefix/libexec/chainpmu/kselftest module harness runner built
 
-	module=$(ARCH=arm64 "$top/scripts/build-module.sh" host)
+	module=$(ARCH=arm64 "$top/scripts/build/module.sh" host)
 	harness=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" tools)/tools/testing/selftests}
 	runner=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" kselftest-runner)}
-	built=$("$top/scripts/build-selftests.sh")
+	built=$("$top/scripts/build/selftests.sh")
 	quietly make -C "$top/selftests" install OUTPUT="$built" \
 		KSELFTEST_DIR="$(realpath "$harness")" CROSS_COMPILE="${CROSS_COMPILE-}" \
 		INSTALL_PATH="$directory" MODULE="$module"
@@ -86,7 +86,7 @@ done
 
 for part; do
 	# With DESTDIR, DKMS builds on some other system.
-	[[ $part == dkms && $destination ]] || "$top/scripts/install-packages.sh" "$part"
+	[[ $part == dkms && $destination ]] || "$top/scripts/install/packages.sh" "$part"
 	"stage_$part"
 done
 files=$(find "$stage" ! -type d -printf '/%P\n')
