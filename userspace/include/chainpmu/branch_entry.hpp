@@ -71,13 +71,17 @@ struct CHAINPMU_EXPORT branch_entry {
     // With branch_output::counters, as the PMU packs them.
     std::uint64_t counters = 0;
 
+    // Makes an entry of the three words that the kernel writes for a branch. No bit is lost.
     static branch_entry decode(std::uint64_t from, std::uint64_t to, std::uint64_t word) noexcept;
-    // The third word. Throws if a member does not fit its field.
+
+    // Returns the third word, as decode() takes it.
+    // Throws EINVAL if a member does not fit its field, or if unknown_bits overlaps one.
     [[nodiscard]] std::uint64_t encode() const;
 
-    // Hardware pads a stack with slots that are no branch.
+    // Whether this is no branch, but one of the slots with which hardware pads a stack.
     [[nodiscard]] bool is_unused() const noexcept { return from == 0 && to == 0; }
 
+    // Compares every member.
     friend bool operator==(const branch_entry&, const branch_entry&) = default;
 };
 

@@ -59,26 +59,34 @@ struct branch_effect {
 // Any value of branch_sample_type, sound or not.
 class CHAINPMU_EXPORT branch_request {
 public:
+    // Holds `value` as it is, unchecked.
     constexpr explicit branch_request(std::uint64_t value) noexcept : value_(value) {}
 
-    // The bits that a list such as "any_call,u" names, as for "perf record -j".
+    // Returns the bits that a list such as "any_call,u" names, as for "perf record -j".
+    // Throws EINVAL for an unknown or empty word. Case does not matter.
     static branch_request parse(std::string_view spelling);
 
+    // The word, for perf_event_attr.branch_sample_type.
     [[nodiscard]] constexpr std::uint64_t value() const noexcept { return value_; }
-    // Empty means those that the event counts.
+    // The privilege levels that it names. Empty means those that the event counts.
     [[nodiscard]] flags<branch_privilege> privileges() const noexcept;
+    // The kinds of branch that it names. Empty selects nothing.
     [[nodiscard]] flags<branch_kind> kinds() const noexcept;
-    // Neither bit and both bits are `either`.
+    // The transaction state that it names. Neither bit and both bits are `either`.
     [[nodiscard]] transaction_state transaction() const noexcept;
+    // What it adds to each entry, or leaves out.
     [[nodiscard]] flags<branch_output> outputs() const noexcept;
+    // The bits that this release has no name for, in place.
     [[nodiscard]] std::uint64_t unknown_bits() const noexcept;
 
-    // For "perf record -j". Unknown bits follow as a number.
+    // The list for "perf record -j". Unknown bits follow as a number.
     [[nodiscard]] std::string spelling() const;
+    // What Linux does with the request on that hardware. It does not ask this machine.
     [[nodiscard]] branch_effect effect_on(branch_hardware hardware) const;
     // A sentence for each way in which the value does not do what it seems to.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
+    // Compares the words.
     friend constexpr bool operator==(branch_request, branch_request) = default;
 
 private:
@@ -90,28 +98,37 @@ private:
 //     branch_filter(branch_kind::any_call).with(branch_privilege::user)
 class CHAINPMU_EXPORT branch_filter {
 public:
+    // Selects that kind, at the privilege levels that the event counts.
+    // Throws EINVAL for a value that is no branch_kind.
     branch_filter(branch_kind kind);
 
-    // Both throw for a request with no kind, which includes 0, or with unknown bits.
+    // Makes a filter of a branch_sample_type.
+    // Throws EINVAL if it has no kind, as 0 has none, or has unknown bits.
     static branch_filter decode(std::uint64_t value);
-    // Privileges alone mean any kind, as perf documents.
+
+    // Makes a filter of a list such as "any_call,u". Privileges alone mean any kind, as perf
+    // documents. Throws as branch_request::parse() and decode() do.
     static branch_filter parse(std::string_view spelling);
 
-    // These add to what there is.
+    // Each returns a copy with one more kind, privilege level or output option.
+    // Throws EINVAL for a value that its enumeration does not have.
     [[nodiscard]] branch_filter with(branch_kind kind) const;
     [[nodiscard]] branch_filter with(branch_privilege privilege) const;
     [[nodiscard]] branch_filter with(branch_output output) const;
-    // This replaces it.
+
+    // Returns a copy with this transaction state in place of its own.
     [[nodiscard]] branch_filter with(transaction_state state) const;
 
-    // `either` is encoded as neither bit, which all hardware accepts.
+    // Returns the branch_sample_type. `either` is neither bit, which all hardware accepts.
     [[nodiscard]] std::uint64_t encode() const noexcept { return request_.value(); }
-    // Its parts, its spelling and its effects.
+    // The same word as a request, which has its parts, its spelling and its effects.
     [[nodiscard]] branch_request request() const noexcept { return request_; }
 
-    // Those of a whole recording that it selects. See branch_selector.
+    // Returns those entries of a whole recording that it selects, in order.
+    // Throws ENODATA as branch_selector does.
     [[nodiscard]] std::vector<branch_entry> apply(std::span<const branch_entry> recorded) const;
 
+    // Compares the encodings.
     friend bool operator==(branch_filter, branch_filter) = default;
 
 private:
@@ -123,14 +140,15 @@ private:
 // Applies a filter to a recording, one entry at a time.
 class CHAINPMU_EXPORT branch_selector {
 public:
-    // Throws for call_stack, which no list of branches can be reduced to.
+    // Throws ENODATA for call_stack, which no list of branches can be reduced to.
     explicit branch_selector(branch_filter filter);
 
-    // Never an unused slot. Where an entry has no privilege, the upper half of the 64-bit address
-    // space is the kernel's.
+    // Whether the filter selects `entry`, which it never does for an unused slot. Where an entry
+    // has no privilege, the upper half of the 64-bit address space is the kernel's.
     [[nodiscard]] bool selects(const branch_entry& entry) noexcept;
 
-    // Call it after the last entry. Throws ENODATA if the recording lacks what the filter needs.
+    // Call it after the last entry. Throws ENODATA if no entry had the type, flags or privilege
+    // level that the filter needs.
     void finish() const;
 
     // How many entries were left out because they had no type.

@@ -25,7 +25,7 @@ enum class event_origin {
 // What came of counting an event. A silent one may exist, and not have been provoked.
 enum class probe_result { not_probed, counting, silent, refused };
 
-// The enumerator's name.
+// Each returns the enumerator's name, or "unknown".
 CHAINPMU_EXPORT std::string_view to_string(event_origin origin) noexcept;
 CHAINPMU_EXPORT std::string_view to_string(probe_result result) noexcept;
 
@@ -61,23 +61,29 @@ struct catalogue_entry {
 // installed folder. Empty if there is none.
 CHAINPMU_EXPORT std::filesystem::path event_tables();
 
-// Names an "arch" folder or one table, for the whole process. Empty goes back to the default.
+// Takes tables from an "arch" folder or one JSON file, in the whole process, from now on. An empty
+// path goes back to the default. Throws ENOENT if the path is missing, or is a folder without
+// tables.
 CHAINPMU_EXPORT void use_event_tables(const std::filesystem::path& tables);
 
 // The events of one model of core. Copies are cheap, and any thread may use one.
+//
+// What reads a table throws EINVAL if that is broken, EFBIG if it is past a limit, ENOTSUP if it is
+// of a newer version, and the system's error if it cannot be read.
 class CHAINPMU_EXPORT catalogue {
 public:
-    // `cpu` is a MIDR such as "0x410fd034", a core type such as "0x41d03", or an x86 model such as
-    // "AuthenticAMD-23-31". A model that no table covers is no error.
+    // Reads the table of `cpu`: a MIDR such as "0x410fd034", a core type such as "0x41d03", or an
+    // x86 model such as "AuthenticAMD-23-31". A model that no table covers is no error.
+    // Throws EINVAL if `cpu` has none of those forms.
     explicit catalogue(std::string_view cpu, const std::filesystem::path& tables = event_tables());
 
-    // One for each model that is online, in the order of their CPUs.
+    // Reads one catalogue for each model that is online, in the order of their CPUs.
     static std::vector<catalogue>
     of_this_machine(const std::filesystem::path& tables = event_tables());
 
-    // The same for all revisions of a model: "0x410fd030".
+    // The model, written the same for all of its revisions: "0x410fd030".
     [[nodiscard]] const std::string& cpu() const noexcept;
-    // Empty unless it is of this machine.
+    // The online CPUs of this model. Empty unless it came from of_this_machine().
     [[nodiscard]] const std::vector<int>& cpus() const noexcept;
     // The name of the model's list, or empty if it has none.
     [[nodiscard]] const std::string& table() const noexcept;
@@ -87,11 +93,14 @@ public:
     // The further names in the lists of the vendor's other models. Reads all of those.
     [[nodiscard]] std::vector<catalogue_entry> sibling_events() const;
 
-    // Looks in events(), and then in the nearest sibling's list that has the name.
-    // Case does not matter, nor the difference between '-' and '_'.
+    // Returns the event of that name from events(), or else from the nearest sibling's table that
+    // has it, which it reads; or nothing. Case does not matter, nor '-' against '_'.
     [[nodiscard]] std::optional<catalogue_entry> find(std::string_view name) const;
-    // The first of events() with this config, or else an entry named after the number.
+
+    // Returns the first of events() with this config, or else an entry named after the number.
+    // Throws EINVAL if `config` has bits that the model has no use for.
     [[nodiscard]] catalogue_entry by_config(std::uint64_t config) const;
+
     // For a name that find() does not know: up to three of events(), nearest first.
     [[nodiscard]] std::vector<std::string> nearest_names(std::string_view name) const;
 
@@ -110,8 +119,10 @@ CHAINPMU_EXPORT std::vector<catalogue_entry> generic_events();
 // event, or that it counts on some of this machine's cores only.
 CHAINPMU_EXPORT std::string event_caveat(const event& event);
 
-// Writes the events of each CPU model as a table that use_event_tables() takes. A folder gets the
-// file "probed.json". An existing file is replaced in one step, or not at all. Returns the file.
+// Writes the events of each CPU model as a table that use_event_tables() takes, and returns the
+// file. A folder gets "probed.json". An existing file is replaced in one step, or not at all.
+// Throws what reading the table again would throw, EINVAL if the destination is no regular file,
+// and the system's error if it cannot be written.
 CHAINPMU_EXPORT std::filesystem::path
 save_event_table(const std::filesystem::path& destination,
                  const std::map<std::string, std::vector<catalogue_entry>>& events_by_cpu);

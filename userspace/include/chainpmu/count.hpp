@@ -10,6 +10,7 @@
 
 namespace chainpmu {
 
+// The result of counting one event.
 struct CHAINPMU_EXPORT count {
     // What was really counted, never an estimate. Empty if the event was never on a counter.
     std::optional<std::uint64_t> value;
@@ -17,16 +18,19 @@ struct CHAINPMU_EXPORT count {
     std::chrono::nanoseconds enabled{};
     std::chrono::nanoseconds running{};
 
-    // From 0 to 1. Below 1, the event took turns with others.
+    // `running` over `enabled`, from 0 to 1; 0 if there is no value. Below 1, the event had to
+    // share a counter with others.
     [[nodiscard]] double coverage() const noexcept;
 
-    // An estimate of the value at full coverage.
+    // Estimates the value at full coverage. Empty if there is no value, or if it was enabled and
+    // never ran.
     [[nodiscard]] std::optional<std::uint64_t> scaled() const noexcept;
 
+    // Compares the value and both times.
     friend bool operator==(const count&, const count&) = default;
 };
 
-// "1234", "1234 (50.0% coverage)" or "not counted".
+// Prints "1234", "1234 (50.0% coverage)" or "not counted".
 CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out, const count& count);
 
 } // namespace chainpmu

@@ -5,23 +5,32 @@
 
 namespace chainpmu {
 
-// One event. See event_set for the rules.
+// Counts one event. It wraps an event_set, whose functions say what these throw, and in which
+// threads they may be called.
 class counter {
 public:
+    // Opens the event for the calling thread, in user mode, stopped.
     explicit counter(chainpmu::event event) : counter(options{}, std::move(event)) {}
 
+    // Opens the event as `options` say, stopped.
     counter(const options& options, chainpmu::event event)
         : set_({std::move(event)}, options), reader_(set_.first_reader())
     {
     }
 
+    // The event that it was opened with.
     [[nodiscard]] const chainpmu::event& event() const noexcept { return set_.events().front(); }
+    // How it counts.
     [[nodiscard]] const chainpmu::method& method() const noexcept { return set_.method(); }
 
+    // Starts counting, or goes on after stop().
     void start() { set_.start(); }
+    // Stops counting, and keeps what has been counted.
     void stop() { set_.stop(); }
+    // Makes counts and times start from zero, running or not.
     void reset() { set_.reset(); }
 
+    // Returns what has been counted since opening or reset().
     [[nodiscard]] count read() const
     {
         count result;
@@ -39,6 +48,7 @@ public:
         return read().value;
     }
 
+    // Calls `callable`, and returns what was counted meanwhile. If stopped, starts for that long.
     template <std::invocable Callable>
     count measure(Callable&& callable)
     {
@@ -47,6 +57,7 @@ public:
         return result;
     }
 
+    // Returns the least that measure() counts around a callable that does nothing.
     [[nodiscard]] count measure_overhead()
     {
         count result;

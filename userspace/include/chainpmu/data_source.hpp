@@ -96,6 +96,7 @@ enum class memory_region : std::uint8_t {
     memory_0,
 };
 
+// The kernel's word, with a function to read each field and one to replace it.
 class CHAINPMU_EXPORT data_source {
 public:
     // One field that is set, in plain words, such as {"snoop", "forwarded"}.
@@ -103,28 +104,42 @@ public:
         std::string field;
         std::string meaning;
 
+        // Compares both strings.
         friend bool operator==(const fact&, const fact&) = default;
     };
 
+    // Has no field set.
     constexpr data_source() noexcept = default;
+    // Holds a perf_mem_data_src as it is, unchecked.
     constexpr explicit data_source(std::uint64_t value) noexcept : value_(value) {}
 
+    // The whole word.
     [[nodiscard]] constexpr std::uint64_t value() const noexcept { return value_; }
 
+    // OP: whether it was a load, a store, a prefetch or an instruction fetch.
     [[nodiscard]] flags<memory_operation> operation() const noexcept;
+    // LVL: the level that it hit or missed.
     [[nodiscard]] flags<memory_level_flag> level_flags() const noexcept;
+    // LVLNUM: the level, in the newer encoding.
     [[nodiscard]] memory_level level() const noexcept;
+    // SNOOP and SNOOPX: what other cores' caches answered.
     [[nodiscard]] flags<memory_snoop> snoop() const noexcept;
+    // LOCK: whether it was part of a locked operation.
     [[nodiscard]] flags<memory_lock> lock() const noexcept;
+    // TLB: how its address was translated.
     [[nodiscard]] flags<memory_tlb> tlb() const noexcept;
-    // The bit alone: see is_remote().
+    // REMOTE, the bit alone: see is_remote().
     [[nodiscard]] bool remote_bit() const noexcept;
+    // BLK: why a load could not be forwarded from an earlier store.
     [[nodiscard]] flags<memory_block> blocked() const noexcept;
+    // HOPS: how far away it was served.
     [[nodiscard]] memory_hops hops() const noexcept;
+    // REGION: which agent or memory region served it.
     [[nodiscard]] memory_region region() const noexcept;
+    // The bits that belong to no known field, in place.
     [[nodiscard]] std::uint64_t unknown_bits() const noexcept;
 
-    // Each replaces one field, and throws if the value does not fit.
+    // Each returns a copy with one field replaced. Throws EINVAL if the value does not fit it.
     [[nodiscard]] data_source with(flags<memory_operation> operation) const;
     [[nodiscard]] data_source with(flags<memory_level_flag> level_flags) const;
     [[nodiscard]] data_source with(memory_level level) const;
@@ -138,16 +153,19 @@ public:
 
     // False if every field is unset or "not available", as from a PMU without data sources.
     [[nodiscard]] bool is_available() const noexcept;
-    // By the bit, or by the older level flags.
+    // Whether it was served remotely, by the bit or by the older level flags.
     [[nodiscard]] bool is_remote() const noexcept;
-    // From both level fields: "L1", "remote RAM", "beyond L3" after a miss, or "unknown".
+
+    // Where it was served, from both level fields: "L1", "remote RAM", "beyond L3" after a miss, or
+    // "unknown".
     [[nodiscard]] std::string served_by() const;
 
-    // What is set, and only that. Unknown values are numbers.
+    // A fact for each field that is set, and no others. Unknown values are numbers.
     [[nodiscard]] std::vector<fact> describe() const;
     // A sentence for each way in which the value is easy to misread.
     [[nodiscard]] std::vector<std::string> warnings() const;
 
+    // Compares the words.
     friend constexpr bool operator==(data_source, data_source) = default;
 
 private:

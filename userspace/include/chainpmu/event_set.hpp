@@ -16,32 +16,50 @@ namespace chainpmu {
 
 // Events that are chosen at run time and counted together. counter and group wrap it.
 //
-// It opens stopped. Every span has one element for each event, in order. No read allocates.
-// Any thread may read(), but not while another calls a function that is not const.
+// Every span has one element for each event, in order; any other size throws EINVAL.
+// No read allocates. Any thread may read(), but not while another calls a function that is not
+// const.
 class CHAINPMU_EXPORT event_set {
 public:
     static constexpr std::size_t max_events = 128;
 
+    // Opens 1 to max_events events, stopped. Throws:
+    //   EINVAL   for too few or too many events, a malformed one, or options that contradict
+    //   ENOENT   for an unknown name
+    //   ENOTSUP  for an event that this CPU cannot count
+    //   ENODEV   if there are no counters, or there is no such CPU
+    //   ESRCH    if there is no such process
+    //   EACCES   if kernel.perf_event_paranoid forbids it, or the process is another user's
+    //   E2BIG    if the events do not all fit, and options.multiplex is false
+    // and any other error of perf_event_open().
     explicit event_set(std::vector<event> events, const options& options = {});
+
+    // Each takes over the events of `other`, which may then only be assigned to or destroyed.
     event_set(event_set&& other) noexcept;
     event_set& operator=(event_set&& other) noexcept;
+    // Closes the events.
     ~event_set();
 
+    // The events that it was opened with, in order.
     [[nodiscard]] const std::vector<event>& events() const noexcept;
+    // How it counts: on which PMU, and whether reads need a system call.
     [[nodiscard]] const chainpmu::method& method() const noexcept;
 
+    // Starts counting, or goes on after stop(). For this_thread, throws EPERM in a forked child.
     void start();
+    // Stops counting, and keeps what has been counted. Throws as start() does.
     void stop();
     // Makes counts and times start from zero, running or not.
     void reset();
 
-    // What has been counted since opening or reset().
+    // Fills `counts` with what has been counted since opening or reset().
     void read(std::span<count> counts) const;
     // Replaces the result of an earlier read() with what has been counted since.
     void read_since(std::span<count> counts) const;
 
-    // What is counted while callable runs. A stopped set is started for that long.
-    // For this_thread, only that thread may call it.
+    // Calls `callable`, and fills `counts` with what was counted meanwhile. A stopped set is
+    // started for that long. The callable's result is dropped, and its exceptions pass through.
+    // For this_thread, throws EPERM in any other thread and in a forked child.
     template <std::invocable Callable>
     void measure(Callable&& callable, std::span<count> counts)
     {
@@ -50,7 +68,8 @@ public:
                      counts);
     }
 
-    // The least that measure() counts around a callable that does nothing.
+    // Fills `counts` with the least that measure() counts around a callable that does nothing.
+    // Throws as measure() does.
     void measure_overhead(std::span<count> counts);
 
 private:

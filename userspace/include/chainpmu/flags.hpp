@@ -10,8 +10,11 @@ namespace chainpmu {
 template <typename Flag>
 class flags {
 public:
+    // The empty set.
     constexpr flags() noexcept = default;
+    // The set of one flag.
     constexpr flags(Flag flag) noexcept : bits_(static_cast<std::uint64_t>(flag)) {}
+    // The set of all that are listed.
     constexpr flags(std::initializer_list<Flag> list) noexcept
     {
         for (const Flag flag : list) {
@@ -19,6 +22,7 @@ public:
         }
     }
 
+    // The set with exactly these bits, named or not.
     static constexpr flags from_bits(std::uint64_t bits) noexcept
     {
         flags result;
@@ -26,14 +30,19 @@ public:
         return result;
     }
 
+    // The set as a number.
     [[nodiscard]] constexpr std::uint64_t bits() const noexcept { return bits_; }
+    // Whether no bit is set.
     [[nodiscard]] constexpr bool empty() const noexcept { return bits_ == 0; }
+    // Whether `flag` is in the set.
     [[nodiscard]] constexpr bool has(Flag flag) const noexcept { return has_any(flag); }
+    // Whether at least one of `others` is in the set.
     [[nodiscard]] constexpr bool has_any(flags others) const noexcept
     {
         return (bits_ & others.bits_) != 0;
     }
 
+    // Compares the bits.
     friend constexpr bool operator==(flags, flags) = default;
 
 private:

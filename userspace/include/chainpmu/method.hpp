@@ -29,7 +29,7 @@ struct method {
     std::array<std::uint64_t, 3> reserved{};
 };
 
-// For example "chainpmu, direct reads, chained pairs".
+// Prints, for example, "chainpmu, direct reads, chained pairs".
 CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out, const method& method);
 
 } // namespace chainpmu

@@ -14,15 +14,16 @@ struct target {
 
     // The thread that opens the handle.
     static constexpr target this_thread() noexcept { return {}; }
-    // All of its threads, present and future.
+    // All threads of a process, present and future. Needs Linux 5.13, unless `children` is set.
     static constexpr target process(pid_t pid) noexcept { return {kind::process, pid}; }
-    // Whatever runs there.
+    // Whatever runs on that CPU. Needs a kernel.perf_event_paranoid of 0 or less, or CAP_PERFMON.
     static constexpr target cpu(int number) noexcept { return {kind::cpu, number}; }
 
     kind what = kind::this_thread;
     int id = 0;
 };
 
+// How to open a handle. The defaults count the calling thread in user mode.
 struct options {
     chainpmu::target target{};
     // Also count the threads and processes that the target starts from now on.

@@ -25,6 +25,7 @@ struct statistics {
     std::uint64_t total = 0;
 };
 
+// One region in one thread, with statistics for each event in order.
 struct region_report {
     std::string name;
     pid_t thread = 0;
@@ -32,7 +33,7 @@ struct region_report {
     std::vector<statistics> events;
 };
 
-// A table with a row for each region, thread and event.
+// Prints a table with a row for each region, thread and event.
 CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out,
                                          const std::vector<region_report>& regions);
 
@@ -48,6 +49,7 @@ public:
     public:
         region(const region&) = delete;
         region& operator=(const region&) = delete;
+        // Ends the pass. One that ends in another thread is tallied, but has no counts.
         ~region();
 
     private:
@@ -57,17 +59,25 @@ public:
         pass* pass_;
     };
 
-    // options.target must be this_thread. The calling thread's counters open at once.
+    // Opens and starts the calling thread's counters, and throws as event_set's constructor does.
+    // Throws EINVAL unless options.target is this_thread.
     explicit profile(std::vector<event> events, const options& options = {});
+
+    // The same, with the default options.
     explicit profile(std::initializer_list<event> events) : profile(std::vector<event>(events)) {}
+    // Each takes over the regions of `other`, which may then only be assigned to or destroyed.
     profile(profile&& other) noexcept;
     profile& operator=(profile&& other) noexcept;
+    // Closes the counters of every thread; one that is inside a region closes its own on leaving.
     ~profile();
 
-    // A region that is entered after its thread has begun to exit is not recorded.
+    // Begins a pass through the region `name`, which lasts until the result is destroyed.
+    // A thread's first call opens its counters, and throws as the constructor does. A region that
+    // is entered after its thread has begun to exit is not recorded.
     region enter(std::string_view name);
 
-    // By thread and then region, each in order of first use. Includes threads that have exited.
+    // Returns the statistics of the passes that have ended, by thread and then region, each in
+    // order of first use. It includes threads that have exited.
     [[nodiscard]] std::vector<region_report> report() const;
 
 private:

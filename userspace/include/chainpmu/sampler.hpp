@@ -29,33 +29,42 @@ struct sampling {
     std::array<std::uint8_t, 64> reserved{};
 };
 
-// Samples one event. It opens stopped, and is for one thread at a time, but any thread may
-// start() or stop() it while another is in wait(). In a forked child it throws.
+// Samples one event. It is for one thread at a time, but any thread may start() or stop() it while
+// another is in wait(). In a forked child, every function that is not noexcept throws EPERM.
 class CHAINPMU_EXPORT sampler {
 public:
-    // Of the options, target, children, kernel, chained and start_on_exec apply.
+    // Opens the event and its buffers, stopped. Of the options, target, children, kernel, chained
+    // and start_on_exec apply.
+    // Throws as event_set's constructor does; EINVAL if a member of `sampling` is out of range; and
+    // ENOTSUP if no PMU can sample the event, or give the branches, memory or precision.
     explicit sampler(chainpmu::event event, const sampling& sampling = {},
                      const options& options = {});
+    // Each takes over the event of `other`, which may then only be assigned to or destroyed.
     sampler(sampler&& other) noexcept;
     sampler& operator=(sampler&& other) noexcept;
+    // Closes the event. Records that were not drained are lost.
     ~sampler();
 
+    // The event that it was opened with.
     [[nodiscard]] const chainpmu::event& event() const noexcept;
+    // How it counts, and on which PMU.
     [[nodiscard]] const chainpmu::method& method() const noexcept;
 
+    // Starts sampling, or goes on after stop().
     void start();
+    // Stops sampling. What is in the buffers stays there for drain().
     void stop();
 
     // Sleeps until a buffer is half full, a signal comes or the time is up.
     // Returns false once all of the target has exited.
     bool wait(std::chrono::milliseconds timeout);
 
-    // Takes what is in the buffers, in order of time.
+    // Empties the buffers, and returns their records in order of time. It does not wait.
     [[nodiscard]] std::vector<record> drain();
 
     // The sum of the lost_records that drain() has returned.
     [[nodiscard]] std::uint64_t lost() const noexcept;
-    // The events since opening, sampled or not.
+    // Returns the number of events since opening, sampled or not.
     [[nodiscard]] std::uint64_t counted() const;
 
 private:
