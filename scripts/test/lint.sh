@@ -22,6 +22,12 @@ check_version() {
 		[[ $(head -n 1 debian/changelog) == "chainpmu ($(project_version)) "* ]]
 }
 
+check_layers() {
+	scripts/test/layers-test.sh &&
+		sources drivers selftests uapi userspace \( -name '*.[chS]' -o -name '*.[ch]pp' \) |
+		xargs scripts/test/layers.pl scripts/test/layers.conf
+}
+
 check_checkpatch() {
 	local tools
 
@@ -56,7 +62,7 @@ check_clang-tidy() {
 		quietly xargs -n 1 -P "$(nproc)" clang-tidy-16 --quiet -p "$build/userspace"
 }
 
-(($#)) || set -- licences version checkpatch sparse shellcheck clang-format clang-tidy
+(($#)) || set -- licences version layers checkpatch sparse shellcheck clang-format clang-tidy
 failed=()
 for check; do
 	progress "Checking $check"
