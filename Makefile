@@ -3,31 +3,14 @@
 
 # Options reach the scripts through the environment, exactly as they were typed.
 options := BOARD KERNEL CMD FILES CPUS ICOUNT PERF TIMEOUT SUITES KSELFTEST_DIR CACHE_DIR \
-	SEED SCENARIOS SAMPLES_DIR STAGES DESTDIR PREFIX TABLES_DIR
+	TESTS SEED SCENARIOS SAMPLES_DIR STAGES DESTDIR PREFIX TABLES_DIR
 $(foreach name,$(options),$(if $(value $(name)),$(eval override $(name) := $$(value $(name)))))
 export $(options)
 MAKEOVERRIDES :=
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
-# The slowest come first, so that no processor is left waiting for them at the end.
-all_boards := $(addsuffix :6.12,kvm kvm-owner) kvm:6.1 \
-	$(addsuffix :6.12,stock no-node dead-irq partial clusters owner idle idle-owner pmuv3p5 nvhe vhe) \
-	$(addsuffix :6.12,dead-irq-owner pmuv3p5-owner) $(addsuffix :6.1,stock no-node clusters) no-pmu:6.12
-
-all_kernels := $(foreach kernel,7.3 5.10 6.12 6.1,stock:$(kernel) no-node:$(kernel)) \
-	owner:7.3 owner:5.10 owner:7.3-no-pmu-driver
-
-# Those of the pairs $1 that have KERNEL, if it is set.
-with_kernel = $(or $(filter $(if $(KERNEL),%:$(KERNEL),%),$1), \
-	$(error this target has no board with that KERNEL: name one with "make test BOARD=..."))
-
-kernel_packages := $(if $(filter-out 6.1 6.12,$(KERNEL)),kernels)
-ifeq ($(BOARD),host)
-board_packages := host
-else
-board_packages := boards $(kernel_packages)
-endif
+board_packages := $(if $(filter host,$(BOARD)),host,boards)
 
 define help
 Targets:
@@ -59,17 +42,15 @@ Options:
   DESTDIR        a folder to install into as if it were /
   TABLES_DIR     a kernel's tools/perf/pmu-events/arch to install, or none (default: Debian's)
   CROSS_COMPILE  for install: the prefix of an arm64 compiler; set KDIR and DESTDIR with it
-  BOARD          stock no-node dead-irq partial clusters owner dead-irq-owner idle idle-owner
-                 pmuv3p5 pmuv3p5-owner no-pmu nvhe vhe kvm kvm-owner,
-                 or host for the arm64 machine that you are on
-  KERNEL         6.12 (default) or 6.1, which are Debian's binaries; or one that is built with
-                 KASAN and lockdep: 5.10 6.12-debug 7.3 7.3-no-pmu-driver
-  PERF           6.12 or 6.1 (default: the nearest to KERNEL)
+  BOARD          one of the boards below, or host for the arm64 machine that you are on
+  KERNEL         one of the kernels below (default: 6.12)
+  PERF           6.12 or 6.1 (default: the one that goes with KERNEL)
   FILES          files to put in CMD's folder on an emulated board, separated by spaces
   CPUS           1 (default) to 8, for run; instruction counts are exact only with 1
   ICOUNT         QEMU's -icount shift: 0 (default) to 9, or off, which has no instruction counts
   TIMEOUT        seconds after which a board is stopped (default 1200; 0 for never)
   SUITES         the selftests to run, such as 'wrap_test perf_test.sh' (default: all)
+  TESTS          the unit tests to run, such as Alloc or Alloc.SomeTest (default: all)
   SCENARIOS      the stress scenarios to run, separated by spaces (default: all)
   SEED           the number that the stress scenarios take their choices from
   STAGES         the parts of test-packages to run: clients staged debs clone clone-dkms
@@ -114,7 +95,7 @@ ifeq ($(BOARD),host)
 else ifdef BOARD
 	@selftests/boards/test.sh "$$BOARD:$${KERNEL:-6.12}"
 else
-	@selftests/boards/test.sh $(call with_kernel,$(all_boards))
+	@selftests/boards/test.sh test
 endif
 
 test-unit:
@@ -127,7 +108,7 @@ test-stress:
 
 test-kernels:
 	@scripts/install/packages.sh boards kernels
-	@selftests/boards/test.sh $(call with_kernel,$(all_kernels))
+	@selftests/boards/test.sh test_kernels
 
 test-packages:
 	@scripts/install/packages.sh boards deb system
@@ -138,7 +119,7 @@ stress:
 	@scripts/test/stress.sh
 
 bench:
-	@scripts/install/packages.sh boards $(kernel_packages) $(if $(BOARD),,unit bench)
+	@scripts/install/packages.sh boards $(if $(BOARD),,unit bench)
 	@scripts/bench/bench.sh
 
 lint:
@@ -155,4 +136,4 @@ distclean: clean
 	@scripts/build/forget-downloads.sh
 
 help:
-	@:$(info $(help))
+	@$(info $(help))selftests/boards/list.sh

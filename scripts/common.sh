@@ -87,6 +87,17 @@ tables_to_install() {
 	fi
 }
 
+# usage: needs_library SELFTESTS [SUITE...]; false if the folder SELFTESTS has every suite named.
+# The C++ takes far longer to build than all the rest.
+needs_library() {
+	local suite
+
+	for suite in "${@:2}"; do
+		[[ -e $1/$suite ]] || return 0
+	done
+	(($# == 1))
+}
+
 configure_userspace() {
 	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=Release \
 		-DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
-#        fetch.sh qemu | busybox | kmod | gtest | tools | kselftest-runner
+#        fetch.sh qemu | busybox | kmod | gtest | tools
 #        fetch.sh stress-ng | node-exporter | system
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
@@ -13,15 +13,16 @@ source "$top/scripts/build/debian.sh"
 source "$top/scripts/build/debian-system.sh"
 # shellcheck source=scripts/build/kernel.sh
 source "$top/scripts/build/kernel.sh"
+# shellcheck source=selftests/boards/boards.sh
+source "$top/selftests/boards/boards.sh"
 
 # Each recipe fills $out, and may use $scratch.
 
 # Image, and headers/ for "make -C".
 fetch_kernel() {
-	local -A meta=([6.1]=linux-headers-arm64 [6.12]=linux-headers-6.12-arm64)
 	local headers common kbuild image
 
-	headers=$(debian_dependency "${meta[$1]}" '^linux-headers-')
+	headers=$(debian_dependency "${kernel_is[headers]}" '^linux-headers-')
 	common=$(debian_dependency "$headers" '^linux-headers-.*-common$')
 	kbuild=$(debian_dependency "$headers" '^linux-kbuild-')
 	image=${headers/headers/image}-unsigned
@@ -83,27 +84,14 @@ fetch_node-exporter() {
 	pack_program prometheus-node-exporter usr/bin/prometheus-node-exporter
 }
 
-# checkpatch, the kselftest harness and libperf, which no smaller package has.
-fetch_tools() {
-	debian_unpack "$scratch" linux-source-6.12
-	tar -xf "$scratch/usr/src/linux-source-6.12.tar.xz" -C "$out" --strip-components 1 \
-		linux-source-6.12/scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch} \
-		linux-source-6.12/tools/{arch/arm64,build,include,lib,scripts} \
-		linux-source-6.12/tools/testing/selftests/kselftest{,_harness}.h
-}
-
-# What runs an installation of kselftests.
-fetch_kselftest-runner() {
-	debian_unpack "$scratch" linux-source-6.12
-	tar -xf "$scratch/usr/src/linux-source-6.12.tar.xz" -C "$out" --strip-components 4 \
-		linux-source-6.12/tools/testing/selftests/{run_kselftest.sh,kselftest}
-}
-
-# arch/, with the vendors' event tables.
-fetch_tables() {
+# What no smaller package has: checkpatch, libperf, kselftest's harness and runner, and the
+# vendors' event tables. They come together since each pass over the archive takes 15 seconds.
+fetch_excerpts() {
 	debian_unpack "$scratch" "linux-source-$1"
-	tar -xf "$scratch/usr/src/linux-source-$1.tar.xz" -C "$out" --strip-components 4 \
-		"linux-source-$1/tools/perf/pmu-events/arch"
+	tar -xf "$scratch/usr/src/linux-source-$1.tar.xz" -C "$out" --strip-components 1 \
+		"linux-source-$1"/scripts/{checkpatch.pl,spelling.txt,const_structs.checkpatch} \
+		"linux-source-$1"/tools/{arch/arm64,build,include,lib,scripts,perf/pmu-events/arch} \
+		"linux-source-$1"/tools/testing/selftests/{kselftest{,.h,_harness.h},run_kselftest.sh}
 }
 
 # For arm64.
@@ -113,35 +101,33 @@ fetch_gtest() {
 
 # A whole kernel tree, less what no arm64 build of ours reads.
 fetch_source() {
-	local -A suite=([5.10]=bullseye [7.3]=trixie-backports)
-
-	debian_update "${suite[$1]-}"
+	debian_update "${kernel_is[debian_suite]}"
 	debian_unpack "$scratch" "linux-source-$1"
 	tar -xf "$scratch/usr/src/linux-source-$1.tar.xz" -C "$out" --strip-components 1 \
 		--exclude 'drivers/gpu/drm/amd/include' --exclude 'arch/*/boot/dts/*/*.dts*'
 }
 
-name=${1-} version=${2-}
+name=${1-} version=${2-} folder=''
+case $name in
+kernel | source) describe_kernel "$version" ;;
+perf | tables) is_among "$version" 6.1 6.12 || die "there is no $name '$version': choose from 6.1 6.12" ;;
+*) [[ ! $version ]] || die "$name has no versions: leave '$version' out" ;;
+esac
+case $name in
+tools) name=excerpts version=6.12 ;;
+tables) name=excerpts folder=/tools/perf/pmu-events ;;
+esac
 recipe=fetch_$name
 declare -F "$recipe" >/dev/null || die "nothing to fetch by the name '$name'"
-case $name in
-kernel) choices=("${stock_kernels[@]}" "${built_kernels[@]}") ;;
-source) choices=(5.10 6.12 7.3) ;;
-perf | tables) choices=(6.1 6.12) ;;
-*) choices=('') ;;
-esac
-[[ $name != perf ]] || version=$(nearest_perf "$version")
-is_among "$version" "${choices[@]}" ||
-	die "there is no $name '$version'${choices[0]:+: choose from ${choices[*]}}"
 
 # A changed recipe gets a new folder.
-if [[ $name == kernel ]] && is_among "$version" "${built_kernels[@]}"; then
+if [[ $name == kernel && ! ${kernel_is[headers]} ]]; then
 	recipe=build_kernel
-	text=$(declare -f build_kernel && kernel_options "$version")
+	text=$(declare -f build_kernel && kernel_options)
 elif [[ $name == system ]]; then
 	text=$(declare -f fetch_system register_package configure_system)
 else
-	text=$(declare -f "$recipe" copy_program pack_program)
+	text=$(declare -f "$recipe" copy_program pack_program)${kernel_is[headers]-}
 fi
 part=$cache/$name${version:+-$version}.$(cksum <<<"$text" | cut -d' ' -f1)
 
@@ -158,4 +144,4 @@ if [[ ! -d $part ]]; then
 		rm -rf "$scratch"
 	fi
 fi
-echo "$part"
+echo "$part$folder"

@@ -6,11 +6,13 @@
 apt_state=$cache/apt
 build_arch=$(dpkg --print-architecture)
 
+# Containers turn apt's binary cache off, and then each call takes seconds.
 private_apt() {
 	"$1" -o Dir::Etc::SourceList="$apt_state/sources.list" \
 		-o Dir::Etc::SourceParts=/dev/null -o Dir::Etc::PreferencesParts=/dev/null \
 		-o Dir::State="$apt_state" -o Dir::State::Lists="$apt_state/lists" \
 		-o Dir::State::Status="$apt_state/status" -o Dir::Cache="$apt_state" \
+		-o Dir::Cache::pkgcache=pkgcache.bin -o Dir::Cache::srcpkgcache=srcpkgcache.bin \
 		-o APT::Architecture=arm64 -o APT::Architectures="arm64,$build_arch" \
 		-o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none \
 		-o Acquire::Retries=3 -q "${@:2}"

@@ -4,8 +4,14 @@
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
+# shellcheck source=selftests/boards/boards.sh
+source "$top/selftests/boards/boards.sh"
 
+for kernel in "${kernels[@]}"; do
+	describe_kernel "$kernel"
+	[[ ! ${kernel_is[debian_suite]} ]] || rm -rf "$cache/apt-${kernel_is[debian_suite]}"
+done
 # By name, since CACHE_DIR may hold other things too.
-rm -rf "$cache"/{apt,apt-bullseye,apt-trixie-backports,lock,incomplete,scratch} \
-	"$cache"/{kernel,source,perf,tables}-[0-9].*.[0-9]* \
+rm -rf "$cache"/{apt,lock,incomplete,scratch} \
+	"$cache"/{kernel,source,perf,excerpts,tables}-[0-9].*.[0-9]* \
 	"$cache"/{qemu,busybox,kmod,gtest,tools,kselftest-runner,stress-ng,node-exporter,system}.[0-9]*

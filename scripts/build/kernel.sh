@@ -1,29 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034,SC2154
-# The kernels that boards can run, and how fetch.sh builds those that Debian has no binary for.
+# shellcheck shell=bash disable=SC2154
+# How fetch.sh builds the kernels that Debian has no binary for.
 
-stock_kernels=(6.1 6.12)
-# All with KASAN and lockdep. The name starts with the version of the source.
-built_kernels=(5.10 6.12-debug 7.3 7.3-no-pmu-driver)
-
-# Prints the version of perf that goes with a kernel.
-nearest_perf() {
-	case $1 in
-	5.10) echo 6.1 ;;
-	6.12-* | 7.3 | 7.3-*) echo 6.12 ;;
-	*) echo "$1" ;;
-	esac
-}
-
+# After describe_kernel.
 kernel_options() {
-	local omit='^$'
-
-	case $1 in
-	# Its KVM would bring in the whole network stack.
-	5.10) omit=^CONFIG_KVM= ;;
-	*-no-pmu-driver) omit=^CONFIG_ARM_PMU ;;
-	esac
-	grep ^CONFIG_ "$top/selftests/boards/kernel.config" | grep -v "$omit"
+	grep ^CONFIG_ "$top/selftests/boards/kernel.config" | grep -v "${kernel_is[unset_options]:-^$}"
 }
 
 # usage: check_options SOURCE WANTED CONFIG; Kconfig drops an option without a word.

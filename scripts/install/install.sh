@@ -48,16 +48,15 @@ stage_dkms() {
 }
 
 stage_selftests() {
-	local directory=$stage$prefix/libexec/chainpmu/kselftest module harness runner built
+	local directory=$stage$prefix/libexec/chainpmu/kselftest module harness built
 
 	module=$(ARCH=arm64 "$top/scripts/build/module.sh" host)
 	harness=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" tools)/tools/testing/selftests}
-	runner=${KSELFTEST_DIR:-$("$top/scripts/fetch.sh" kselftest-runner)}
 	built=$("$top/scripts/build/selftests.sh")
 	quietly make -C "$top/selftests" install OUTPUT="$built" \
 		KSELFTEST_DIR="$(realpath "$harness")" CROSS_COMPILE="${CROSS_COMPILE-}" \
 		INSTALL_PATH="$directory" MODULE="$module"
-	cp -R "$runner"/{run_kselftest.sh,kselftest} "$directory"
+	cp -R "$harness"/{run_kselftest.sh,kselftest} "$directory"
 }
 
 # File by file, so that folders which exist keep their owner and mode, and stay links if they are.

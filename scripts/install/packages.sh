@@ -5,6 +5,8 @@
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
+# shellcheck source=selftests/boards/boards.sh
+source "$top/selftests/boards/boards.sh"
 
 compiler=crossbuild-essential-arm64
 [[ $(uname -m) != aarch64 ]] || compiler='build-essential'
@@ -23,7 +25,7 @@ declare -A sets=(
 	[kernels]="flex bison bc"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
 	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
-		linux-perf perl xz-utils debian-archive-keyring $libraries"
+		abigail-tools linux-perf perl xz-utils debian-archive-keyring $libraries"
 	[bench]="time"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
 )
@@ -31,6 +33,11 @@ declare -A sets=(
 if ! command -v dpkg-query >/dev/null; then
 	progress "Not a Debian system: assuming that the build tools are installed"
 	exit
+fi
+
+if [[ ${KERNEL-} ]] && is_among boards "$@"; then
+	describe_kernel "$KERNEL"
+	[[ ${kernel_is[headers]} ]] || set -- "$@" kernels
 fi
 
 wanted=()

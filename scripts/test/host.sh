@@ -10,19 +10,9 @@ selftests=$("$top/scripts/build/selftests.sh")
 directory=$build/host-selftests log=$build/logs/host.log
 read -ra suites <<<"${SUITES-}"
 
-# The library's tests take a small board far longer to build than all the rest.
-needs_library() {
-	local suite
-
-	for suite in "${suites[@]}"; do
-		[[ -e $selftests/$suite ]] || return 0
-	done
-	((${#suites[@]} == 0))
-}
-
 mkdir -p "$directory" "$build/logs"
 cp "$selftests"/* "$module" "$directory"
-if needs_library; then
+if needs_library "$selftests" "${suites[@]}"; then
 	library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
 	cp "$library_tests"/* "$directory"
 fi

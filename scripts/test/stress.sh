@@ -6,8 +6,6 @@
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
-# shellcheck source=scripts/build/kernel.sh
-source "$top/scripts/build/kernel.sh"
 # shellcheck source=selftests/boards/boards.sh
 source "$top/selftests/boards/boards.sh"
 
@@ -59,15 +57,15 @@ size_among() {
 	return 1
 }
 
-# usage: can_run SCENARIO KERNEL, after describe_board.
+# usage: can_run SCENARIO, after describe_board and describe_kernel.
 can_run() {
 	case $1 in
-	failed_allocations) is_among "$2" "${built_kernels[@]}" ;;
-	hibernate) is_among "$2" "${stock_kernels[@]}" ;;
-	idle) is_among power-down "${has[@]}" ;;
-	in_tree_sampling) is_among in-tree-interrupt "${has[@]}" && [[ $2 != *-no-pmu-driver ]] ;;
-	user_access) [[ $2 != 5.10 && $2 != *-no-pmu-driver ]] ;;
-	guest) is_among kvm "${has[@]}" && [[ $2 != 5.10 && $2 != *-no-pmu-driver ]] ;;
+	failed_allocations) has fault-injection ;;
+	hibernate) has hibernation ;;
+	idle) has power-down ;;
+	in_tree_sampling) has in-tree-interrupt && has pmu-driver ;;
+	user_access) has direct-reads ;;
+	guest) has kvm && has guests ;;
 	esac
 }
 
@@ -105,11 +103,12 @@ run_row() {
 	local racing=() counting=() measuring=() entry name size planned chosen=
 
 	describe_board "$1"
+	describe_kernel "$2"
 	for entry in "${full_sizes[@]}"; do
 		name=${entry%=*}
 		planned=$(size_among "$name" "${@:3}") || continue
 		((${#wanted[@]} == 0)) || chosen=$(size_among "$name" "${wanted[@]}") || continue
-		can_run "$name" "$2" || continue
+		can_run "$name" || continue
 
 		size=${chosen:-${planned:-${entry#*=}}}
 		case $name in
@@ -140,7 +139,8 @@ for entry in "${wanted[@]}"; do
 done
 
 if [[ ${BOARD-}${KERNEL-} && $# == 0 ]]; then
-	! is_among "${BOARD-}" host no-pmu || die "the scenarios need an emulated board with a PMU"
+	[[ ${BOARD-} == host ]] || describe_board "${BOARD:-stock}"
+	has pmu || die "the scenarios need an emulated board with a PMU"
 	plan=("${BOARD:-stock} ${KERNEL:-6.12} ${full_sizes[*]}")
 fi
 

@@ -1,96 +1,70 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2034
-# The emulated boards. Documentation/testing.md says what each one proves.
+# shellcheck shell=bash disable=SC2004,SC2034,SC2154
+# Reads boards.conf and kernels.conf. Source common.sh first.
 
-boards=(stock no-node dead-irq partial clusters owner dead-irq-owner idle idle-owner pmuv3p5
-	pmuv3p5-owner no-pmu nvhe vhe kvm kvm-owner)
+# usage: read_table FILE NAMES TABLE
+# Lists the entries in the array NAMES, and sets TABLE[ENTRY:KEY]. An indented line continues a value.
+read_table() {
+	local -n names=$2 table=$3
+	local line entry='' key='' number=0
 
-# usage: name_interrupts NODE DTB CPU...; gives a PMU, on each CPU, an SPI that nothing raises.
-name_interrupts() {
-	local node=$1 tree=$2 interrupts=() affinity=() id
+	while IFS= read -r line || [[ $line ]]; do
+		number=$((number + 1))
+		if [[ $line =~ ^\[([a-z0-9.-]+)\]$ ]]; then
+			entry=${BASH_REMATCH[1]} key=''
+			! is_among "$entry" "${names[@]}" || die "$1:$number: '$entry' is there twice: rename one"
+			[[ $entry == default ]] || names+=("$entry")
+		elif [[ $line =~ ^([a-z_]+)\ *=\ *(.*)$ ]]; then
+			key=$entry:${BASH_REMATCH[1]}
+			[[ $entry == default || -v table[default:${key#*:}] ]] ||
+				die "$1:$number: '${key#*:}' is not a key: use one of those under [default]"
+			table[$key]=${BASH_REMATCH[2]}
+		elif [[ $key && $line =~ ^[[:blank:]]+([^#[:blank:]].*)$ ]]; then
+			table[$key]+=" ${BASH_REMATCH[1]}"
+		elif [[ ! $line =~ ^[[:blank:]]*(#|$) ]]; then
+			die "$1:$number: write '[name]' or 'key = value'"
+		fi
+	done <"$1"
+}
 
-	for id in "${@:3}"; do
-		interrupts+=(0 $((200 + id)) 4)
-		affinity+=("$(fdtget "$tree" "/cpus/cpu@$id" phandle)")
+boards=() kernels=()
+declare -A board_table kernel_table
+read_table "$top/selftests/boards/boards.conf" boards board_table
+read_table "$top/selftests/boards/kernels.conf" kernels kernel_table
+
+# usage: describe TABLE ENTRY DESCRIPTION; sets DESCRIPTION[KEY] for every key.
+describe() {
+	local -n entries=$1 description=$3
+	local key feature kept=()
+
+	for key in "${!entries[@]}"; do
+		[[ $key != default:* ]] || description[${key#*:}]=${entries[$2:${key#*:}]-${entries[$key]}}
 	done
-	fdtput "$tree" "$node" interrupts "${interrupts[@]}"
-	fdtput "$tree" "$node" interrupt-affinity "${affinity[@]}"
-}
-
-remove_pmu_node() {
-	fdtput -r "$1" /pmu
-}
-
-break_interrupts() {
-	name_interrupts /pmu "$@"
-}
-
-cover_first_cpu_only() {
-	name_interrupts /pmu "$1" 0
-}
-
-# Gives the in-tree driver a second PMU, as on big.LITTLE. The cores stay of one type.
-split_into_clusters() {
-	name_interrupts /pmu "$1" 0
-	(($# > 2)) || return 0
-	fdtput -c "$1" /pmu-big
-	fdtput -ts "$1" /pmu-big compatible arm,cortex-a72-pmu
-	name_interrupts /pmu-big "$1" "${@:3}"
-}
-
-add_power_down_state() {
-	local state=/cpus/idle-states/power-down phandle=1000 id
-
-	fdtput -cp "$1" "$state"
-	fdtput -ts "$1" /cpus/idle-states entry-method psci
-	fdtput -ts "$1" "$state" compatible arm,idle-state
-	fdtput -tx "$1" "$state" arm,psci-suspend-param 10000
-	fdtput "$1" "$state" entry-latency-us 10
-	fdtput "$1" "$state" exit-latency-us 10
-	fdtput "$1" "$state" min-residency-us 100
-	fdtput "$1" "$state" phandle "$phandle"
-	for id in "${@:2}"; do
-		fdtput -ts "$1" "/cpus/cpu@$id" enable-method psci
-		fdtput "$1" "/cpus/cpu@$id" cpu-idle-states "$phandle"
+	for feature in ${entries[default:has]} ${entries[$2:has]-}; do
+		[[ " ${description[lacks]} " == *" $feature "* ]] || kept+=("$feature")
 	done
+	description[has]=${kept[*]}
 }
 
-# Sets these for the board $1:
-#   machine, cpu, cmdline   for QEMU and the kernel under test
-#   edit_tree               a function that changes the device tree, given it and the CPUs' numbers
-#   nested                  true if the kernel under test is a KVM guest
-#   ownership               what caps/ownership must say
-#   has                     what selftests may need; a skip for lack of one of these is a failure
+declare -A board_is kernel_is
+
+# Sets board_is[KEY], and adds the features that follow from other keys.
 describe_board() {
-	local unbound=initcall_blacklist=armv8_pmu_driver_init
-	local el2=virt,virtualization=on,gic-version=3
-
-	machine=virt cpu=cortex-a53 cmdline='' edit_tree='' nested=false ownership=shared
-	has=(pmu 32-bit-counters)
-
-	case $1 in
-	stock) has+=(in-tree-interrupt) ;;
-	no-node) edit_tree=remove_pmu_node ownership=owner ;;
-	dead-irq) edit_tree=break_interrupts ;;
-	partial) edit_tree=cover_first_cpu_only ownership=mixed ;;
-	clusters) edit_tree=split_into_clusters has+=(clusters) ;;
-	owner) cmdline=$unbound ownership=owner has+=(own-interrupt) ;;
-	dead-irq-owner) edit_tree=break_interrupts cmdline=$unbound ownership=owner has+=(dead-interrupt) ;;
-	idle) edit_tree=add_power_down_state has+=(power-down in-tree-interrupt) ;;
-	idle-owner) edit_tree=add_power_down_state cmdline=$unbound ownership=owner has+=(power-down own-interrupt) ;;
-	pmuv3p5) cpu=max,pauth=off,sve=off has=(pmu in-tree-interrupt) ;;
-	pmuv3p5-owner) cpu=max,pauth=off,sve=off cmdline=$unbound ownership=owner has=(pmu own-interrupt) ;;
-	no-pmu) cpu=cortex-a53,pmu=off ownership='' has=(no-pmu) ;;
-	nvhe) machine=$el2 has+=(kvm in-tree-interrupt) ;;
-	vhe) machine=$el2 cpu=cortex-a76 has+=(kvm in-tree-interrupt) ;;
-	kvm) machine=$el2 nested=true has+=(chaining in-tree-interrupt) ;;
-	kvm-owner) machine=$el2 nested=true cmdline=$unbound ownership=owner has+=(chaining own-interrupt) ;;
-	*) die "there is no board '$1': choose from ${boards[*]} host" ;;
+	is_among "$1" "${boards[@]}" || die "there is no board '$1': choose from ${boards[*]} host"
+	describe board_table "$1" board_is
+	case ${board_is[ownership]} in
+	owner) board_is[has]+=' no-in-tree' ;;
+	shared | mixed) board_is[has]+=' in-tree' ;;
 	esac
+}
 
-	[[ ${has[*]} == *own-interrupt* || ! $ownership ]] || has+=(sampling-timer)
-	case $ownership in
-	owner) has+=(no-in-tree) ;;
-	shared | mixed) has+=(in-tree) ;;
-	esac
+# Sets kernel_is[KEY].
+describe_kernel() {
+	is_among "$1" "${kernels[@]}" || die "there is no kernel '$1': choose from ${kernels[*]}"
+	describe kernel_table "$1" kernel_is
+}
+
+# Whether the board or the kernel that were described last have a feature.
+has() {
+	[[ " ${board_is[has]-} ${kernel_is[has]-} " == *" $1 "* ]]
 }

@@ -11,15 +11,18 @@
 source "$(dirname "$0")/../../scripts/common.sh"
 # shellcheck source=selftests/boards/boards.sh
 source "$top/selftests/boards/boards.sh"
+# shellcheck source=selftests/boards/device-tree.sh
+source "$top/selftests/boards/device-tree.sh"
 
 board=$1 kernel=$2 job=$3
 files=("${@:4}")
-cpus=${CPUS:-1} icount=${ICOUNT:-0} perf=${PERF:-$kernel} limit=${TIMEOUT:-1200}
+describe_board "$board"
+describe_kernel "$kernel"
+cpus=${CPUS:-1} icount=${ICOUNT:-0} perf=${PERF:-${kernel_is[perf]}} limit=${TIMEOUT:-1200}
 
 [[ $cpus == [1-8] ]] || die "CPUS must be 1 to 8, not '$cpus'"
 [[ $icount =~ ^([0-9]|off)$ ]] || die "ICOUNT must be 0 to 9 or off, not '$icount'"
 [[ $limit =~ ^[0-9]+$ ]] || die "TIMEOUT must be a number of seconds, not '$limit'"
-describe_board "$board"
 mapfile -t cpu_ids < <(seq 0 $((cpus - 1)))
 
 work=$(mktemp -d)
@@ -53,10 +56,10 @@ base_options=(-nographic -monitor none -nic none -no-reboot)
 image=${BOARD_SYSTEM:-$(fetch kernel "$kernel")}/Image
 perf_part=$(fetch perf "$perf")
 make_initramfs "$work/initramfs" "$job" "$perf_part" "${files[@]}"
-cmdline="$base_cmdline $cmdline"
-reports=1
+cmdline="$base_cmdline ${board_is[cmdline]}"
+memory=${kernel_is[memory]} reports=1
 
-if $nested; then
+if ${board_is[nested]}; then
 	echo "qemu-system-aarch64 -M virt,gic-version=3 -accel kvm -cpu host -m 512 -smp $cpus" \
 		"${base_options[*]} -kernel Image -initrd initramfs -append '$cmdline'" >"$work/host-job"
 	qemu_part=$(fetch qemu)
@@ -64,27 +67,24 @@ if $nested; then
 	mv "$work/host-initramfs" "$work/initramfs"
 	host_kernel=$(fetch kernel 6.12)
 	"$top/selftests/boards/trap-guest-reads.pl" <"$host_kernel/Image" >"$work/host-image"
-	image=$work/host-image cmdline=$base_cmdline reports=2
+	image=$work/host-image cmdline=$base_cmdline memory=1536 reports=2
 	# Under -icount each emulated CPU would count the others' instructions.
 	[[ $icount == off ]] || cpus=1
 fi
 
-memory=1536
-# Its KASAN goes over every page at boot.
-[[ $kernel:$nested != 5.10:false ]] || memory=384
 # For the C++ compiler.
 [[ ! ${BOARD_SYSTEM-} ]] || memory=4096
 
-options=("${base_options[@]}" -M "$machine" -cpu "$cpu" -smp "$cpus" -m "$memory")
+options=("${base_options[@]}" -M "${board_is[machine]}" -cpu "${board_is[cpu]}" -smp "$cpus" -m "$memory")
 [[ $icount == off ]] || options+=(-icount "shift=$icount,sleep=off")
 if [[ ${BOARD_SYSTEM-} ]]; then
 	options+=(-drive "if=none,id=disk,format=raw,snapshot=on,file=${BOARD_SYSTEM//,/,,}/disk"
 		-device 'virtio-blk-device,drive=disk')
 fi
 
-if [[ $edit_tree ]]; then
+if [[ ${board_is[edit_tree]} ]]; then
 	quietly qemu-system-aarch64 "${options[@]}" -M "dumpdtb=$work/dtb"
-	"$edit_tree" "$work/dtb" "${cpu_ids[@]}"
+	"${board_is[edit_tree]}" "$work/dtb" "${cpu_ids[@]}"
 	options+=(-dtb "$work/dtb")
 fi
 

@@ -1,8 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# usage: test.sh BOARD:KERNEL...
-# Runs the selftests, or just SUITES, on emulated boards: as many at once as
-# there are processors. The logs go to build/logs.
+# usage: test.sh test | test_kernels | BOARD:KERNEL...
+# Runs the selftests, or just SUITES, on emulated boards: as many at once as there are processors.
+# The first two forms take the pairs from that key in boards.conf, and only KERNEL's if it is set.
+# The logs go to build/logs.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
@@ -11,17 +12,40 @@ source "$top/selftests/boards/boards.sh"
 
 logs=$build/logs
 
-# usage: write_job CPUS
+# usage: plan KEY; prints BOARD:KERNEL pairs.
+plan() {
+	local board kernel
+
+	for board in "${boards[@]}"; do
+		describe_board "$board"
+		for kernel in ${board_is[$1]}; do
+			[[ $kernel != "${KERNEL:-$kernel}" ]] || echo "$board:$kernel"
+		done
+	done
+}
+
+# usage: describe_target BOARD:KERNEL; sets board, kernel, suites and omitted.
+describe_target() {
+	board=${1%:*} kernel=${1#*:} omitted=()
+	describe_board "$board"
+	describe_kernel "$kernel"
+	read -ra suites <<<"${SUITES:-${board_is[suites]}}"
+	((${#suites[@]})) || read -ra omitted <<<"${board_is[omit]}"
+	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
+	! has clusters || has pauses-every-cluster || board_is[has]=${board_is[has]/ group-pause/}
+}
+
+# usage: write_job CPUS FEATURES
 write_job() {
-	local online=/sys/devices/system/cpu/cpu1/online
+	local online=/sys/devices/system/cpu/cpu1/online ownership=${board_is[ownership]}
 
 	echo "set -e"
-	echo "export BOARD=$board BOARD_HAS='${has[*]}'"
-	# The others take their samples in the same way as one of these.
-	[[ $board == @(stock|no-node|dead-irq|owner|kvm|kvm-owner) ]] || echo "export WITHOUT_PROFILES=1"
+	echo "export BOARD=$board BOARD_HAS='$2'"
+	((${#omitted[@]} == 0)) || echo "rm ${omitted[*]}"
+	! is_among record_test.sh "${omitted[@]}" || echo "export WITHOUT_PROFILES=1"
 	# Under -icount a CPU counts the others' instructions. Tests that need two bring it back.
 	(($1 == 1)) || echo "echo 0 >$online"
-	echo "./run.sh ${SUITES-}"
+	echo "./run.sh ${suites[*]}"
 	(($1 == 1)) || echo "echo 1 >$online"
 	cat <<-EOF
 		ownership=\$(cat /sys/bus/event_source/devices/chainpmu/caps/ownership 2>/dev/null || :)
@@ -30,23 +54,17 @@ write_job() {
 	EOF
 }
 
+# After describe_target.
 test_board() {
-	local board=$1 kernel=$2 log=$logs/$1-$2 start=$SECONDS status=0 cpus passed failed skipped
+	local log=$logs/$board-$kernel features="${board_is[has]} ${kernel_is[has]}"
+	local start=$SECONDS status=0 cpus=1 passed failed skipped
 
-	describe_board "$board"
-	has+=(perf cgroup2 cycle-counter dynamic-debug unloadable-module undisturbed-cpu preemption)
-	[[ $kernel != @(6.1|6.12) ]] || has+=(uevents)
-	[[ $kernel == 5.10 ]] || has+=(sigtrap inherit-thread)
-	[[ $kernel == @(5.10|*-no-pmu-driver) ]] || has+=(direct-reads)
-	# A guest's two CPUs would take turns on its host's one, at several times the cost.
-	if $nested; then cpus=1; else cpus=2 has+=(hotplug); fi
-	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
-	[[ $board:$kernel == clusters:@(5.10|6.1) ]] || has+=(group-pause)
-	write_job "$cpus" >"$log.job"
+	! has hotplug || cpus=2
+	write_job "$cpus" "$features" >"$log.job"
 
-	CPUS=$cpus "$top/selftests/boards/boot.sh" "$board" "$kernel" "$log.job" "$selftests"/* \
-		"$library_tests"/* "${modules[$kernel]}" </dev/null >"$log.log" 2>&1 || status=$?
-	read -r passed failed skipped < <(awk -v has="${has[*]}" \
+	CPUS=$cpus "$top/selftests/boards/boot.sh" "$board" "$kernel" "$log.job" "${files[@]}" \
+		"${modules[$kernel]}" </dev/null >"$log.log" 2>&1 || status=$?
+	read -r passed failed skipped < <(awk -v has="$features" \
 		-f "$top/selftests/boards/judge.awk" "$log.log" 2>"$log.failures")
 
 	if ((status || failed)); then
@@ -56,30 +74,48 @@ test_board() {
 		cat "$log.failures"
 		echo "$board on $kernel FAILED with exit status $status: see $log.log"
 	fi
-	printf '%-10s %-4s  %3d passed, %d failed, %2d skipped as expected, in %d s\n' \
+	printf '%-14s %-4s  %3d passed, %d failed, %2d skipped as expected, in %d s\n' \
 		"$board" "$kernel" "$passed" "$failed" "$skipped" $((SECONDS - start))
 	echo "$passed $failed $skipped" >"$log.totals"
 }
 
+if is_among "$*" test test_kernels; then
+	mapfile -t targets < <(plan "$1")
+	((${#targets[@]})) ||
+		die "this target has no board with that KERNEL: name one with 'make test BOARD=...'"
+	set -- "${targets[@]}"
+fi
+
 declare -A modules
-totals=()
+totals=() named=() with_library=false
+selftests=$("$top/scripts/build/selftests.sh")
 for target; do
-	board=${target%:*} kernel=${target#*:}
-	describe_board "$board"
+	describe_target "$target"
 	[[ ${modules[$kernel]-} ]] || modules[$kernel]=$("$top/scripts/build/module.sh" "$kernel")
-	"$top/scripts/fetch.sh" perf "${PERF:-$kernel}" >/dev/null
-	! $nested || "$top/scripts/fetch.sh" qemu >/dev/null
+	"$top/scripts/fetch.sh" perf "${PERF:-${kernel_is[perf]}}" >/dev/null
+	! ${board_is[nested]} || "$top/scripts/fetch.sh" qemu >/dev/null
+	! needs_library "$selftests" "${suites[@]}" || with_library=true
+	named+=("${suites[@]}" "${omitted[@]}")
 	totals+=("$logs/$board-$kernel.totals")
 done
-selftests=$("$top/scripts/build/selftests.sh")
-library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
+
+files=("$selftests"/*)
+if $with_library; then
+	library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
+	files+=("$library_tests"/*)
+fi
+for suite in "${named[@]}"; do
+	is_among "$suite" "${files[@]##*/}" || die "there is no suite '$suite': choose from" \
+		"$(printf '%s\n' "${files[@]##*/}" | grep -E '(_test(\.sh)?|without_module)$' | xargs)"
+done
 mkdir -p "$logs"
 rm -f "${totals[@]}"
 
 progress "Running the selftests on $*"
 for target; do
 	(($(jobs -pr | wc -l) < $(nproc))) || wait -n
-	test_board "${target%:*}" "${target#*:}" &
+	describe_target "$target"
+	test_board &
 done
 wait
 

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What edit_tree in boards.conf can name. Each is given a device tree and the CPUs' numbers.
+
+# usage: name_interrupts NODE DTB CPU...; gives a PMU, on each CPU, an SPI that nothing raises.
+name_interrupts() {
+	local node=$1 tree=$2 interrupts=() affinity=() id
+
+	for id in "${@:3}"; do
+		interrupts+=(0 $((200 + id)) 4)
+		affinity+=("$(fdtget "$tree" "/cpus/cpu@$id" phandle)")
+	done
+	fdtput "$tree" "$node" interrupts "${interrupts[@]}"
+	fdtput "$tree" "$node" interrupt-affinity "${affinity[@]}"
+}
+
+remove_pmu_node() {
+	fdtput -r "$1" /pmu
+}
+
+break_interrupts() {
+	name_interrupts /pmu "$@"
+}
+
+cover_first_cpu_only() {
+	name_interrupts /pmu "$1" 0
+}
+
+# Gives the in-tree driver a second PMU, as on big.LITTLE. The cores stay of one type.
+split_into_clusters() {
+	name_interrupts /pmu "$1" 0
+	(($# > 2)) || return 0
+	fdtput -c "$1" /pmu-big
+	fdtput -ts "$1" /pmu-big compatible arm,cortex-a72-pmu
+	name_interrupts /pmu-big "$1" "${@:3}"
+}
+
+add_power_down_state() {
+	local state=/cpus/idle-states/power-down phandle=1000 id
+
+	fdtput -cp "$1" "$state"
+	fdtput -ts "$1" /cpus/idle-states entry-method psci
+	fdtput -ts "$1" "$state" compatible arm,idle-state
+	fdtput -tx "$1" "$state" arm,psci-suspend-param 10000
+	fdtput "$1" "$state" entry-latency-us 10
+	fdtput "$1" "$state" exit-latency-us 10
+	fdtput "$1" "$state" min-residency-us 100
+	fdtput "$1" "$state" phandle "$phandle"
+	for id in "${@:2}"; do
+		fdtput -ts "$1" "/cpus/cpu@$id" enable-method psci
+		fdtput "$1" "/cpus/cpu@$id" cpu-idle-states "$phandle"
+	done
+}
