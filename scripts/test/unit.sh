@@ -1,14 +1,54 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Builds and runs the GoogleTest suites on this machine.
+# Builds and runs the tests that need no board, or just TESTS. A test that skips has failed.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
 
+directory=$build/userspace
+read -ra names <<<"${TESTS-}"
+
+# Prints the CMake targets to build for a test: only its own program, if it is GoogleTest's.
+targets_of() {
+	local sources
+
+	if sources=$(grep -rlE "^[A-Z_]+\(${1%%.*}," "$top/userspace/tests" --exclude-dir board); then
+		grep -rlF "$sources" "$directory/tests" --include DependInfo.cmake --include 'unity_*' |
+			sed -E 's|.*/([^/]+)\.dir/.*|\1|' | grep . && return
+	fi
+	echo host_tests
+}
+
+# Passes on what ctest says of the tests that did not pass, and counts.
+judge() {
+	awk '/^ *[0-9]+\/[0-9]+ Test +#[0-9]+: / {
+			if (/ Passed +[0-9.]+ sec$/) { passed++; next }
+			failed++
+		}
+		!/^ *Start +[0-9]+: |^[0-9]+% tests passed|^Test project |^$/
+		END {
+			printf "unit tests: %d passed, %d failed\n", passed, failed
+			exit failed || !passed
+		}'
+}
+
+lock "$directory.lock"
 progress "Building the unit tests"
 configure_userspace -DCHAINPMU_WERROR=ON
-quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target host_tests
+
+targets=() selection=()
+for name in "${names[@]}"; do
+	[[ $name =~ ^[A-Za-z0-9_./]+$ ]] || die "TESTS: '$name' is no name: write Suite or Suite.Test"
+	mapfile -t -O "${#targets[@]}" targets < <(targets_of "$name")
+	selection+=("(^|/)${name//./\\.}([./ ]|\$)")
+done
+quietly cmake --build "$directory" --parallel "$(nproc)" --target "${targets[@]:-host_tests}"
+
+for name in "${!names[@]}"; do
+	[[ $(ctest --test-dir "$directory" --show-only -R "${selection[name]}") != *'Total Tests: 0' ]] ||
+		die "TESTS: there is no test '${names[name]}': 'ctest --test-dir $directory -N' lists those built"
+done
 
 progress "Running the unit tests"
-ctest --test-dir "$build/userspace" --parallel "$(nproc)" --no-tests=error --output-on-failure |
-	grep -v -e '^ *Start ' -e ' Passed '
+ctest --test-dir "$directory" --parallel "$(nproc)" --no-tests=error --output-on-failure \
+	-R "$(IFS='|' && echo "${selection[*]:-.}")" 2>&1 | judge
