@@ -30,7 +30,9 @@ set_target_properties(chainpmu_objects PROPERTIES
 add_library(chainpmu SHARED $<TARGET_OBJECTS:chainpmu_objects>)
 add_library(chainpmu_static STATIC $<TARGET_OBJECTS:chainpmu_objects>)
 set_target_properties(chainpmu PROPERTIES VERSION 1.0.0 SOVERSION 1)
-target_link_options(chainpmu PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(chainpmu PRIVATE LINKER:--version-script=${exports})
+set_target_properties(chainpmu PROPERTIES LINK_DEPENDS ${exports})
 
 foreach(library chainpmu chainpmu_static)
   add_library(chainpmu::${library} ALIAS ${library})

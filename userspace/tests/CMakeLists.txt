@@ -40,6 +40,7 @@ add_custom_target(host_tests)
 add_dependencies(host_tests chainpmu core_tests library_tests)
 add_subdirectory(catalogue)
 add_subdirectory(cli)
+add_subdirectory(release)
 add_subdirectory(sampling)
 
 add_test(NAME installed_copy

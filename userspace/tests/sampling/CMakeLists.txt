@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 set(lib ${PROJECT_SOURCE_DIR}/lib)
 
-add_executable(sampling_tests released_uapi.cpp sampler_test.cpp types_test.cpp)
+add_executable(sampling_tests sampler_test.cpp types_test.cpp)
 target_include_directories(sampling_tests PRIVATE ${lib})
 target_link_libraries(sampling_tests PRIVATE chainpmu_static GTest::gtest_main)
 gtest_discover_tests(sampling_tests)
