@@ -15,10 +15,12 @@ prints '^selftests: [1-9][0-9]+ passed, 0 failed' make test BOARD=host KSELFTEST
 	SUITES='load_test.sh perf_test.sh count_test direct_test sample_test wrap_test'
 rmmod chainpmu
 
-apt-get -q update
-apt-get -q install -y pkgconf
+# The manual's recipe, on a system that has no sudo and nobody to answer apt.
+recipe=$(selftests/manual/extract.sh sh Install)
+echo 'APT::Get::Assume-Yes "true";' >/etc/apt/apt.conf.d/90yes
 # Optimising, or reading the headers again for each file, would take hours under emulation.
-CMAKE_TOOLCHAIN_FILE=/mnt/quick-build.cmake make install TABLES_DIR=/mnt/arch
+CMAKE_TOOLCHAIN_FILE=/mnt/quick-build.cmake TABLES_DIR=/mnt/arch \
+	sh -exc "$(echo "$recipe" | sed 's/^sudo //')"
 test -s /usr/local/share/man/man1/chainpmu.1
 
 module_loads_and_counts
