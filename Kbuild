@@ -4,12 +4,13 @@ driver := drivers/perf/chainpmu
 
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
-	main.o access.o cpu.o debugfs.o deliver.o event.o fold.o gate.o irq.o node.o \
-	page.o power.o sample.o schedule.o sysfs.o sysfs_events.o unload.o \
+	main.o access.o access_switch.o cpu.o debugfs.o fold.o irq.o node.o open.o page.o \
+	power.o sample.o schedule.o sysfs.o sysfs_events.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
-	core/request.o core/view.o)
-chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/vcpu.o
-chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o
+	core/request.o core/view.o \
+	quirks/deliver.o quirks/registration_gate.o quirks/safe_unload.o quirks/task_switch.o)
+chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/quirks/vcpu_access.o
+chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o $(driver)/quirks/ask_intree.o
 
 ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

@@ -7,24 +7,33 @@
 #ifndef CHAINPMU_ACCESS_H
 #define CHAINPMU_ACCESS_H
 
+#include "compat.h"
 #include "cpu.h"
 
 extern atomic_t chainpmu_rdpmc_events;
 
-void chainpmu_access_init(void);
-void chainpmu_access_exit(void);
+/* The in-tree driver goes by the same count, so that neither undoes what the other grants. */
+static inline bool chainpmu_holds_rdpmc_event(const struct perf_event_context *ctx)
+{
+	return ctx && compat_rdpmc_events(ctx);
+}
 
-/* For an rdpmc event of @task, in a context that can sleep. */
-void chainpmu_access_event_opened(struct task_struct *task);
+static inline void chainpmu_access_event_opened(void)
+{
+	atomic_inc(&chainpmu_rdpmc_events);
+}
+
+/* These need a context that can sleep. @task is the one that the rdpmc event counted. */
 void chainpmu_access_event_closed(struct task_struct *task);
+void chainpmu_access_revoke_where_not_due(void);
+void chainpmu_access_switched_off(void);
 
-/* Is there a switch, and is it on? */
-bool chainpmu_access_is_possible(void);
-bool chainpmu_access_is_allowed(void);
-
-/* These run on the CPU in question, with interrupts disabled. */
+/* The rest run on the CPU in question, with interrupts disabled. */
 bool __chainpmu_access_is_due(void);
 void __chainpmu_access_update(struct chainpmu_cpu *cpu);
+
+/* An update that assumes the worst of the register. */
+void chainpmu_access_settle(void);
 
 static inline bool chainpmu_access_is_due(void)
 {

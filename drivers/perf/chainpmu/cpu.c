@@ -8,6 +8,7 @@
 #include "core/view.h"
 #include "cpu.h"
 #include "intree.h"
+#include "quirks/ask_intree.h"
 
 DEFINE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
 u32 chainpmu_viewable;
@@ -32,6 +33,20 @@ const struct chainpmu_hw *chainpmu_cpu_kind(unsigned int id)
 {
 	/* Pairs with the release in chainpmu_cpu_identify(). */
 	return smp_load_acquire(&per_cpu(chainpmu_cpus, id).hw);
+}
+
+const char *chainpmu_ownership(void)
+{
+	unsigned int id;
+
+	if (chainpmu_is_only_core_pmu())
+		return "owner";
+
+	for_each_possible_cpu(id) {
+		if (chainpmu_cpu_kind(id) && !per_cpu(chainpmu_cpus, id).intree)
+			return "mixed";
+	}
+	return "shared";
 }
 
 /* There is room, since each CPU comes here once at most. */

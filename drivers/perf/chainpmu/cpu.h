@@ -67,6 +67,9 @@ static inline bool chainpmu_is_only_core_pmu(void)
 	return !chainpmu_any_intree();
 }
 
+/* "owner", "shared" or "mixed". */
+const char *chainpmu_ownership(void);
+
 /* The counters that a direct reader may be shown. The set only shrinks. */
 extern u32 chainpmu_viewable;
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the driver keeps for each perf event, and how an event is opened. */
+/* What the driver keeps for each perf event. */
 #ifndef CHAINPMU_EVENT_H
 #define CHAINPMU_EVENT_H
 
@@ -21,10 +21,5 @@ static inline struct chainpmu_event *to_chainpmu_event(const struct perf_event *
 {
 	return event->pmu_private;
 }
-
-/* Call once the PMU is registered. */
-void chainpmu_accept_events(void);
-
-int chainpmu_event_init(struct perf_event *event);
 
 #endif /* CHAINPMU_EVENT_H */

@@ -6,40 +6,10 @@
  * free stays free until we reserve it.
  */
 
-#include <linux/err.h>
 #include <linux/perf/arm_pmu.h>
-#include <linux/sched.h>
 
 #include "compat.h"
 #include "intree.h"
-
-struct arm_pmu *chainpmu_intree_find(int cpu)
-{
-	/* Raw, because a generic event is refused if a hypervisor hides it from PMCEID. */
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_RAW,
-		.size = sizeof(attr),
-		.config = PMUV3_CPU_CYCLES,
-		.disabled = 1,
-		.exclude_guest = 1,	/* Apple's driver insists */
-	};
-	struct perf_event *event;
-	struct pmu *pmu;
-
-	event = perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, NULL, NULL);
-	if (IS_ERR(event))
-		return PTR_ERR(event) == -ENOENT ? NULL : ERR_CAST(event);
-
-	pmu = event->pmu;
-	perf_event_release_kernel(event);
-
-	/* It has no module, so it outlives the event. One that does is no struct arm_pmu. */
-	if (pmu->module || pmu->task_ctx_nr != perf_hw_context) {
-		pr_err("cannot share the counters with the PMU driver %s\n", pmu->name);
-		return ERR_PTR(-EBUSY);
-	}
-	return to_arm_pmu(pmu);
-}
 
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
 {
@@ -75,14 +45,4 @@ void chainpmu_intree_update_user_access(struct arm_pmu *intree)
 	intree->start(intree);
 	if (compat_pmu_is_disabled(&intree->pmu))
 		intree->stop(intree);	/* goes on with its own pause */
-}
-
-/* The variable is static, but decides whether an rdpmc event is shown its counter. */
-bool chainpmu_intree_allows_user_access(struct arm_pmu *intree)
-{
-	static struct perf_event reader = {
-		.hw = { .flags = COMPAT_FLAG_USER_READ, .idx = 1 },
-	};
-
-	return intree->pmu.event_idx(&reader);
 }

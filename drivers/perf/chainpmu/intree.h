@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Living beside the kernel's own driver. Only intree.c looks inside struct arm_pmu. */
+/* Living beside the kernel's own driver. Only intree.c uses what struct arm_pmu adds to a PMU. */
 #ifndef CHAINPMU_INTREE_H
 #define CHAINPMU_INTREE_H
 
@@ -10,14 +10,8 @@ struct arm_pmu;
 
 #ifdef CONFIG_ARM_PMU
 
-/* Returns the driver of @cpu, or of any CPU for -1; NULL if there is none; or an ERR_PTR(). */
-struct arm_pmu *chainpmu_intree_find(int cpu);
-
 /* Narrows @hw to what can be shared with @intree, or logs why nothing can. */
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
-
-/* The state of kernel.perf_user_access. */
-bool chainpmu_intree_allows_user_access(struct arm_pmu *intree);
 
 /* Where it keeps the current CPU's used counters, for the last three. */
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
@@ -30,11 +24,9 @@ void chainpmu_intree_run(struct arm_pmu *intree);
 /* Has it grant or revoke user access, by the running task's events and its switch. */
 void chainpmu_intree_update_user_access(struct arm_pmu *intree);
 
-#else /* It is configured out, so nothing is found, and the rest is never called. */
+#else /* It is configured out, so these are never called. */
 
-static inline struct arm_pmu *chainpmu_intree_find(int cpu) { return NULL; }
 static inline int chainpmu_intree_adapt(struct arm_pmu *pmu, struct chainpmu_hw *hw) { return 0; }
-static inline bool chainpmu_intree_allows_user_access(struct arm_pmu *intree) { return false; }
 static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
 static inline void chainpmu_intree_run(struct arm_pmu *intree) { }
 static inline void chainpmu_intree_update_user_access(struct arm_pmu *intree) { }

@@ -5,18 +5,20 @@
 #include <linux/module.h>
 
 #include "access.h"
+#include "access_switch.h"
 #include "compat.h"
 #include "cpu.h"
 #include "debugfs.h"
-#include "event.h"
 #include "fold.h"
-#include "gate.h"
 #include "irq.h"
 #include "node.h"
+#include "open.h"
 #include "power.h"
+#include "quirks/registration_gate.h"
+#include "quirks/safe_unload.h"
 #include "schedule.h"
 #include "sysfs.h"
-#include "unload.h"
+#include "sysfs_events.h"
 
 static struct pmu chainpmu = {
 	.module		= THIS_MODULE,
@@ -57,13 +59,12 @@ static int __init chainpmu_init(void)
 		goto exit_power;
 	}
 
-	chainpmu_access_init();
+	chainpmu_access_switch_init(chainpmu_access_switched_off);
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
 	if (err)
 		goto exit_gate;
 
-	chainpmu_accept_events();
 	chainpmu_debugfs_init();
 	chainpmu_open_gate(true);
 	pr_info("ready, ownership: %s, samples %s\n", chainpmu_ownership(),
@@ -72,7 +73,7 @@ static int __init chainpmu_init(void)
 
 exit_gate:
 	chainpmu_open_gate(false);
-	chainpmu_access_exit();
+	chainpmu_access_switch_exit();
 exit_power:
 	chainpmu_power_exit();
 exit_nodes:
@@ -86,7 +87,7 @@ module_init(chainpmu_init);
 static void __exit chainpmu_exit(void)
 {
 	chainpmu_debugfs_exit();
-	chainpmu_access_exit();
+	chainpmu_access_switch_exit();
 	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
 	chainpmu_power_exit();

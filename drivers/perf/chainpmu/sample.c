@@ -5,8 +5,8 @@
 #include "compat.h"
 #include "core/budget.h"
 #include "core/overflow.h"
-#include "deliver.h"
 #include "fold.h"
+#include "quirks/deliver.h"
 #include "sample.h"
 
 #define TIMER_MODE		HRTIMER_MODE_ABS_PINNED_HARD

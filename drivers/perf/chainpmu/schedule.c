@@ -6,15 +6,16 @@
  */
 
 #include "access.h"
+#include "access_switch.h"
 #include "compat.h"
 #include "core/alloc.h"
 #include "event.h"
 #include "fold.h"
 #include "intree.h"
 #include "page.h"
+#include "quirks/vcpu_access.h"
 #include "sample.h"
 #include "schedule.h"
-#include "vcpu.h"
 
 static void enable_started(struct chainpmu_cpu *cpu)
 {

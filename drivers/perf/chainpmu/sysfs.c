@@ -4,11 +4,12 @@
 #include <linux/cpumask.h>
 #include <linux/device.h>
 
-#include "access.h"
+#include "access_switch.h"
 #include "cpu.h"
-#include "gate.h"
 #include "irq.h"
+#include "quirks/registration_gate.h"
 #include "sysfs.h"
+#include "sysfs_events.h"
 
 struct format_attribute {
 	struct device_attribute attr;
@@ -121,20 +122,6 @@ static ssize_t core_types_show(struct device *dev, struct device_attribute *attr
 	return length + sysfs_emit_at(page, length, "\n");
 }
 static DEVICE_ATTR_RO(core_types);
-
-const char *chainpmu_ownership(void)
-{
-	unsigned int id;
-
-	if (chainpmu_is_only_core_pmu())
-		return "owner";
-
-	for_each_possible_cpu(id) {
-		if (chainpmu_cpu_kind(id) && !per_cpu(chainpmu_cpus, id).intree)
-			return "mixed";
-	}
-	return "shared";
-}
 
 static ssize_t ownership_show(struct device *dev, struct device_attribute *attr, char *page)
 {

@@ -5,13 +5,6 @@
 
 #include <linux/sysfs.h>
 
-extern const struct attribute_group chainpmu_events_group;
 extern const struct attribute_group *chainpmu_attr_groups[];
-
-/* Fills events/ from the cores seen so far. Call before registering the PMU. */
-void chainpmu_list_events(void);
-
-/* "owner", "shared" or "mixed". */
-const char *chainpmu_ownership(void);
 
 #endif /* CHAINPMU_SYSFS_H */

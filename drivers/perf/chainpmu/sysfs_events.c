@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * events/. perf opens a bare name on every PMU that has it, so sharing a name
- * with the in-tree driver would double what existing commands report. Each
- * event therefore has a prefixed name, and the plain one only if we are alone.
- */
 
 #include <linux/chainpmu.h>
 #include <linux/perf_event.h>
 
 #include "core/generic.h"
 #include "cpu.h"
-#include "sysfs.h"
+#include "sysfs_events.h"
 
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *page)
 {

@@ -3,14 +3,14 @@
  * Under VHE, KVM on Linux 6.1 saves PMUSERENR while a thread runs a virtual CPU,
  * and puts it back afterwards. That undoes any grant or revocation in between.
  */
-#ifndef CHAINPMU_VCPU_H
-#define CHAINPMU_VCPU_H
+#ifndef CHAINPMU_QUIRKS_VCPU_ACCESS_H
+#define CHAINPMU_QUIRKS_VCPU_ACCESS_H
 
 #include <linux/sched.h>
 
 #include <asm/virt.h>
 
-#include "compat.h"
+#include "../compat.h"
 
 #ifdef CONFIG_PREEMPT_NOTIFIERS
 
@@ -31,4 +31,4 @@ static inline void chainpmu_vcpu_revoke_after_switch(void) { }
 
 #endif /* CONFIG_PREEMPT_NOTIFIERS */
 
-#endif /* CHAINPMU_VCPU_H */
+#endif /* CHAINPMU_QUIRKS_VCPU_ACCESS_H */

@@ -6,20 +6,17 @@
 #include <asm/virt.h>
 
 #include "access.h"
+#include "access_switch.h"
 #include "compat.h"
 #include "core/alloc.h"
 #include "cpu.h"
 #include "event.h"
+#include "open.h"
+#include "quirks/mixed_groups.h"
+#include "quirks/registration_gate.h"
+#include "quirks/safe_unload.h"
+#include "quirks/task_switch.h"
 #include "sample.h"
-#include "unload.h"
-
-static bool registered;
-
-void chainpmu_accept_events(void)
-{
-	/* Pairs with the acquire in is_ours(). */
-	smp_store_release(&registered, true);
-}
 
 static int refuse(const struct perf_event *event, int err, const char *cause)
 {
@@ -64,8 +61,7 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 
 static bool is_ours(const struct perf_event *event)
 {
-	/* perf_pmu_register() offers events before it has made their contexts, and would crash. */
-	if (!smp_load_acquire(&registered))
+	if (!chainpmu_gate_is_open())
 		return false;
 
 	switch (event->attr.type) {
@@ -120,21 +116,6 @@ static bool group_fits(struct perf_event *event, const struct chainpmu_hw *hw)
 				   members.requests, members.count);
 }
 
-/* Before 6.2 the perf core does not check this. */
-static bool group_mixes_pmus(struct perf_event *event)
-{
-	struct perf_event *sibling, *leader = event->group_leader;
-
-	if (event == leader)
-		return false;
-
-	for_each_sibling_event(sibling, leader) {
-		if (sibling->pmu != event->pmu && !is_software_event(sibling))
-			return true;
-	}
-	return leader->pmu != event->pmu && !is_software_event(leader);
-}
-
 static enum chainpmu_target target_of(const struct perf_event *event)
 {
 	if (!(event->attach_state & PERF_ATTACH_TASK))
@@ -168,7 +149,7 @@ static int validate(struct perf_event *event)
 	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr))
 		return refuse(event, -EOPNOTSUPP, "sigtrap is not supported; use O_ASYNC");
 
-	if (group_mixes_pmus(event))
+	if (chainpmu_group_mixes_pmus(event))
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
 
 	for (hw = machine.kinds; hw < machine.kinds + machine.nr_kinds; hw++) {
@@ -221,7 +202,8 @@ int chainpmu_event_init(struct perf_event *event)
 		chainpmu_sample_set_pace(event);
 	if (ours->request.rdpmc) {
 		event->hw.flags |= COMPAT_FLAG_USER_READ;
-		chainpmu_access_event_opened(event->hw.target);
+		chainpmu_access_event_opened();
+		chainpmu_watch_turns_of(event->hw.target);
 	}
 	return 0;
 }

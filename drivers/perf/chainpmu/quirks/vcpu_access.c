@@ -3,8 +3,8 @@
 #include <linux/percpu.h>
 #include <linux/preempt.h>
 
-#include "core/hw.h"
-#include "vcpu.h"
+#include "../core/hw.h"
+#include "vcpu_access.h"
 
 /* On a task's list only within one context switch, which has interrupts disabled. */
 static DEFINE_PER_CPU(struct preempt_notifier, after_kvm);

@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * perf_pmu_register() shows a PMU in sysfs, and to udev, before it allocates the
- * per-CPU contexts. A write to perf_event_mux_interval_ms in between follows a NULL
- * pointer. The file is the core's and no lock of its writer is exported, so until
- * registration has ended, the device gets sysfs operations that refuse all writes.
- */
 
 #include <linux/device.h>
 
-#include "gate.h"
+#include "registration_gate.h"
 
+static bool is_open;
 static struct device *gated_device;
 static typeof(gated_device->kobj.ktype) device_ktype;
 
@@ -59,12 +54,20 @@ const struct attribute_group chainpmu_gate_group = {
 	.is_visible = close_gate,
 };
 
+bool chainpmu_gate_is_open(void)
+{
+	/* Pairs with the release in chainpmu_open_gate(). */
+	return smp_load_acquire(&is_open);
+}
+
 void chainpmu_open_gate(bool registered)
 {
+	/* An event that gets through must find the contexts. */
+	smp_store_release(&is_open, registered);
 	if (!gated_device)
 		return;
 
-	/* A writer that gets through must find the contexts. */
+	/* So must a writer. */
 	smp_store_release(&gated_device->kobj.ktype, device_ktype);
 	if (registered) {
 		/* Only now: the driver core drops the uevents of a ktype that is not its own. */

@@ -1,10 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A software event that joins a group of ours becomes a lodger: it points to our
- * PMU until it is closed, even after our events have been and its task has exited.
- * It holds no reference on this module, so we hold one for it, and look from time
- * to time whether it has gone.
- */
 
 #include <linux/device.h>
 #include <linux/hashtable.h>
@@ -12,8 +6,8 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
-#include "compat.h"
-#include "unload.h"
+#include "../compat.h"
+#include "safe_unload.h"
 
 #define RECHECK_INTERVAL	(HZ / 4)
 

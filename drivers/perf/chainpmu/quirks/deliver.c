@@ -4,7 +4,7 @@
 
 #include <asm/irq_regs.h>
 
-#include "compat.h"
+#include "../compat.h"
 #include "deliver.h"
 
 static void write_sample(struct perf_event *event, u64 weight, struct pt_regs *regs)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Hands a sample to the perf core, in place of perf_event_overflow(), which is not exported. */
-#ifndef CHAINPMU_DELIVER_H
-#define CHAINPMU_DELIVER_H
+/* No kernel exports perf_event_overflow(). This hands a sample to the perf core in its place. */
+#ifndef CHAINPMU_QUIRKS_DELIVER_H
+#define CHAINPMU_QUIRKS_DELIVER_H
 
 #include <linux/perf_event.h>
 
@@ -12,4 +12,4 @@
 bool chainpmu_deliver_tick(struct perf_event *event, u64 weight);
 bool chainpmu_deliver_overflow(struct perf_event *event, u64 weight);
 
-#endif /* CHAINPMU_DELIVER_H */
+#endif /* CHAINPMU_QUIRKS_DELIVER_H */

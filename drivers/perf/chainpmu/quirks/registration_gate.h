@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * In Linux 5.10, 6.1 and 6.12, perf_pmu_register() shows a PMU in sysfs and to udev,
+ * and can offer it events, before it has allocated the per-CPU contexts. An event, or
+ * a write to perf_event_mux_interval_ms, then follows a NULL pointer.
+ *
+ * That file is the core's and no lock of its writer is exported, so until
+ * registration has ended, the device gets sysfs operations that refuse all writes.
+ */
+#ifndef CHAINPMU_QUIRKS_REGISTRATION_GATE_H
+#define CHAINPMU_QUIRKS_REGISTRATION_GATE_H
+
+#include <linux/sysfs.h>
+
+/* Has no files. Among the PMU's groups, it closes the gate during perf_pmu_register(). */
+extern const struct attribute_group chainpmu_gate_group;
+
+/* Call after perf_pmu_register(), also if that failed. */
+void chainpmu_open_gate(bool registered);
+
+/* Until it is, the PMU must take no event. */
+bool chainpmu_gate_is_open(void);
+
+#endif /* CHAINPMU_QUIRKS_REGISTRATION_GATE_H */
