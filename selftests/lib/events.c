@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "events.h"
-#include "machine.h"
+#include "files.h"
 
 struct perf_event_attr raw_user_event(unsigned int event)
 {

@@ -13,45 +13,6 @@
 
 #define DEBUGFS_DIR	"/sys/kernel/debug/" CHAINPMU_NAME
 
-FILE *open_file(const char *path, const char *mode)
-{
-	FILE *file = fopen(path, mode);
-
-	if (!file)
-		err(EXIT_FAILURE, "%s", path);
-	return file;
-}
-
-const char *read_text(const char *path)
-{
-	FILE *file = open_file(path, "r");
-	static char line[4096];
-
-	if (!fgets(line, sizeof(line), file))
-		err(EXIT_FAILURE, "reading %s", path);
-	fclose(file);
-	line[strcspn(line, "\n")] = '\0';
-	return line;
-}
-
-unsigned long long read_number(const char *path)
-{
-	return strtoull(read_text(path), NULL, 0);
-}
-
-void write_text(const char *path, const char *text)
-{
-	FILE *file = open_file(path, "w");
-
-	if (fputs(text, file) < 0 || fclose(file))
-		err(EXIT_FAILURE, "writing '%s' to %s", text, path);
-}
-
-bool exists(const char *path)
-{
-	return !access(path, F_OK);
-}
-
 void move_to_cpu(int cpu)
 {
 	cpu_set_t set;

@@ -4,20 +4,11 @@
 #define SELFTESTS_MACHINE_H
 
 #include <stdbool.h>
-#include <stdio.h>
 
 #include "events.h"
+#include "files.h"
 
 #define CAP(name)	read_number(CHAINPMU_SYSFS_DIR "/caps/" name)
-
-/* Exits if it cannot. */
-FILE *open_file(const char *path, const char *mode);
-
-/* Returns the first line without its newline, valid until the next call. */
-const char *read_text(const char *path);
-unsigned long long read_number(const char *path);
-void write_text(const char *path, const char *text);
-bool exists(const char *path);
 
 void move_to_cpu(int cpu);
 int stay_on_this_cpu(void);

@@ -5,6 +5,7 @@
 #include <glob.h>
 
 #include "kernel.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

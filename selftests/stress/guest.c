@@ -5,10 +5,11 @@
 #include <linux/kvm.h>
 #include <sys/mman.h>
 
-#include "guest.h"
+#include "guest_code.h"
 #include "patches.h"
 #include "reader.h"
 #include "roles.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A guest that programs its PMU, counts, reports and starts again. It runs at EL1. */
 
-#include "guest.h"
+#include "guest_code.h"
 
 	.section .rodata
 	.balign	4

@@ -5,6 +5,7 @@
 
 #include "kernel.h"
 #include "roles.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

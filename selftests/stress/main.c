@@ -8,12 +8,12 @@
  */
 
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 
 #include "kernel.h"
 #include "patches.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 
@@ -41,40 +41,6 @@ static const struct scenario {
 	{ "many_events", stress_many_events },
 	{ "many_tasks", stress_many_tasks },
 };
-
-int nr_cpus;
-static bool counters_are_jumpy;
-
-static struct {
-	atomic_uint silent_polls, jumps;
-} *shared;
-
-void heartbeat(void)
-{
-	shared->silent_polls = 0;
-}
-
-void count_jumped(const char *how, __u64 from, __u64 to)
-{
-	if (!counters_are_jumpy)
-		fail("%s from %llu to %llu", how, from, to);
-	shared->jumps++;
-}
-
-void expect_no_step_back(const char *how, __u64 from, __u64 to)
-{
-	if ((__s64)(to - from) < 0)
-		count_jumped(how, from, to);
-}
-
-void *shared_memory(size_t size)
-{
-	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-	if (memory == MAP_FAILED)
-		fail_with_errno("mapping shared memory");
-	return memory;
-}
 
 /* The group belongs to the in-tree driver wherever that has the CPU. */
 static void expect_full_group_to_run(int cpu)
@@ -121,6 +87,7 @@ static void run_and_inspect(const struct scenario *scenario, unsigned int size)
 
 static bool passes(const struct scenario *scenario, unsigned int size)
 {
+	unsigned int jumps;
 	int status = -1;
 	pid_t child;
 
@@ -135,7 +102,7 @@ static bool passes(const struct scenario *scenario, unsigned int size)
 	}
 
 	while (!waitpid(child, &status, WNOHANG)) {
-		if (shared->silent_polls++ > HANG_SECONDS * POLLS_PER_SECOND) {
+		if (note_silence() > HANG_SECONDS * POLLS_PER_SECOND) {
 			warnx("no progress for %d seconds", HANG_SECONDS);
 			show_blocked_tasks();
 			break;
@@ -143,9 +110,9 @@ static bool passes(const struct scenario *scenario, unsigned int size)
 		usleep(1000000 / POLLS_PER_SECOND);
 	}
 	kill(-child, SIGKILL);
-	if (shared->jumps)
-		printf("# %u jumps of a count, not judged without -icount\n", shared->jumps);
-	shared->jumps = 0;
+	jumps = take_jumps();
+	if (jumps)
+		printf("# %u jumps of a count, not judged without -icount\n", jumps);
 	return log_is_clean() && !status;
 }
 
@@ -164,19 +131,16 @@ static const struct scenario *parse(const char *argument, unsigned int *size)
 
 int main(int argc, char **argv)
 {
+	bool jumpy = argc > 1 && !strcmp(argv[1], "--jumpy");
 	unsigned int seed, size;
 
-	counters_are_jumpy = argc > 1 && !strcmp(argv[1], "--jumpy");
-	argc -= counters_are_jumpy;
-	argv += counters_are_jumpy;
+	argc -= jumpy;
+	argv += jumpy;
 	if (argc < 3)
 		fail("usage: stress [--jumpy] SEED SCENARIO=SIZE...");
 	seed = strtoul(argv[1], NULL, 10);
-	nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
-	if (nr_cpus > MAX_CPUS)
-		fail("a board has %d CPUs at most", MAX_CPUS);
-	shared = shared_memory(sizeof(*shared));
-	if (counters_are_jumpy)
+	prepare_scenarios(jumpy);
+	if (jumpy)
 		patch_safely(hold_common_hooks);
 
 	setlinebuf(stdout);

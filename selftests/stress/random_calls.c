@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 
 #include "roles.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

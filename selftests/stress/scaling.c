@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

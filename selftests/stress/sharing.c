@@ -2,6 +2,7 @@
 /* Competing with the in-tree driver for counters and for user access. */
 
 #include "roles.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

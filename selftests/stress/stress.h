@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * What the scenarios share. Each runs in a process of its own, with the module
- * loaded, and fails by exiting. Documentation/stress.md says what they do.
- */
+/* What the scenarios share. */
 #ifndef STRESS_STRESS_H
 #define STRESS_STRESS_H
 
@@ -33,6 +30,15 @@
 
 extern int nr_cpus;
 
+/* Call first. With @jumpy, a count that jumps is only noted. */
+void prepare_scenarios(bool jumpy);
+
+/* How often this has been called since the last heartbeat(). */
+unsigned int note_silence(void);
+
+/* How many jumps have been noted since the last call. */
+unsigned int take_jumps(void);
+
 /* A scenario that stops calling this has hung. */
 void heartbeat(void);
 
@@ -53,22 +59,5 @@ static inline bool one_in(unsigned int odds)
 {
 	return !below(odds);
 }
-
-void stress_failed_allocations(unsigned int stride);
-void stress_failed_registrations(unsigned int rounds);
-void stress_reload(unsigned int rounds);
-void stress_load_offline(unsigned int rounds);
-void stress_unload(unsigned int rounds);
-void stress_hotplug(unsigned int rounds);
-void stress_idle(unsigned int rounds);
-void stress_suspend(unsigned int rounds);
-void stress_hibernate(unsigned int rounds);
-void stress_in_tree_sampling(unsigned int rounds);
-void stress_exhaustion(unsigned int rounds);
-void stress_user_access(unsigned int rounds);
-void stress_guest(unsigned int rounds);
-void stress_random_calls(unsigned int calls);
-void stress_many_events(unsigned int events);
-void stress_many_tasks(unsigned int tasks);
 
 #endif

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include "kernel.h"
+#include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What guest.c and guest_code.S agree on. */
-#ifndef STRESS_GUEST_H
-#define STRESS_GUEST_H
+/* The program that a guest runs. */
+#ifndef STRESS_GUEST_CODE_H
+#define STRESS_GUEST_CODE_H
 
 #define GUEST_INCREMENTS	20
 
