@@ -11,11 +11,13 @@
 
 static bool another_task_traps(void)
 {
+	pid_t child = fork();
 	int status;
 
-	if (!fork())
+	if (!child)
 		_exit(reading_a_counter_traps());
-	wait(&status);
+	if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status))
+		errx(EXIT_FAILURE, "the other task has given no answer");
 	return WEXITSTATUS(status);
 }
 

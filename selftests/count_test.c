@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "event_fixture.h"
+#include "reader.h"
 
 TEST_F(event, known_loop_has_zero_error)
 {
@@ -166,6 +167,8 @@ TEST_F(event, mapped_page_offers_no_counter)
 	struct perf_event_mmap_page *page;
 	__u64 expected;
 
+	if (has_direct_reads())
+		override_text(USER_ACCESS, "1");
 	page = map_event(fd, 0);
 	expected = count_loop(1000);
 	EXPECT_EQ(expected, page->offset);

@@ -27,6 +27,24 @@ unload() {
 	[ ! -d "$pmu" ] || /sbin/rmmod chainpmu || needs unloadable-module
 }
 
+# By the version, so as not to take the module's word for it.
+kernel_is_before_6_2() {
+	uname -r | grep -qE '^(5\.|6\.[01]\.)'
+}
+
+# usage: rmmod_under COMMAND...
+# Prints "refused" or "unloaded". The naps outlast the module's look at what still uses it.
+rmmod_under() {
+	said=$("$@" sh -c 'sleep 0.6; LC_ALL=C /sbin/rmmod chainpmu 2>&1; sleep 0.1')
+	if [ -d "$pmu" ] && echo "$said" | grep -q 'chainpmu is in use'; then
+		echo refused
+	elif [ ! -d "$pmu" ] && [ -z "$said" ]; then
+		echo unloaded
+	else
+		echo "neither: $said"
+	fi
+}
+
 loads_or_refuses_with_one_line() {
 	unload
 	mark_log
@@ -84,9 +102,9 @@ unloads_after_multiplexing_but_not_during() {
 		test ! -e "$pmu"
 		/sbin/insmod chainpmu.ko
 		# shellcheck disable=SC2086 # a list of options
-		perf stat -o /dev/null -a $events -- sh -c '! /sbin/rmmod chainpmu 2>/dev/null'
-		test -d "$pmu"
+		expect refused "$(rmmod_under perf stat -o /dev/null -a $events --)"
 	done
+	/sbin/rmmod chainpmu
 }
 
 unloads_with_the_multiplexing_timer_armed() {
@@ -103,18 +121,23 @@ unloads_with_the_multiplexing_timer_armed() {
 	test -d "$pmu"
 }
 
-# usage: survives_an_orphan cpu | task
-# The software member of a closed group still points to the module, which must wait for it.
-survives_an_orphan() {
+# usage: expect_with_an_orphan refused|unloaded cpu|task
+# The software member of a closed group may still point to the module, which must wait for it.
+expect_with_an_orphan() {
 	unload
 	/sbin/insmod chainpmu.ko
-	./with_orphan "$1" sh -c 'sleep 0.6; /sbin/rmmod chainpmu 2>/dev/null; sleep 0.1'
-	sleep 0.6
-	[ ! -d "$pmu" ] || /sbin/rmmod chainpmu
+	expect "$1" "$(rmmod_under ./with_orphan "$2")"
+	[ "$1" = unloaded ] || expect unloaded "$(rmmod_under env)"
 }
 
-survives_a_cpu_wide_orphan() {
-	survives_an_orphan cpu
+waits_for_a_cpu_wide_orphan() {
+	unload
+	# There a CPU's context points to the first core PMU, whatever its events are.
+	if kernel_is_before_6_2 && ls /sys/bus/event_source/devices/*/cpus >/dev/null 2>&1; then
+		expect_with_an_orphan unloaded cpu
+	else
+		expect_with_an_orphan refused cpu
+	fi
 }
 
 # Names and user-mode counts, which do not change from run to run.
@@ -145,19 +168,22 @@ unloads_under_a_counted_task_or_says_why_not() {
 	mark_log
 	sleep 60 >/dev/null 2>&1 &
 	perf stat -o /dev/null -e chainpmu_cpu_cycles -p $! -- true
-	if /sbin/rmmod chainpmu 2>/dev/null; then
-		expect "" "$(logged)"
-	else
-		expect 1 "$(logged | grep -c "stays loaded")"
-	fi
+	outcome=$(rmmod_under env)
 	kill $!
 	wait
-	[ -d "$pmu" ] || survives_an_orphan task
-	[ -d "$pmu" ] || /sbin/insmod chainpmu.ko
+	if kernel_is_before_6_2; then
+		expect refused "$outcome"
+		expect 1 "$(logged | grep -c "stays loaded")"
+		return
+	fi
+	expect unloaded "$outcome"
+	expect "" "$(logged)"
+	expect_with_an_orphan refused task
+	/sbin/insmod chainpmu.ko
 }
 
 run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives \
 	is_ready_when_sysfs_takes_writes is_ready_when_udev_hears_of_it \
 	unloads_after_multiplexing_but_not_during \
-	unloads_with_the_multiplexing_timer_armed survives_a_cpu_wide_orphan \
+	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \
 	changes_no_existing_perf_command unloads_under_a_counted_task_or_says_why_not

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <time.h>
 
+#include "reader.h"
 #include "ring.h"
 #include "selftest.h"
 
@@ -160,11 +161,10 @@ TEST_F(pace, samples_go_on_after_hotplug)
 TEST_F(pace, timer_lapses_with_its_last_event)
 {
 	int fd = open_event(with_frequency(self->cycles, 100), THIS_TASK, ANY_CPU, NO_GROUP);
-	struct sampling_view view;
 
+	REQUIRE(!view_sampling(self->cpu).by_overflow, "sampling-timer");
 	control(fd, PERF_EVENT_IOC_ENABLE);
-	view = view_sampling(self->cpu);
-	EXPECT_TRUE(view.by_overflow || view.timer_armed);
+	EXPECT_TRUE(view_sampling(self->cpu).timer_armed);
 	close(fd);
 	usleep(50000);
 	EXPECT_FALSE(view_sampling(self->cpu).timer_armed);
@@ -202,6 +202,8 @@ TEST_F(pace, sampling_event_is_never_read_directly)
 {
 	struct ring ring;
 
+	REQUIRE(has_direct_reads(), "direct-reads");
+	override_text(USER_ACCESS, "1");
 	CHAINPMU_SET(&self->cycles, CHAINPMU_RDPMC, 1);
 	ring = open_ring(with_period(self->cycles, MILLION), THIS_TASK, ANY_CPU);
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);

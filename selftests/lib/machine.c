@@ -111,17 +111,22 @@ void view_counters(int cpu, struct counter_view counters[MAX_COUNTERS])
 {
 	FILE *file = open_file(DEBUGFS_DIR "/counters", "r");
 	struct counter_view row;
-	unsigned int index;
+	unsigned int index, rows = 0;
 	char line[128];
 	int id;
 
 	memset(counters, 0, MAX_COUNTERS * sizeof(*counters));
 	while (fgets(line, sizeof(line), file)) {
 		if (sscanf(line, "%d %u %15s %15s %d %llx %llx", &id, &index, row.holder,
-			   row.role, &row.pid, &row.type, &row.value) == 7 && id == cpu)
+			   row.role, &row.pid, &row.type, &row.value) == 7 && id == cpu) {
 			counters[index] = row;
+			rows++;
+		}
 	}
 	fclose(file);
+	/* Or whatever a test expects of each counter would hold. */
+	if (!rows)
+		errx(EXIT_FAILURE, "debugfs shows no counter of CPU%d", cpu);
 }
 
 int find_role(const struct counter_view counters[MAX_COUNTERS], const char *role)
