@@ -12,8 +12,14 @@ chainpmu-y := $(addprefix $(driver)/, \
 chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/quirks/vcpu_access.o
 chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o $(driver)/quirks/ask_intree.o
 
+# Beside the real Kbuild, which a build for another kernel reaches through a link.
+version := $(shell sed -n 's/^PACKAGE_VERSION=//p' "$$(dirname "$$(realpath '$(src)/Kbuild')")/dkms.conf")
+ifeq ($(version),)
+$(error no version: copy dkms.conf along with Kbuild)
+endif
+
 ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
-ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' -D'CHAINPMU_VERSION=$(version)'
 
 # The first compilation has no probe in it, and shows the errors that would fail them all.
 probe = $(CC) $(c_flags) -w -fsyntax-only $<

@@ -35,6 +35,9 @@ strip_symbols := -s
 $(OUTPUT)/two_phases: private strip_symbols :=
 $(OUTPUT)/two_phases: private CFLAGS += -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer
 
+$(OUTPUT)/sysfs_test: private CFLAGS += -D'$(shell grep ^PACKAGE_VERSION= ../dkms.conf)'
+$(OUTPUT)/sysfs_test: ../dkms.conf
+
 $(OUTPUT)/libperf_test: private CFLAGS += -isystem $(libperf_dir)/include
 $(OUTPUT)/libperf_test: private LDLIBS := $(libperf) -Wl,--gc-sections
 $(OUTPUT)/libperf_test: $(libperf)

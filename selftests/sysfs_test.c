@@ -36,6 +36,11 @@ TEST(format_is_as_released)
 	EXPECT_STREQ("config2:20", read_text(CHAINPMU_SYSFS_DIR "/format/rdpmc_pairs"));
 }
 
+TEST(module_has_the_version_of_its_package)
+{
+	EXPECT_STREQ(PACKAGE_VERSION, read_text("/sys/module/" CHAINPMU_NAME "/version"));
+}
+
 TEST(every_listed_event_opens_on_some_cpu)
 {
 	glob_t events = list(EVENTS_DIR "*");

@@ -98,3 +98,4 @@ module_exit(chainpmu_exit);
 
 MODULE_DESCRIPTION("Exact 64-bit perf counts on any Arm PMUv3");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(CHAINPMU_VERSION);
