@@ -91,6 +91,31 @@ TEST(we_list_what_the_in_tree_driver_lists)
 	}
 }
 
+/* No PMCEID bit stands for this event, and only Cortex-A53 and A35 have it as 0xc2. */
+TEST(cache_event_of_one_family_is_listed_and_opens)
+{
+	const char *file = EVENTS_DIR CHAINPMU_EVENT_NAME_PREFIX "l1_dcache_prefetch_misses";
+	const char *types = read_text(CHAINPMU_SYSFS_DIR "/caps/core_types");
+	bool is_due = !strcmp(types, "0x41d03") || !strcmp(types, "0x41d04");
+	struct perf_event_attr attr = raw_user_event(PERF_COUNT_HW_CACHE_L1D |
+						     PERF_COUNT_HW_CACHE_OP_PREFETCH << 8 |
+						     PERF_COUNT_HW_CACHE_RESULT_MISS << 16);
+	struct counter_view counters[MAX_COUNTERS];
+	int cpu = stay_on_this_cpu();
+
+	ASSERT_EQ(is_due, exists(file) && event_number(file) == 0xc2);
+	if (!is_due)
+		return;
+
+	attr.type = PERF_TYPE_HW_CACHE;
+	if (!is_only_core_pmu())
+		attr = user_event(event_number(file), false);
+	control(open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP), PERF_EVENT_IOC_ENABLE);
+	view_counters(cpu, counters);
+	ASSERT_LE(0, find_role(counters, "widened"));
+	EXPECT_EQ(0xc2, counters[find_role(counters, "widened")].type & 0xffff);
+}
+
 TEST(we_pose_as_a_core_pmu_only_if_we_are_alone)
 {
 	size_t core_pmus = list("/sys/bus/event_source/devices/armv[89]_*/cpus").gl_pathc;

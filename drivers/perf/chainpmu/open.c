@@ -30,7 +30,7 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 	case CHAINPMU_ACCEPTED:
 		break;
 	case CHAINPMU_REFUSE_GENERIC_EVENT:
-		return refuse(event, -ENOENT, "PMCEID advertises nothing for this generic event");
+		return refuse(event, -ENOENT, "not every core has this generic event");
 	case CHAINPMU_REFUSE_RESERVED_BITS:
 		return refuse(event, -EINVAL, "reserved bits are set");
 	case CHAINPMU_REFUSE_CHAIN:

@@ -121,14 +121,14 @@ const struct attribute_group chainpmu_events_group = {
 	.attrs = event_attrs,
 };
 
-static unsigned int kinds_advertising(u32 event)
+static unsigned int kinds_having(u32 event)
 {
 	const struct chainpmu_hw *kinds;
-	unsigned int advertising = 0, count = chainpmu_kinds(&kinds);
+	unsigned int having = 0, count = chainpmu_kinds(&kinds);
 
 	while (count--)
-		advertising += chainpmu_hw_advertises(&kinds[count], event);
-	return advertising;
+		having += chainpmu_hw_has_event(&kinds[count], event);
+	return having;
 }
 
 /* The first to claim a name keeps it. */
@@ -155,7 +155,7 @@ void chainpmu_list_events(void)
 
 	/* An event that only some cores have is listed, since it can be tied to them. */
 	for (i = 0; i < ARRAY_SIZE(common_events); i++) {
-		if (!kinds_advertising(common_events[i].number))
+		if (!kinds_having(common_events[i].number))
 			continue;
 
 		list_event(common_events[i].prefixed_name, common_events[i].number);
@@ -167,7 +167,7 @@ void chainpmu_list_events(void)
 	for (i = 0; i < CHAINPMU_NR_GENERIC_EVENTS; i++) {
 		const struct chainpmu_generic_event *generic = &chainpmu_generic_events[i];
 
-		if (kinds_advertising(generic->event) == nr_kinds)
+		if (kinds_having(generic->event) == nr_kinds)
 			list_event(generic->name, generic->event);
 	}
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "driver.hpp"
 
+#include <map>
 #include <vector>
 
 namespace {
@@ -195,6 +196,63 @@ TEST(Generic, CacheEvents)
     }
 }
 
+// By perf's config, whose bytes are the result, the operation and the cache.
+using cache_map = std::map<u64, u32>;
+
+cache_map cache_events(board machine)
+{
+    cache_map events;
+    for (u64 index = 0; index < 42; ++index) {
+        const u64 config = index / 6 | index % 3 << 8 | index / 3 % 2 << 16;
+        if (const u32 event = machine.generic(PERF_TYPE_HW_CACHE, config); event != 0) {
+            events[config] = event;
+        }
+    }
+    return events;
+}
+
+// Advertises no cache event, so that only its own are left.
+model::core bare(u64 midr)
+{
+    return {midr, 1, 6, 1U << cycles, 0};
+}
+
+TEST(Generic, CacheEventsOfEachFamily)
+{
+    const cache_map a53_events{{0x10200, 0xc2}, {0x00006, 0x60}, {0x00106, 0x61}};
+    const cache_map a57_events{{0x00000, 0x40}, {0x10000, 0x42}, {0x00100, 0x41}, {0x10100, 0x43},
+                               {0x10003, 0x4c}, {0x10103, 0x4d}, {0x00006, 0x60}, {0x00106, 0x61}};
+    const cache_map thunderx{{0x00000, 0x40}, {0x10000, 0x42}, {0x00100, 0x41}, {0x10100, 0xe9},
+                             {0x00200, 0xea}, {0x10200, 0xeb}, {0x00201, 0xec}, {0x10201, 0xed},
+                             {0x00003, 0x4e}, {0x10003, 0x4c}, {0x00103, 0x4f}, {0x10103, 0x4d}};
+    cache_map thunderx2 = a57_events;
+    thunderx2.insert({{0x00003, 0x4e}, {0x00103, 0x4f}});
+
+    const std::map<u64, cache_map> by_midr{{0x410fd034, a53_events},
+                                           {0x410fd040, a53_events},
+                                           {0x411fd070, a57_events},
+                                           {0x410fd083, a57_events},
+                                           {0x410fd092, {{0x00000, 0x40}, {0x00100, 0x41}}},
+                                           {0x431f0a11, thunderx},
+                                           {0x430f0a20, thunderx},
+                                           {0x430f0a30, thunderx},
+                                           {0x431f0af1, thunderx2},
+                                           {0x420f5160, thunderx2},
+                                           {0x412fd050, {}}};
+    for (const auto& [midr, events] : by_midr) {
+        EXPECT_EQ(cache_events({bare(midr)}), events) << std::hex << midr;
+    }
+}
+
+TEST(Generic, CommonEventComesBeforeACoresOwn)
+{
+    const cache_map events = cache_events({model::cortex_a72});
+    EXPECT_EQ(events.at(0x00000), 0x04U);
+    EXPECT_EQ(events.at(0x10000), 0x03U);
+    EXPECT_EQ(events.at(0x10003), 0x05U);
+    EXPECT_EQ(events.at(0x00100), 0x41U);
+}
+
 TEST(Generic, BranchesAreWhateverEveryCoreAdvertises)
 {
     const auto branches = [](board machine) {
@@ -240,6 +298,33 @@ TEST_F(MixedCores, OtherNumbersAreRefusedUnlessTiedOrBound)
         EXPECT_EQ(machine.open(make_attr(own_type, event, a53)), CHAINPMU_ACCEPTED);
         EXPECT_EQ(machine.open(make_attr(own_type, event), &little), CHAINPMU_ACCEPTED);
     }
+}
+
+TEST_F(MixedCores, CacheEventThatBothHaveCountsEverywhere)
+{
+    // By its generic name, and by the number that events/ gives for that.
+    for (const perf_event_attr& attr :
+         {make_attr(PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_NODE), make_attr(own_type, 0x60)}) {
+        ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+        EXPECT_EQ(machine.request.event, 0x60U);
+        EXPECT_TRUE(counts_on(little) && counts_on(big));
+        EXPECT_FALSE(counts_on(describe(model::cortex_a76)));
+    }
+}
+
+TEST_F(MixedCores, CacheEventOfOneTypeIsRefusedUnlessTiedOrBound)
+{
+    const perf_event_attr stores = make_attr(PERF_TYPE_HW_CACHE, 0x100);
+    EXPECT_EQ(machine.open(stores), CHAINPMU_REFUSE_GENERIC_EVENT);
+    EXPECT_EQ(machine.open(stores, &little), CHAINPMU_REFUSE_GENERIC_EVENT);
+
+    ASSERT_EQ(machine.open(stores, &big), CHAINPMU_ACCEPTED);
+    EXPECT_EQ(machine.request.event, 0x41U);
+    EXPECT_FALSE(counts_on(little));
+
+    ASSERT_EQ(machine.open(make_attr(PERF_TYPE_HW_CACHE, 0x100, a72)), CHAINPMU_ACCEPTED);
+    EXPECT_EQ(machine.request.event, 0x41U);
+    EXPECT_TRUE(counts_on(big) && dormant_on(little));
 }
 
 TEST_F(MixedCores, TiedEventIsDormantElsewhere)

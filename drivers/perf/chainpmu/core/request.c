@@ -31,7 +31,7 @@ static struct support survey(const struct chainpmu_request *request,
 
 		if (chainpmu_hw_advertises(hw, request->event))
 			support.some_advertise = true;
-		else
+		else if (!chainpmu_core_has_own_event(hw->core_type, request->event))
 			support.some_lack = true;
 
 		if (hw->version < PMUV3_VERSION_V3P1 && request->event > PMUV3_TYPE_EVENT_V3P0)
@@ -136,7 +136,7 @@ static enum chainpmu_refusal check_event_number(struct chainpmu_request *request
 	if (support.mixed_types)
 		return CHAINPMU_REFUSE_AMBIGUOUS_EVENT;
 
-	/* PMCEID does not vouch for the number, so it has a meaning on this type alone. */
+	/* Nothing vouches for the number, so it has a meaning on this type alone. */
 	request->core_type = support.core_type;
 	return CHAINPMU_ACCEPTED;
 }

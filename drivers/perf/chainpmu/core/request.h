@@ -3,6 +3,7 @@
 #ifndef CHAINPMU_CORE_REQUEST_H
 #define CHAINPMU_CORE_REQUEST_H
 
+#include "generic.h"
 #include "hw.h"
 
 /* Where an event is being opened. */
@@ -67,7 +68,7 @@ static inline bool chainpmu_request_counts_on(const struct chainpmu_request *req
 {
 	if (request->core_type)
 		return request->core_type == hw->core_type;
-	return chainpmu_hw_advertises(hw, request->event);
+	return chainpmu_hw_has_event(hw, request->event);
 }
 
 #endif /* CHAINPMU_CORE_REQUEST_H */
