@@ -7,8 +7,8 @@ find_package(nlohmann_json REQUIRED)
 add_library(chainpmu_cli STATIC)
 target_include_directories(chainpmu_cli PUBLIC .)
 target_compile_definitions(chainpmu_cli PUBLIC CHAINPMU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(chainpmu_cli PUBLIC chainpmu_static nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11)
+target_link_libraries(chainpmu_cli PUBLIC chainpmu_static chainpmu_internals
+  nlohmann_json::nlohmann_json  PRIVATE CLI11::CLI11)
 add_subdirectory(frame)
 add_subdirectory(doctor)
 add_subdirectory(events)

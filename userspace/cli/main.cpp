@@ -6,6 +6,7 @@
 #include "frame/parser.hpp"
 #include "recordings/commands.hpp"
 #include "stat/command.hpp"
+#include "support/error.hpp"
 
 namespace chainpmu::cli {
 namespace {
@@ -48,6 +49,12 @@ int main(int argc, char** argv)
     } catch (const exit_error& error) {
         complain(error.what());
         return error.status();
+    } catch (const chainpmu::mistake& error) {
+        complain(error.what());
+        return exit_usage;
+    } catch (const std::bad_alloc&) {
+        complain("out of memory: free some, or raise 'ulimit -v'");
+        return exit_failure;
     } catch (const std::exception& error) {
         complain(error.what());
         return exit_failure;

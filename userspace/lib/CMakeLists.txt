@@ -5,23 +5,62 @@ include(GNUInstallDirs)
 set(uapi ${PROJECT_SOURCE_DIR}/../uapi)
 
 add_library(chainpmu_objects OBJECT
-  count.cpp
-  distribution.cpp
-  errors.cpp
-  event.cpp
-  event_set.cpp
-  kernel_group.cpp
-  machine.cpp
-  method.cpp
-  names.cpp
-  opened_events.cpp
-  profile.cpp
-  report.cpp
-  text.cpp
-  thread_memory.cpp)
+  machine/cpu_model.cpp
+  machine/machine.cpp
+  machine/pmu.cpp
+  machine/system.cpp
+
+  formats/bit_field.cpp
+  formats/branch_effects.cpp
+  formats/branch_entry.cpp
+  formats/branch_filter.cpp
+  formats/branch_selector.cpp
+  formats/data_source.cpp
+  formats/layout_checks.cpp
+
+  resolve/choice.cpp
+  resolve/event.cpp
+  resolve/event_spec.cpp
+  resolve/generic.cpp
+  resolve/resolver.cpp
+  resolve/terms.cpp
+
+  counting/count.cpp
+  counting/distribution.cpp
+  counting/event_set.cpp
+  counting/kernel_group.cpp
+  counting/method.cpp
+  counting/open_errors.cpp
+  counting/open_plan.cpp
+  counting/opened_events.cpp
+  counting/profile.cpp
+  counting/report.cpp
+  counting/thread_memory.cpp
+
+  sampling/record_decoder.cpp
+  sampling/ring_reader.cpp
+  sampling/sample_buffer.cpp
+  sampling/sampler.cpp
+  sampling/sampling_errors.cpp)
+add_subdirectory(../support support)
 add_subdirectory(catalogue)
-add_subdirectory(sampling)
-target_include_directories(chainpmu_objects PRIVATE . ../include ${uapi})
+set_source_files_properties(formats/layout_checks.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+
+# Every field of the module's header, so that the library keeps no list of its own.
+set(header ${uapi}/linux/chainpmu.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+file(STRINGS ${header} fields REGEX "^#define CHAINPMU_[A-Z0-9_]+_SHIFT")
+list(TRANSFORM fields REPLACE "^#define (CHAINPMU_[A-Z0-9_]+)_SHIFT.*" "X(\\1)")
+list(JOIN fields " " fields)
+configure_file(chainpmu_fields.hpp.in ${PROJECT_BINARY_DIR}/generated/chainpmu_fields.hpp @ONLY)
+
+# The headers that are not installed, for the command and the tests.
+add_library(chainpmu_internals INTERFACE)
+target_include_directories(chainpmu_internals INTERFACE . .. ${PROJECT_BINARY_DIR}/generated)
+
+target_link_libraries(chainpmu_objects PRIVATE chainpmu_internals)
+target_include_directories(chainpmu_objects PRIVATE ../include ${uapi})
 set_target_properties(chainpmu_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden

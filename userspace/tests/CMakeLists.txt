@@ -29,10 +29,11 @@ gtest_discover_tests(core_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_suc
 add_executable(library_tests
   lib/arithmetic_test.cpp
   lib/errors_test.cpp
-  lib/names_test.cpp
-  lib/report_test.cpp)
-target_include_directories(library_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(library_tests PRIVATE chainpmu_static GTest::gtest_main)
+  lib/event_spec_test.cpp
+  lib/report_test.cpp
+  lib/resolver_test.cpp
+  lib/support_test.cpp)
+target_link_libraries(library_tests PRIVATE chainpmu_static chainpmu_internals GTest::gtest_main)
 gtest_discover_tests(library_tests)
 
 # Everything that ctest runs. Each folder adds its own programs.

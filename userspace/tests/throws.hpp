@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <system_error>
 
 // Does `action` throw this errno, with all of `phrases` in its message?
@@ -16,7 +17,10 @@ testing::AssertionResult throws(int error, std::initializer_list<std::string_vie
         const bool complete = std::all_of(phrases.begin(), phrases.end(), [&](auto phrase) {
             return message.find(phrase) != std::string_view::npos;
         });
-        return testing::AssertionResult(complete && thrown.code().value() == error) << message;
+        // A message ends with its remedy, not with the errno's own words.
+        const bool is_stray = message.ends_with(thrown.code().message());
+        return testing::AssertionResult(complete && !is_stray && thrown.code().value() == error)
+               << message;
     }
     return testing::AssertionFailure() << "nothing was thrown";
 }

@@ -3,8 +3,8 @@
 
 #include "diagnosis.hpp"
 #include "frame/json.hpp"
-#include "frame/sysfs.hpp"
 #include "frame/table.hpp"
+#include "support/sysfs.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -2,7 +2,7 @@
 #include "diagnosis.hpp"
 
 #include "frame/output.hpp"
-#include "frame/sysfs.hpp"
+#include "support/sysfs.hpp"
 
 #include <fmt/core.h>
 
@@ -272,8 +272,9 @@ private:
 
     void check_access()
     {
-        const std::string because = " (kernel.perf_event_paranoid is " + machine_.paranoid + ").";
-        const bool bars_users = std::atoi(machine_.paranoid.c_str()) > 2;
+        const std::string because = " (kernel.perf_event_paranoid is " +
+                                    std::to_string(machine_.paranoid.value_or(0)) + ").";
+        const bool bars_users = machine_.paranoid > 2;
         const std::string allow = "sudo sysctl kernel.perf_event_paranoid=";
 
         if (tried_.access == access::whole_cpus && bars_users) {
@@ -290,7 +291,7 @@ private:
             add("access.user-mode", note,
                 "This user may count their own processes, in user mode only" + because,
                 allow + '1');
-        } else if (machine_.paranoid.empty()) {
+        } else if (!machine_.paranoid) {
             add("access.no-perf", problem,
                 "This kernel has no perf events. It needs CONFIG_PERF_EVENTS.",
                 "grep CONFIG_PERF_EVENTS= /boot/config-$(uname -r)");
@@ -306,7 +307,7 @@ private:
     void check_direct_reads()
     {
         const bool possible =
-            machine_.capability("direct_reads") == "1" && !machine_.user_access.empty();
+            machine_.capability("direct_reads") == "1" && machine_.user_access.has_value();
         const bool used = std::any_of(tried_.loops.begin(), tried_.loops.end(),
                                       [](const auto& loop) { return loop.second.direct; });
 
@@ -314,7 +315,7 @@ private:
             add("direct.unavailable", note,
                 "Without the module, libchainpmu reads counters with a system call.",
                 module_would_help() ? load_module() : "");
-        } else if (machine_.user_access == "1" && possible) {
+        } else if (machine_.user_access == 1 && possible) {
             add("direct.allowed", ok,
                 std::string("Programs may read their counters directly") +
                     (used ? ", as the loop below did." : "."));

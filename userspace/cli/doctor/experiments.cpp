@@ -2,13 +2,13 @@
 #include "experiments.hpp"
 
 #include "frame/output.hpp"
+#include "machine/system.hpp"
 
 #include <chainpmu/event_set.hpp>
 
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -78,7 +78,7 @@ access find_access(int cpu)
 // Spins for many periods. Empty if the event does not count, so that silence proves nothing.
 std::optional<bool> gets_sample(int event, std::uint64_t period)
 {
-    const auto size = static_cast<std::size_t>(2 * sysconf(_SC_PAGESIZE));
+    const auto size = 2 * detail::page_size();
     void* ring = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, event, 0);
     if (ring == MAP_FAILED) {
         return std::nullopt;
@@ -103,17 +103,15 @@ std::optional<bool> gets_sample(int event, std::uint64_t period)
 std::optional<bool> interrupt_arrives(int cpu)
 {
     perf_event_attr attr{};
-    attr.size = sizeof(attr);
     attr.type = PERF_TYPE_HARDWARE;
     attr.config = PERF_COUNT_HW_CPU_CYCLES;
     attr.sample_period = 200'000;
     attr.exclude_kernel = attr.exclude_hv = attr.exclude_guest = 1;
 
-    const auto event =
-        static_cast<int>(syscall(SYS_perf_event_open, &attr, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC));
+    const int event = detail::open_event(attr, 0, cpu);
     if (event < 0) {
         // That is the answer of a driver that was given no interrupt.
-        return errno == EOPNOTSUPP ? std::optional(false) : std::nullopt;
+        return event == -EOPNOTSUPP ? std::optional(false) : std::nullopt;
     }
     const std::optional<bool> sampled = gets_sample(event, attr.sample_period);
     close(event);

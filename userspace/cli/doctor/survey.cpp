@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include "survey.hpp"
 
-#include "frame/output.hpp"
-#include "frame/sysfs.hpp"
+#include "machine/machine.hpp"
+#include "support/sysfs.hpp"
+#include "support/text.hpp"
 
 #include <linux/chainpmu.h>
-#include <linux/perf_event.h>
 
 #include <sys/klog.h>
 #include <sys/utsname.h>
@@ -21,13 +21,6 @@ namespace {
 
 constexpr const char* device_tree = "/sys/firmware/devicetree/base";
 constexpr std::size_t log_lines = 12;
-
-// Empty if there is no such folder.
-fs::directory_iterator entries_of(const fs::path& folder)
-{
-    std::error_code missing;
-    return {folder, missing};
-}
 
 std::string first_line_with(const std::string& path, const std::string& part)
 {
@@ -100,22 +93,6 @@ std::map<std::string, std::set<int>> find_cores(const std::set<int>& online)
     return cores;
 }
 
-std::map<std::string, std::set<int>> find_in_tree(const std::set<int>& online)
-{
-    std::map<std::string, std::set<int>> pmus;
-    for (const fs::path& pmu : entries_of(fs::path(CHAINPMU_SYSFS_DIR).parent_path())) {
-        if (pmu.filename() == CHAINPMU_NAME) {
-            continue;
-        }
-        if (exists(pmu / "cpus")) {
-            pmus[pmu.filename()] = parse_cpus(first_line(pmu / "cpus")).value_or(std::set<int>{});
-        } else if (first_line(pmu / "type") == std::to_string(PERF_TYPE_RAW)) {
-            pmus[pmu.filename()] = online;
-        }
-    }
-    return pmus;
-}
-
 std::optional<std::vector<std::string>> read_log()
 {
     constexpr int read_all = 3;
@@ -180,20 +157,24 @@ survey take_survey()
     found.offline = cpus_that_are("present");
     std::erase_if(found.offline, [&](int cpu) { return found.online.contains(cpu); });
     found.cores = find_cores(found.online);
-    found.in_tree = find_in_tree(found.online);
+
+    const detail::machine machine = detail::machine::discover();
+    for (const detail::pmu& pmu : machine.in_tree()) {
+        found.in_tree[pmu.name] = exists(pmu.directory / "cpus") ? pmu.cpus : found.online;
+    }
     found.pmu_node = find_pmu_node();
 
-    found.module_loaded = !first_line(CHAINPMU_SYSFS_DIR "/type").empty();
+    found.module_loaded = machine.module() != nullptr;
     found.module_installed =
         !first_line_with("/lib/modules/" + found.kernel + "/modules.dep", "/" CHAINPMU_NAME ".ko")
              .empty();
     found.module_version = first_line("/sys/module/" CHAINPMU_NAME "/version");
-    for (const fs::path& file : entries_of(CHAINPMU_SYSFS_DIR "/caps")) {
-        found.capabilities[file.filename()] = first_line(file);
+    for (const std::string& name : list_folder(CHAINPMU_SYSFS_DIR "/caps")) {
+        found.capabilities[name] = first_line(CHAINPMU_SYSFS_DIR "/caps/" + name);
     }
 
-    found.paranoid = first_line("/proc/sys/kernel/perf_event_paranoid");
-    found.user_access = first_line("/proc/sys/kernel/perf_user_access");
+    found.paranoid = machine.paranoid;
+    found.user_access = machine.user_access;
     found.log = read_log();
     return found;
 }

@@ -34,8 +34,8 @@ struct survey {
     std::map<std::string, std::string> capabilities;
 
     // Empty where the kernel has no such setting.
-    std::string paranoid;
-    std::string user_access;
+    std::optional<int> paranoid;
+    std::optional<int> user_access;
     // The last lines on the PMU, if this user may read them.
     std::optional<std::vector<std::string>> log;
 

@@ -4,11 +4,11 @@
 #include "frame/output.hpp"
 #include "probe.hpp"
 #include "report.hpp"
+#include "support/error.hpp"
 
 #include <unistd.h>
 
 #include <csignal>
-#include <system_error>
 
 namespace chainpmu::cli {
 namespace {
@@ -99,7 +99,7 @@ probe_plan plan_of(const arguments& given)
 
     const std::vector<std::string> known = workload_names();
     const std::vector<std::string> wanted =
-        given.has("--workload") ? split(folded(join(given.all("--workload"), ",")), ',') : known;
+        given.has("--workload") ? split(fold(join(given.all("--workload"), ",")), ',') : known;
     for (const std::string& name : wanted.empty() ? std::vector<std::string>{""} : wanted) {
         if (std::count(known.begin(), known.end(), name) == 0) {
             throw usage_error("there is no workload " + in_quotes(name) + ": choose from " +
@@ -123,8 +123,7 @@ void check_destination(const std::filesystem::path& destination)
     const std::filesystem::path folder =
         is_directory(destination, missing) ? destination : absolute(destination).parent_path() / "";
     if (access(folder.c_str(), W_OK) != 0) {
-        throw std::system_error(errno, std::generic_category(),
-                                "cannot save in " + in_quotes(folder.string()));
+        fail_in_call(errno, "cannot save in " + in_quotes(folder.string()));
     }
 }
 

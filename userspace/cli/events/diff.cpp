@@ -13,8 +13,7 @@ void explain_absence(difference& absent, const catalogue& lacking, std::uint64_t
             absent.listed_as.empty()) {
             absent.listed_as = entry.name;
         }
-        if (entry.origin == event_origin::architected &&
-            folded(entry.name) == folded(absent.name)) {
+        if (entry.origin == event_origin::architected && fold(entry.name) == fold(absent.name)) {
             absent.architected = true;
         }
     }
@@ -38,7 +37,7 @@ comparison::comparison(const catalogue& first, const catalogue& second)
          {std::pair{&second, &difference::second}, std::pair{&first, &difference::first}}) {
         for (const catalogue_entry& entry : model->events()) {
             if (entry.origin == event_origin::table) {
-                difference& both = names[folded(entry.name)];
+                difference& both = names[fold(entry.name)];
                 both.name = entry.name;
                 both.*side = entry.config;
             }

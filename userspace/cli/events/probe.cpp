@@ -3,6 +3,7 @@
 
 #include "frame/child_process.hpp"
 #include "progress_bar.hpp"
+#include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
 
@@ -11,7 +12,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <system_error>
 #include <utility>
 
 namespace chainpmu::cli {
@@ -46,8 +46,7 @@ void move_to(const catalogue& model, const cpu_set_t& allowed)
     cpu_set_t both;
     CPU_AND(&both, &own, &allowed);
     if (sched_setaffinity(0, sizeof(own), CPU_COUNT(&both) > 0 ? &both : &own) != 0) {
-        throw std::system_error(errno, std::generic_category(),
-                                "cannot run on a CPU of the type " + model.cpu());
+        fail_in_call(errno, "cannot run on a CPU of the type " + model.cpu());
     }
 }
 

@@ -30,11 +30,6 @@ std::string probe_as_csv(const event_rows& events, const std::vector<std::string
 std::string probe_as_json(const selection& from, const event_rows& events,
                           const std::vector<std::string>& workloads);
 
-inline std::string hex(std::uint64_t config)
-{
-    return fmt::format("{:#x}", config);
-}
-
 inline std::ptrdiff_t total_of(const event_rows& events, probe_result result)
 {
     return std::count_if(events.begin(), events.end(),

@@ -2,6 +2,7 @@
 #include "selection.hpp"
 
 #include "frame/output.hpp"
+#include "resolve/generic.hpp"
 
 #include <linux/chainpmu.h>
 
@@ -19,13 +20,13 @@ constexpr std::size_t most_numbers = 0x10000;
 
 bool matches(const std::string& pattern, const catalogue_entry& entry)
 {
-    const std::string name = folded(entry.name);
+    const std::string name = fold(entry.name);
     if (pattern.find_first_of("*?[") == std::string::npos) {
-        return name.find(folded(pattern)) != std::string::npos;
+        return name.find(fold(pattern)) != std::string::npos;
     }
     // Between brackets, '-' makes a range.
     const bool has_set = pattern.find('[') != std::string::npos;
-    return fnmatch((has_set ? pattern : folded(pattern)).c_str(), name.c_str(), FNM_CASEFOLD) == 0;
+    return fnmatch((has_set ? pattern : fold(pattern)).c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }
 
 std::vector<model_event> all_events(const selection& from, bool with_siblings)
@@ -44,15 +45,6 @@ std::vector<model_event> all_events(const selection& from, bool with_siblings)
         events.push_back({nullptr, entry});
     }
     return events;
-}
-
-// As perf and the library write a raw event.
-std::optional<std::uint64_t> raw_number(const std::string& name)
-{
-    if (name.starts_with('r')) {
-        return parse_number("0x" + name.substr(1));
-    }
-    return name.starts_with("0x") ? parse_number(name) : std::nullopt;
 }
 
 catalogue_entry entry_for_number(const catalogue& model, std::uint64_t number)
@@ -161,15 +153,14 @@ std::vector<model_event> named(const selection& from, const std::string& name)
 {
     // As the module spells it in sysfs, and so perf lists it.
     constexpr std::string_view prefix = CHAINPMU_EVENT_NAME_PREFIX;
-    const std::string key =
-        folded(name).substr(folded(name).starts_with(prefix) ? prefix.size() : 0);
+    const std::string key = fold(name).substr(fold(name).starts_with(prefix) ? prefix.size() : 0);
     std::vector<model_event> found = all_events(from, false);
-    std::erase_if(found, [&](const model_event& event) { return folded(event.entry.name) != key; });
+    std::erase_if(found, [&](const model_event& event) { return fold(event.entry.name) != key; });
     if (!found.empty()) {
         return found;
     }
 
-    const std::optional<std::uint64_t> number = raw_number(key);
+    const std::optional<std::uint64_t> number = detail::raw_number(key);
     for (const catalogue& model : from.models) {
         if (const auto entry = number ? entry_for_number(model, *number) : model.find(key)) {
             found.push_back({&model, *entry});
@@ -208,14 +199,6 @@ std::vector<model_event> numbered(const selection& from, const std::string& rang
         }
     }
     return events;
-}
-
-std::string folded(std::string name)
-{
-    std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) {
-        return static_cast<char>(letter == '-' ? '_' : std::tolower(letter));
-    });
-    return name;
 }
 
 } // namespace chainpmu::cli

@@ -43,7 +43,4 @@ std::vector<model_event> named(const selection& from, const std::string& name);
 // "0xc2,0x100-0x1ff", for each model.
 std::vector<model_event> numbered(const selection& from, const std::string& ranges);
 
-// The form in which names are compared.
-std::string folded(std::string name);
-
 } // namespace chainpmu::cli

@@ -2,6 +2,8 @@
 // Data is volatile throughout, so that the compiler neither drops nor merges the accesses.
 #include "workloads.hpp"
 
+#include "support/error.hpp"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,7 +12,6 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
-#include <system_error>
 
 namespace chainpmu::cli {
 namespace {
@@ -42,7 +43,7 @@ std::shared_ptr<volatile char> large_memory()
     void* start =
         mmap(nullptr, large_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) {
-        throw std::system_error(errno, std::generic_category(), "cannot allocate for a workload");
+        fail_in_call(errno, "cannot allocate for a workload");
     }
     madvise(start, large_size, MADV_NOHUGEPAGE);
     std::shared_ptr<volatile char> memory(static_cast<char*>(start),

@@ -6,5 +6,4 @@ target_sources(chainpmu_cli PRIVATE
   json.cpp
   output.cpp
   parser.cpp
-  sysfs.cpp
   table.cpp)

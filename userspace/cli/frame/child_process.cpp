@@ -3,14 +3,13 @@
 
 #include "command.hpp"
 #include "output.hpp"
+#include "support/error.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
-#include <system_error>
 #include <tuple>
 #include <utility>
 
@@ -54,7 +53,7 @@ child_process::child_process(std::vector<std::string> words, int output) : name_
         pid_ = fork();
     }
     if (pid_ < 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot start " + in_quotes(name_));
+        fail_in_call(errno, "cannot start " + in_quotes(name_));
     }
     if (pid_ == 0) {
         close(start_[1]);
@@ -85,7 +84,7 @@ void child_process::release()
     if (failed) {
         wait();
         throw exit_error(error == ENOENT ? exit_not_found : exit_cannot_run,
-                         "cannot run " + in_quotes(name_) + ": " + std::strerror(error));
+                         with_cause("cannot run " + in_quotes(name_), error));
     }
 }
 

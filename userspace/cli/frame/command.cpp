@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "output.hpp"
-
-#include <charconv>
-
 namespace chainpmu::cli {
 
 const std::vector<std::string>& arguments::all(const std::string& key) const
@@ -53,17 +49,6 @@ option json_option()
 option csv_option()
 {
     return {.names = "--csv", .help = "Print CSV, with a header", .excludes = {"--json"}};
-}
-
-std::optional<std::uint64_t> parse_number(std::string_view text)
-{
-    const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-    text.remove_prefix(is_hexadecimal ? 2 : 0);
-
-    std::uint64_t number = 0;
-    const auto [end, error] =
-        std::from_chars(text.begin(), text.end(), number, is_hexadecimal ? 16 : 10);
-    return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 } // namespace chainpmu::cli

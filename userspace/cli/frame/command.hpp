@@ -2,6 +2,8 @@
 // How a command describes itself. Parsing, --help and completion all follow from this.
 #pragma once
 
+#include "support/text.hpp"
+
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -22,7 +24,8 @@ constexpr int exit_after_signal(int signal)
     return 128 + signal;
 }
 
-// Ends the program with a message and a status. Any other exception gives exit_failure.
+// Ends the program with a message and a status. A `mistake` gives exit_usage, and any other
+// exception exit_failure.
 class exit_error : public std::runtime_error {
 public:
     exit_error(int status, const std::string& message) : runtime_error(message), status_(status) {}
@@ -97,8 +100,5 @@ struct command {
 option json_option();
 // Needs json_option() beside it.
 option csv_option();
-
-// Decimal, or hexadecimal after "0x".
-std::optional<std::uint64_t> parse_number(std::string_view text);
 
 } // namespace chainpmu::cli

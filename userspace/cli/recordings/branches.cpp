@@ -203,7 +203,7 @@ std::string as_text(const report& report)
 }
 
 int run_branches(const arguments& given)
-try {
+{
     const branch_filter filter = read_filter(given.text("--filter").value_or("any"),
                                              branch_filter::decode, branch_filter::parse);
     const report report = make_report(given, filter);
@@ -214,8 +214,6 @@ try {
         print(given.has("--csv") ? as_csv(report) : as_text(report));
     }
     return exit_success;
-} catch (const std::system_error& error) {
-    throw std::runtime_error(error.code().value() == ENODATA ? cause_of(error) : error.what());
 }
 
 } // namespace

@@ -17,13 +17,6 @@ inline std::vector<std::string> filter_words()
     return split(branch_request(~everything.unknown_bits()).spelling(), ',');
 }
 
-// Without the text of its errno, which comes last.
-inline std::string cause_of(const std::system_error& error)
-{
-    const std::string message = error.what();
-    return message.substr(0, message.rfind(": " + error.code().message()));
-}
-
 // Calls one of the two. What the library refuses is the user's slip, and no system error.
 inline auto read_filter(const std::string& text, auto from_number, auto from_words)
 try {
@@ -33,7 +26,7 @@ try {
     }
     return number ? from_number(*number) : from_words(text);
 } catch (const std::system_error& error) {
-    throw usage_error(cause_of(error));
+    throw usage_error(error.what());
 }
 
 } // namespace chainpmu::cli

@@ -3,6 +3,7 @@
 
 #include "frame/command.hpp"
 #include "frame/output.hpp"
+#include "support/error.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <array>
-#include <system_error>
 
 namespace chainpmu::cli {
 namespace {
@@ -19,7 +19,7 @@ open_file adopt(int descriptor, const char* mode)
 {
     open_file file(descriptor < 0 ? nullptr : fdopen(descriptor, mode));
     if (!file) {
-        throw std::system_error(errno, std::generic_category(), "cannot start perf");
+        fail_in_call(errno, "cannot start perf");
     }
     return file;
 }

@@ -3,13 +3,13 @@
 
 #include "frame/output.hpp"
 #include "perf_script.hpp"
+#include "support/error.hpp"
 
 #include <fmt/core.h>
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <system_error>
 #include <utility>
 
 namespace chainpmu::cli {
@@ -70,7 +70,7 @@ private:
         buffer_.resize(kept + chunk);
         buffer_.resize(kept + std::fread(&buffer_[kept], 1, chunk, file_));
         if (std::ferror(file_) != 0) {
-            throw std::system_error(errno, std::generic_category(), "cannot read " + name_);
+            fail_in_call(errno, "cannot read " + name_);
         }
         return buffer_.size() > kept;
     }
@@ -184,7 +184,7 @@ void read_recording(const arguments& given, recording_kind kind, const line_func
     std::FILE* const file = is_input ? stdin : opened.get();
     struct stat status {};
     if (file == nullptr || fstat(fileno(file), &status) != 0) {
-        throw std::system_error(errno, std::generic_category(), "cannot open " + name);
+        fail_in_call(errno, "cannot open " + name);
     }
 
     if (given.has("--force")) {

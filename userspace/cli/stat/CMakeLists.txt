@@ -2,7 +2,6 @@
 target_sources(chainpmu_cli PRIVATE
   command.cpp
   counters.cpp
-  event_list.cpp
   report.cpp
   summary.cpp
   waiter.cpp)

@@ -4,8 +4,8 @@
 #include "counters.hpp"
 #include "destination.hpp"
 #include "events/selection.hpp"
-#include "frame/sysfs.hpp"
 #include "report.hpp"
+#include "support/sysfs.hpp"
 #include "waiter.hpp"
 
 #include <algorithm>
@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint64_t max_runs = 1'000'000;
 constexpr std::uint64_t max_interval_ms = 86'400'000;
 
-std::vector<listed_group> events_of(const arguments& given)
+std::vector<detail::event_group> events_of(const arguments& given)
 {
     std::vector<std::string> lists = given.all("--event");
     if (lists.empty()) {
@@ -30,9 +30,9 @@ std::vector<listed_group> events_of(const arguments& given)
         lists.emplace_back("L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses");
     }
 
-    std::vector<listed_group> groups;
+    std::vector<detail::event_group> groups;
     for (const std::string& list : lists) {
-        const std::vector<listed_group> some = parse_event_list(list);
+        const std::vector<detail::event_group> some = detail::parse_event_list(list);
         groups.insert(groups.end(), some.begin(), some.end());
     }
     return groups;
@@ -45,7 +45,7 @@ std::set<int> cpus_of(const arguments& given)
     }
 
     const std::string list = join(given.all("--cpu"), ",");
-    const std::optional<std::set<int>> cpus = parse_cpus(list);
+    const std::optional<std::set<int>> cpus = parse_ranges(list);
     if (!cpus) {
         throw usage_error("--cpu takes a list such as 0,2-3, not " + in_quotes(list));
     }
@@ -219,6 +219,8 @@ private:
 
         if (given_.has("--json")) {
             destination_.write(json_report(all, context_));
+        } else if (given_.has("--json-output")) {
+            destination_.write(perf_json_report(all, context_));
         } else if (given_.has("--csv")) {
             destination_.write(csv_report(all, context_));
         } else if (separator) {
@@ -231,7 +233,7 @@ private:
     }
 
     const arguments& given_;
-    const std::vector<listed_group> events_;
+    const std::vector<detail::event_group> events_;
     const std::uint64_t repeats_;
     const std::chrono::milliseconds interval_;
     const std::set<int> cpus_;
@@ -303,6 +305,9 @@ command stat_command()
                          .value = "SEP",
                          .help = "Print the columns of 'perf stat -x'",
                          .excludes = {"--json", "--csv"}},
+                        {.names = "-j,--json-output",
+                         .help = "Print the lines of 'perf stat -j'",
+                         .excludes = {"--json", "--csv", "--field-separator"}},
                         json_option(),
                         csv_option()},
             .takes_program = true,

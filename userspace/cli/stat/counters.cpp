@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "counters.hpp"
 
-#include "frame/command.hpp"
+#include "counting/open_plan.hpp"
 #include "frame/output.hpp"
-#include "frame/sysfs.hpp"
-
-#include <chainpmu/catalogue.hpp>
+#include "support/error.hpp"
+#include "support/sysfs.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -53,16 +52,10 @@ void check_for_spare_descriptor()
 {
     const int spare = ::open("/", O_PATH | O_CLOEXEC);
     if (spare < 0) {
-        throw std::system_error(errno, std::generic_category(),
-                                "each event takes a descriptor for each CPU or thread; raise "
-                                "'ulimit -Hn'");
+        fail(errno, "each event takes a descriptor for each CPU or thread; raise "
+                    "'ulimit -Hn'");
     }
     close(spare);
-}
-
-bool names_levels(const listed_event& event)
-{
-    return event.modifiers.find_first_of("ukh") != std::string::npos;
 }
 
 void add_interval(reading& sum, const count& previous, const count& now)
@@ -81,18 +74,21 @@ void add_interval(reading& sum, const count& previous, const count& now)
 
 } // namespace
 
-counters::counters(const std::vector<listed_group>& groups, const std::vector<target>& targets,
-                   const options& options)
+counters::counters(const std::vector<detail::event_group>& groups,
+                   const std::vector<target>& targets, const options& options)
 {
     const raised_descriptor_limit limit;
     chainpmu::options chosen = options;
     chosen.kernel = may_count_kernel();
 
-    for (const listed_group& group : groups) {
+    for (const detail::event_group& group : groups) {
         std::vector<std::size_t> members;
-        for (const listed_event& event : group.events) {
+        for (const detail::event_spec& parsed : group.events) {
+            detail::event_spec event = resolver_.settle(parsed);
+            // As perf 6.1 and 6.12 do.
+            event.leaves_out_guests = true;
             members.push_back(blank_.size());
-            blank_.push_back({.event = event});
+            blank_.push_back({.event = event, .unit = resolver_.unit_of(event)});
         }
         missing_cpus_.resize(blank_.size());
         excuses_.resize(blank_.size());
@@ -105,16 +101,14 @@ counters::counters(const std::vector<listed_group>& groups, const std::vector<ta
     }
 
     for (std::size_t member = 0; member < blank_.size(); ++member) {
-        listed_event& event = blank_[member].event;
+        detail::event_spec& event = blank_[member].event;
         const stat::status status = blank_[member].status;
         if (status == status::not_permitted && sets_.empty()) {
             throw std::runtime_error(excuses_[member]);
         }
         add_notes_on(member);
-        if (status == status::not_counted && !chosen.kernel && !names_levels(event)) {
-            const bool has_letters = event.label.ends_with('/') || !event.modifiers.empty();
-            event.label += has_letters ? "u" : ":u";
-            event.modifiers.insert(0, "u");
+        if (status == status::not_counted && !chosen.kernel && !event.has_modifier("ukh")) {
+            event.add_modifiers("u");
         }
     }
 }
@@ -129,7 +123,7 @@ void counters::open_group(const std::vector<std::size_t>& members, const options
                 return keep(std::move(alone), members);
             }
             willing.push_back(member);
-        } catch (const std::system_error& error) {
+        } catch (const refusal& error) {
             excuse(member, error, options.target);
         }
     }
@@ -150,14 +144,14 @@ void counters::open_group(const std::vector<std::size_t>& members, const options
 
 event_set counters::open(const std::vector<std::size_t>& members, const options& options) const
 {
-    std::vector<event> events;
+    std::vector<detail::event_spec> events;
+    events.reserve(members.size());
     for (const std::size_t member : members) {
-        const auto& [name, modifiers, label] = blank_[member].event;
-        events.emplace_back(modifiers.empty() ? name : std::string(name).append(":" + modifiers));
+        events.push_back(blank_[member].event);
     }
 
     check_for_spare_descriptor();
-    return event_set(events, options);
+    return detail::open_set({resolver_, std::move(events), options});
 }
 
 void counters::keep(event_set set, const std::vector<std::size_t>& members)
@@ -169,17 +163,8 @@ void counters::keep(event_set set, const std::vector<std::size_t>& members)
     sets_.push_back({std::move(set), members, std::vector<count>(members.size())});
 }
 
-// Throws unless the error is one of this machine or this user.
-void counters::excuse(std::size_t member, const std::system_error& error, const target& target)
+void counters::excuse(std::size_t member, const refusal& error, const target& target)
 {
-    const int code = error.code().value();
-    if (code == ENOENT) {
-        throw usage_error(error.what());
-    }
-    if (!is_denial(error) && code != ENOTSUP && code != ENODEV && code != EINVAL) {
-        throw error;
-    }
-
     if (is_denial(error) && blank_[member].status == status::not_supported) {
         blank_[member].status = status::not_permitted;
     }
@@ -205,7 +190,7 @@ void counters::add_notes_on(std::size_t member)
         return;
     }
 
-    std::vector<std::string> parts{event_caveat(blank.event.name), excuse};
+    std::vector<std::string> parts{resolver_.caveat(blank.event), excuse};
     if (!missing_cpus_[member].empty()) {
         parts.back() = "not counted on " + name_cpus(missing_cpus_[member]);
     }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "measurement.hpp"
+#include "resolve/resolver.hpp"
+#include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
 
 #include <set>
-#include <system_error>
 
 namespace chainpmu::cli::stat {
 
@@ -14,7 +15,7 @@ namespace chainpmu::cli::stat {
 // cannot count is reported as such, and does not stop the others.
 class counters {
 public:
-    counters(const std::vector<listed_group>& groups, const std::vector<target>& targets,
+    counters(const std::vector<detail::event_group>& groups, const std::vector<target>& targets,
              const options& options);
 
     void start();
@@ -37,9 +38,10 @@ private:
     [[nodiscard]] event_set open(const std::vector<std::size_t>& members,
                                  const options& options) const;
     void keep(event_set set, const std::vector<std::size_t>& members);
-    void excuse(std::size_t member, const std::system_error& error, const target& target);
+    void excuse(std::size_t member, const refusal& error, const target& target);
     void add_notes_on(std::size_t member);
 
+    detail::resolver resolver_;
     // One for each event, with the status that it has if nothing is counted.
     std::vector<reading> blank_;
     std::vector<std::set<int>> missing_cpus_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frame/output.hpp"
+#include "support/error.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,7 +10,6 @@
 #include <cerrno>
 #include <memory>
 #include <optional>
-#include <system_error>
 #include <utility>
 
 namespace chainpmu::cli::stat {
@@ -34,8 +34,7 @@ public:
         }
         file_.reset(std::fopen(path->c_str(), "ae"));
         if (!file_) {
-            throw std::system_error(errno, std::generic_category(),
-                                    "cannot write to " + in_quotes(*path));
+            fail_in_call(errno, "cannot write to " + in_quotes(*path));
         }
         stream_ = file_.get();
         must_empty_ = !append;
@@ -48,7 +47,7 @@ public:
         // EINVAL is for a pipe or a device, which has nothing to empty.
         if (std::exchange(must_empty_, false) && ftruncate(fileno(stream_), 0) != 0 &&
             errno != EINVAL) {
-            throw std::system_error(errno, std::generic_category(), "cannot empty the output");
+            fail_in_call(errno, "cannot empty the output");
         }
         print(report, stream_);
         flush(stream_);

@@ -2,7 +2,8 @@
 // What counting yields, before it is summarised.
 #pragma once
 
-#include "event_list.hpp"
+#include "machine/pmu.hpp"
+#include "resolve/event_spec.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -13,7 +14,7 @@ enum class status { counted, not_counted, not_supported, not_permitted };
 
 // One event, added up over its CPUs or processes.
 struct reading {
-    listed_event event;
+    detail::event_spec event;
     stat::status status = status::not_supported;
     std::uint64_t count = 0;
     // Each CPU or process is scaled by its own coverage.
@@ -22,6 +23,8 @@ struct reading {
     std::uint64_t running_ns = 0;
     // Why it is missing, or counts less or something else than its name says.
     std::string note{};
+    // What sysfs says that a count stands for, if anything.
+    std::optional<detail::event_unit> unit{};
 };
 
 // One run, or one interval.

@@ -16,16 +16,33 @@ std::string name_of(status status)
     return names.at(static_cast<std::size_t>(status));
 }
 
-// As perf shows it: a clock in milliseconds, and a status in place of a missing number.
-std::string perf_value(const row& row, bool commas)
+// Clocks are shown in milliseconds.
+std::optional<detail::event_unit> unit_of(const row& row)
+{
+    return row.is_clock ? detail::event_unit{1e-6, "msec"} : row.unit;
+}
+
+std::string unit_name(const row& row)
+{
+    return unit_of(row).value_or(detail::event_unit{}).name;
+}
+
+// As perf shows it: in its unit, and with a status in place of a missing number.
+std::string perf_value(const row& row, bool commas, int decimals = 2)
 {
     if (row.status != status::counted) {
         return '<' + name_of(row.status) + '>';
     }
-    if (row.is_clock) {
-        return fmt::format("{:.2f}", static_cast<double>(row.value) / 1e6);
+    if (const std::optional<detail::event_unit> unit = unit_of(row)) {
+        return fmt::format("{:.{}f}", static_cast<double>(row.value) * unit->scale, decimals);
     }
     return commas ? with_commas(row.value) : std::to_string(row.value);
+}
+
+// To perf, an event that never opened ran for all of its no time.
+double perf_coverage(const row& row)
+{
+    return row.enabled_ns == 0 ? 100 : row.coverage_percent;
 }
 
 std::string ratio_value(const row& row)
@@ -59,7 +76,7 @@ std::string text_rows(const summary& summary, const context& context, std::FILE*
         // Wide enough that the columns of one interval line up with the next one's.
         rows.add({{fmt::format("{}{:>19}", time, perf_value(row, true)),
                    counted ? style::bold : style::dim},
-                  (row.is_clock ? "msec " : "     ") + row.event.label,
+                  fmt::format("{:4} {}", unit_name(row), row.event.label),
                   row.ratio ? fmt::format("# {:>8} {}", ratio_value(row), ratio_unit(row)) : "",
                   spread_text(row.spread),
                   {counted && row.coverage_percent < 100
@@ -97,6 +114,10 @@ json json_of(const row& row)
             {"value", if_counted(row.value)},
             {"count", if_counted(row.count)},
             {"unit", row.is_clock ? "ns" : ""},
+            {"quantity",
+             row.unit ? if_counted(json{{"value", static_cast<double>(row.value) * row.unit->scale},
+                                        {"unit", row.unit->name}})
+                      : json()},
             {"enabled_ns", row.enabled_ns},
             {"running_ns", row.running_ns},
             {"coverage_percent", row.coverage_percent},
@@ -132,10 +153,10 @@ std::string separated_report(const summary& summary, const context& context,
     std::string text;
     for (const row& row : summary.rows) {
         std::vector<std::string> fields{perf_value(row, false),
-                                        row.is_clock ? "msec" : "",
+                                        unit_name(row),
                                         row.event.label,
                                         std::to_string(row.running_ns),
-                                        fmt::format("{:.2f}", row.coverage_percent),
+                                        fmt::format("{:.2f}", perf_coverage(row)),
                                         ratio_value(row),
                                         ratio_unit(row)};
         if (summary.runs > 1) {
@@ -155,6 +176,31 @@ std::string separated_report(const summary& summary, const context& context,
             note.begin(), note.end(),
             [&](char letter) { return splitters.find(letter) != std::string::npos; }, ' ');
         text.append("# ").append(printable(note)).append("\n");
+    }
+    return text;
+}
+
+std::string perf_json_report(const summary& summary, const context& context)
+{
+    std::string text;
+    for (const row& row : summary.rows) {
+        json line = context.time ? json{{"interval", *context.time}} : json::object();
+        line["counter-value"] = perf_value(row, false, 6);
+        line["unit"] = unit_name(row);
+        line["event"] = row.event.label;
+        if (row.spread) {
+            line["variance"] = row.spread->percent;
+        }
+        line["event-runtime"] = row.running_ns;
+        line["pcnt-running"] = perf_coverage(row);
+        if (row.ratio) {
+            line["metric-value"] = fmt::format("{:f}", row.ratio->value);
+            line["metric-unit"] = row.ratio->unit;
+        }
+        if (!row.note.empty()) {
+            line["note"] = row.note;
+        }
+        text += json_line(line);
     }
     return text;
 }

@@ -23,6 +23,8 @@ std::string text_report(const summary& summary, const context& context, std::FIL
 // The columns of "perf stat -x".
 std::string separated_report(const summary& summary, const context& context,
                              const std::string& separator);
+// The lines of "perf stat -j".
+std::string perf_json_report(const summary& summary, const context& context);
 std::string csv_report(const summary& summary, const context& context);
 std::string json_report(const summary& summary, const context& context);
 

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "summary.hpp"
 
-#include "frame/output.hpp"
-
-#include <linux/chainpmu.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -40,26 +36,16 @@ constexpr std::array<ratio_rule, 16> ratio_rules{{
     {"l2d_cache_refill", "l2d_cache", 100, "% of L2 accesses"},
 }};
 
-// One name for all the spellings of an event.
-std::string kind_of(const listed_event& event)
+// Events that play the same part in a ratio have the same role.
+std::string role_of(const detail::event_spec& event)
 {
     static const std::map<std::string, std::string> synonyms{
         {"task_clock", "clock"},
         {"cpu_clock", "clock"},
-        {"cpu_cycles", "cycles"},
         {"inst_retired", "instructions"},
-        {"branch_instructions", "branches"},
         {"stall_frontend", "stalled_cycles_frontend"},
         {"stall_backend", "stalled_cycles_backend"}};
-    constexpr std::string_view prefix = CHAINPMU_EVENT_NAME_PREFIX;
-
-    std::string name = event.name.ends_with('/') ? split(event.name, '/').at(1) : event.name;
-    name = name.substr(0, name.find(','));
-    std::transform(name.begin(), name.end(), name.begin(), [](unsigned char letter) {
-        return static_cast<char>(letter == '-' ? '_' : std::tolower(letter));
-    });
-    name.erase(0, name.starts_with(prefix) ? prefix.size() : 0);
-    return synonyms.contains(name) ? synonyms.at(name) : name;
+    return synonyms.contains(event.name) ? synonyms.at(event.name) : event.name;
 }
 
 // A long double holds any 64-bit count exactly.
@@ -93,7 +79,7 @@ std::optional<spread> spread_of(const std::vector<Item>& items, Projection numbe
 row summarise_event(const std::vector<measurement>& runs, std::size_t index, bool scale)
 {
     row result{runs.back().readings.at(index)};
-    result.is_clock = kind_of(result.event) == "clock";
+    result.is_clock = role_of(result.event) == "clock";
 
     const auto shown = scale ? &reading::scaled : &reading::count;
     std::vector<reading> counted;
@@ -125,11 +111,11 @@ row summarise_event(const std::vector<measurement>& runs, std::size_t index, boo
     return result;
 }
 
-const row* find_partner(const summary& all, const row& of, std::string_view kind)
+const row* find_partner(const summary& all, const row& of, std::string_view role)
 {
     for (const row& other : all.rows) {
         // The clocks ignore privilege levels.
-        if (kind_of(other.event) == kind && other.scaled > 0 &&
+        if (role_of(other.event) == role && other.scaled > 0 &&
             (other.is_clock || other.event.modifiers == of.event.modifiers)) {
             return &other;
         }
@@ -159,10 +145,10 @@ std::optional<ratio> ratio_of(const summary& all, const row& of)
         return ratio{value / 1e9 / all.elapsed_seconds, "CPUs utilized"};
     }
 
-    const std::string kind = kind_of(of.event);
+    const std::string role = role_of(of.event);
     for (const auto& [numerator, denominator, factor, unit] : ratio_rules) {
         // Cycles of one privilege level over the time of all would not be a frequency.
-        const bool applies = kind == numerator && (unit != "GHz" || of.event.modifiers.empty());
+        const bool applies = role == numerator && (unit != "GHz" || of.event.modifiers.empty());
         const row* partner = applies ? find_partner(all, of, denominator) : nullptr;
         if (partner != nullptr) {
             return ratio{factor * value / static_cast<double>(partner->scaled), std::string(unit)};

@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include "waiter.hpp"
 
+#include "support/error.hpp"
+
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <system_error>
 
 namespace chainpmu::cli::stat {
 namespace {
-
-[[noreturn]] void fail(const std::string& message)
-{
-    throw std::system_error(errno, std::generic_category(), message);
-}
 
 sigset_t awaited_signals()
 {
@@ -40,14 +36,17 @@ waiter::waiter(const std::vector<pid_t>& processes)
     sigprocmask(SIG_BLOCK, &signals, nullptr);
     watched_.push_back({signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), POLLIN, 0});
     if (watched_.back().fd < 0) {
-        fail("cannot wait for signals");
+        fail_in_call(errno, "cannot wait for signals");
     }
 
     for (const pid_t process : processes) {
         watched_.push_back({static_cast<int>(syscall(SYS_pidfd_open, process, 0)), POLLIN, 0});
         if (watched_.back().fd < 0) {
-            fail("cannot watch process " + std::to_string(process) +
-                 (errno == EINVAL || errno == ENOENT ? ", which may be a thread" : ""));
+            const int code = errno;
+            const std::string cannot = "cannot watch process " + std::to_string(process);
+            fail(code, code == EINVAL || code == ENOENT
+                           ? cannot + ", which may be a thread: give its process's ID"
+                           : with_cause(cannot, code));
         }
     }
 }
@@ -75,7 +74,7 @@ bool waiter::wait(child_process* child, std::optional<clock::time_point> deadlin
         const int ready = ppoll(watched_.data(), child != nullptr ? 1 : watched_.size(),
                                 deadline ? &left : nullptr, nullptr);
         if (ready < 0 && errno != EINTR) {
-            fail("cannot wait");
+            fail_in_call(errno, "cannot wait");
         }
         if (ready == 0) {
             return false;

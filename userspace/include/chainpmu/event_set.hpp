@@ -14,6 +14,14 @@
 
 namespace chainpmu {
 
+class event_set;
+
+namespace detail {
+class open_plan;
+// For the chainpmu command, which has parsed its events already. Not in the shared library.
+CHAINPMU_HIDDEN event_set open_set(const open_plan& plan);
+} // namespace detail
+
 // Events that are chosen at run time and counted together. counter and group wrap it.
 //
 // Every span has one element for each event, in order; any other size throws EINVAL.
@@ -74,7 +82,11 @@ public:
 
 private:
     friend class counter;
+    friend event_set detail::open_set(const detail::open_plan& plan);
     class CHAINPMU_HIDDEN state;
+
+    CHAINPMU_HIDDEN event_set(const detail::open_plan& plan, std::vector<event>&& events,
+                              bool subtract_overhead);
 
     // Every callable goes through this one function, so that the overhead is always the same.
     void measure_call(void (*call)(void*), void* context, std::span<count> counts);

@@ -4,10 +4,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 target_sources(chainpmu_objects PRIVATE
   architected.cpp
   catalogue.cpp
-  choice.cpp
-  cpu_model.cpp
   files.cpp
-  generic.cpp
   mapfile.cpp
   pmu_view.cpp
   table.cpp

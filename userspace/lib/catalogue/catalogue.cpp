@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: MIT
 #include "architected.hpp"
-#include "errors.hpp"
 #include "files.hpp"
 #include "lookup.hpp"
 #include "mapfile.hpp"
 #include "pmu_view.hpp"
-#include "spelling.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "table.hpp"
-#include "text.hpp"
 
 #include <algorithm>
 
 namespace chainpmu {
 namespace fs = std::filesystem;
 using detail::event_list;
-using detail::fold;
 
 class catalogue::state {
 public:
@@ -160,10 +158,9 @@ catalogue::catalogue(std::string_view cpu, const fs::path& tables)
     *this = state::make({model, {}}, detail::pmu_view(model), tables);
 }
 
-std::vector<catalogue> detail::online_catalogues(const fs::path& root, const fs::path& tables)
+std::vector<catalogue> detail::online_catalogues(const machine& machine, const fs::path& tables)
 {
-    const machine machine = machine::discover(root);
-    const std::vector<online_model> models = online_models(root);
+    const std::vector<online_model> models = online_models(machine.root);
     std::vector<catalogue> catalogues;
 
     catalogues.reserve(models.size());
@@ -176,7 +173,7 @@ std::vector<catalogue> detail::online_catalogues(const fs::path& root, const fs:
 
 std::vector<catalogue> catalogue::of_this_machine(const fs::path& tables)
 {
-    return detail::online_catalogues("/", tables);
+    return detail::online_catalogues(detail::machine::discover(), tables);
 }
 
 const std::string& catalogue::cpu() const noexcept
@@ -245,12 +242,12 @@ catalogue_entry catalogue::by_config(std::uint64_t config) const
         stray &= ~field.bits(state_->model);
     }
     if (stray != 0) {
-        detail::fail(EINVAL, detail::hex(config) + " is no event number of " + cpu() +
-                                 ", which has no use for the bits " + detail::hex(stray));
+        fail(EINVAL, hex(config) + " is no event number of " + cpu() +
+                         ", which has no use for the bits " + hex(stray));
     }
 
     catalogue_entry event;
-    event.name = 'r' + detail::hex(config).substr(2);
+    event.name = 'r' + hex(config).substr(2);
     event.config = config;
     event.origin = event_origin::number;
     state_->annotate(event);
@@ -264,7 +261,7 @@ std::vector<std::string> catalogue::nearest_names(std::string_view name) const
     for (const catalogue_entry& event : events()) {
         keys.push_back(fold(event.name));
     }
-    std::vector<std::string> names = detail::nearest(fold(name), keys);
+    std::vector<std::string> names = nearest(fold(name), keys);
     for (std::string& near : names) {
         near = detail::find_own(*this, near)->name;
     }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "files.hpp"
 
-#include "errors.hpp"
-#include "spelling.hpp"
-#include "text.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 #include <chainpmu/catalogue.hpp>
 
@@ -44,7 +43,8 @@ std::uintmax_t size_of(const fs::path& file)
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);
     if (error) {
-        detail::fail_in_file(error.value(), file, "cannot read it as a regular file");
+        fail_in_call(error.value(),
+                     printable(file.string()) + ": cannot read it as a regular file");
     }
     return size;
 }
@@ -106,7 +106,8 @@ void check_tables(const fs::path& tables)
     std::error_code error;
     const fs::file_status status = fs::status(tables, error);
     if (error) {
-        fail_in_file(error.value(), tables, "cannot read event tables from it");
+        fail_in_call(error.value(),
+                     printable(tables.string()) + ": cannot read event tables from it");
     }
     if (fs::is_directory(status) && !fs::exists(tables / "arm64/mapfile.csv", error) &&
         !fs::exists(tables / "x86/mapfile.csv", error) &&
@@ -134,7 +135,8 @@ std::vector<fs::path> json_files(const fs::path& folder)
         }
     }
     if (error) {
-        fail_in_file(error.value(), folder, "cannot read this folder of tables");
+        fail_in_call(error.value(),
+                     printable(folder.string()) + ": cannot read this folder of tables");
     }
     std::sort(files.begin(), files.end());
     return files;
@@ -148,7 +150,7 @@ std::string read_table_file(const fs::path& file)
     std::string content(size, '\0');
     errno = EIO;
     if (!std::ifstream(file).read(content.data(), static_cast<std::streamsize>(size))) {
-        fail_in_file(errno, file, "cannot read it");
+        fail_in_call(errno, printable(file.string()) + ": cannot read it");
     }
     return content;
 }
@@ -171,7 +173,7 @@ void replace_file(const fs::path& file, const std::string& content)
                            (".chainpmu-" + std::to_string(gettid()) + '-' + std::to_string(now));
     const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) {
-        fail_in_file(errno, file, "cannot save the table");
+        fail_in_call(errno, printable(file.string()) + ": cannot save the table");
     }
     if (existed) {
         // Some file systems have no modes, and that is no reason to fail.
@@ -185,7 +187,7 @@ void replace_file(const fs::path& file, const std::string& content)
     }
     if (error != 0) {
         unlink(draft.c_str());
-        fail_in_file(error, file, "cannot save the table");
+        fail_in_call(error, printable(file.string()) + ": cannot save the table");
     }
 }
 

@@ -2,8 +2,7 @@
 #include "mapfile.hpp"
 
 #include "files.hpp"
-#include "spelling.hpp"
-#include "text.hpp"
+#include "support/text.hpp"
 
 #include <regex.h>
 

@@ -2,7 +2,7 @@
 // mapfile.csv, which says where each model's list is.
 #pragma once
 
-#include "cpu_model.hpp"
+#include "machine/cpu_model.hpp"
 
 namespace chainpmu::detail {
 

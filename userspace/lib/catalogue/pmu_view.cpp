@@ -2,7 +2,7 @@
 #include "pmu_view.hpp"
 
 #include "architected.hpp"
-#include "spelling.hpp"
+#include "support/text.hpp"
 
 #include <linux/chainpmu.h>
 
@@ -46,7 +46,7 @@ pmu_view::pmu_view(const online_model& online, const machine& machine, bool mixe
     }
 
     std::vector<const pmu*> in_tree;
-    for (const pmu& pmu : machine.pmus) {
+    for (const pmu& pmu : machine.cores) {
         if (pmu.is_module()) {
             of_module_ = listed_numbers(pmu);
         } else if (pmu.covers_any(online.cpus)) {

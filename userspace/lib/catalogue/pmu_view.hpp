@@ -2,8 +2,8 @@
 // What the kernel's PMUs add to one model's list: what it advertises, and how perf selects it.
 #pragma once
 
-#include "cpu_model.hpp"
-#include "machine.hpp"
+#include "machine/cpu_model.hpp"
+#include "machine/machine.hpp"
 
 #include <set>
 

@@ -2,11 +2,10 @@
 #include "table.hpp"
 
 #include "architected.hpp"
-#include "errors.hpp"
 #include "files.hpp"
-#include "spelling.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 #include "table_json.hpp"
-#include "text.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -172,8 +171,9 @@ public:
 private:
     [[nodiscard]] std::uint64_t to_number(std::string_view key, const std::string& given) const
     {
-        const std::optional<std::uint64_t> value = parse_integer(given);
-        if (!value) {
+        const std::optional<std::uint64_t> value = parse_number(given);
+        // "040" may be hexadecimal that has lost its "0x".
+        if (!value || (given.starts_with('0') && parse_digits(given, 10) > 9U)) {
             refuse(std::string(key) + ' ' + in_quotes(given) +
                    " is not a number; write hexadecimal as 0x1b, or decimal as 27");
         }
@@ -341,16 +341,6 @@ std::optional<catalogue_entry> table_reader::complete(catalogue_entry event,
     return event;
 }
 
-cpu_model model_named(std::string_view cpu)
-{
-    const std::optional<cpu_model> model = cpu_model::parse(cpu);
-    if (!model) {
-        fail(EINVAL, in_quotes(cpu) + " names no CPU: give a MIDR such as 0x410fd034, or a model "
-                                      "such as AuthenticAMD-23-31");
-    }
-    return *model;
-}
-
 } // namespace detail
 
 fs::path save_event_table(const fs::path& destination,
@@ -369,7 +359,7 @@ fs::path save_event_table(const fs::path& destination,
     }
     const std::string text = "{\n  \"Format\": " + detail::json_string(detail::saved_format) +
                              ",\n  \"Version\": " + std::to_string(detail::saved_version) +
-                             ",\n  \"Events\": [\n" + detail::join(entries, ",\n") + "\n  ]\n}\n";
+                             ",\n  \"Events\": [\n" + join(entries, ",\n") + "\n  ]\n}\n";
 
     // What could not be loaded again must not replace anything.
     for (const auto& [cpu, events] : events_by_cpu) {

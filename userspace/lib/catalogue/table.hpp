@@ -2,7 +2,7 @@
 // What the entries of a table mean, be it the kernel's or one that probing saved.
 #pragma once
 
-#include "cpu_model.hpp"
+#include "machine/cpu_model.hpp"
 
 #include <chainpmu/catalogue.hpp>
 
@@ -44,8 +44,5 @@ private:
     // Read when first needed.
     std::optional<std::map<std::string, std::optional<catalogue_entry>>> standard_;
 };
-
-// Throws with the forms that a CPU can be given in.
-cpu_model model_named(std::string_view cpu);
 
 } // namespace chainpmu::detail

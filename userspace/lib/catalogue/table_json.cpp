@@ -2,8 +2,7 @@
 #include "table_json.hpp"
 
 #include "files.hpp"
-#include "spelling.hpp"
-#include "text.hpp"
+#include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "record_decoder.hpp"
 
-#include "errors.hpp"
+#include "support/error.hpp"
 
 #include <bit>
 #include <ctime>

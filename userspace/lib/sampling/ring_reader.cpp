@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "ring_reader.hpp"
 
-#include "errors.hpp"
+#include "support/error.hpp"
 
 #include <atomic>
 #include <bit>

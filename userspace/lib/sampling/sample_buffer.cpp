@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include "sample_buffer.hpp"
 
-#include "errors.hpp"
-#include "machine.hpp"
+#include "machine/system.hpp"
+#include "support/error.hpp"
 
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -36,28 +35,24 @@ sample_buffer::~sample_buffer()
 
 int sample_buffer::add(perf_event_attr attr, pid_t task)
 {
-    attr.size = sizeof(attr);
     attr.disabled = 1;
-    const auto open_with = [&](std::uint64_t read_format) {
-        attr.read_format = read_format;
-        return static_cast<int>(
-            syscall(SYS_perf_event_open, &attr, task, cpu_, -1, PERF_FLAG_FD_CLOEXEC));
-    };
+    attr.read_format = format_lost;
 
     descriptors_.reserve(descriptors_.size() + 1);
-    int descriptor = open_with(format_lost);
-    if (descriptor < 0 && errno == EINVAL) {
-        descriptor = open_with(0);
+    int descriptor = open_event(attr, task, cpu_);
+    if (descriptor == -EINVAL) {
+        attr.read_format = 0;
+        descriptor = open_event(attr, task, cpu_);
     }
     if (descriptor < 0) {
-        return errno;
+        return -descriptor;
     }
 
     descriptors_.push_back(descriptor);
     if (!reader_) {
         map();
     } else if (ioctl(descriptor, PERF_EVENT_IOC_SET_OUTPUT, descriptors_.front()) != 0) {
-        fail(errno, "cannot let two threads share a sample buffer");
+        fail_in_call(errno, "cannot let two threads share a sample buffer");
     }
     return 0;
 }
@@ -83,7 +78,7 @@ void sample_buffer::set_running(bool running) const
 {
     for (const int descriptor : descriptors_) {
         if (ioctl(descriptor, running ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) != 0) {
-            fail(errno, "cannot start or stop the sampler");
+            fail_in_call(errno, "cannot start or stop the sampler");
         }
     }
 }
@@ -102,7 +97,7 @@ sample_buffer::totals sample_buffer::read() const
     for (const int descriptor : descriptors_) {
         totals one;
         if (::read(descriptor, &one, sizeof(one)) < 0) {
-            fail(errno, "cannot read the sampled event");
+            fail_in_call(errno, "cannot read the sampled event");
         }
         sum = {sum.events + one.events, sum.lost + one.lost};
     }

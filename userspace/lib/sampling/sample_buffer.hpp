@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include "counting/thread_memory.hpp"
 #include "ring_reader.hpp"
-#include "thread_memory.hpp"
 
 namespace chainpmu::detail {
 

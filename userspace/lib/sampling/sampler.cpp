@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
-#include "errors.hpp"
-#include "names.hpp"
-#include "opened_events.hpp"
+#include "counting/open_plan.hpp"
+#include "machine/system.hpp"
 #include "sample_buffer.hpp"
+#include "sampling_errors.hpp"
+#include "support/error.hpp"
 
 #include <chainpmu/sampler.hpp>
 #include <linux/chainpmu.h>
@@ -17,16 +18,16 @@
 #include <utility>
 
 namespace chainpmu {
-using detail::fail;
-using detail::pmu;
 namespace {
 
-constexpr int any_cpu = -1;
-
-void check(const sampling& sampling, const options& options)
+// An event's own period= or freq= comes first, as in perf.
+sampling checked_sampling(sampling sampling, const detail::event_spec& spec)
 {
-    if (sampling.reserved != decltype(sampling.reserved){} ||
-        options.reserved != decltype(options.reserved){}) {
+    if (spec.period || spec.frequency) {
+        sampling.period = spec.period.value_or(0);
+        sampling.frequency = spec.frequency.value_or(0);
+    }
+    if (sampling.reserved != decltype(sampling.reserved){}) {
         fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
     }
     if (sampling.period >> 63 != 0 || (sampling.period == 0 && sampling.frequency == 0)) {
@@ -38,33 +39,28 @@ void check(const sampling& sampling, const options& options)
     if (sampling.buffer_size > std::size_t{1} << 30) {
         fail(EINVAL, "sampling.buffer_size is at most 1 GiB");
     }
+    return sampling;
 }
 
 // The module has only counters, so what needs more goes to the kernel's own PMUs, if there are any.
-std::vector<pmu> choose_pmus(const event& event, const sampling& sampling, detail::machine machine)
+detail::machine machine_for(const detail::event_spec& spec, const sampling& sampling)
 {
+    detail::machine machine = detail::machine::discover();
     const bool needs_more = sampling.branches || sampling.memory || sampling.precision > 0;
-    const bool names_module = event.name().starts_with(CHAINPMU_NAME "/");
-    if (needs_more && !names_module && machine.pmus.size() > 1) {
-        std::erase_if(machine.pmus, [](const pmu& core) { return core.is_module(); });
+    if (needs_more && spec.pmu != CHAINPMU_NAME && machine.cores.size() > 1) {
+        machine.cores = machine.in_tree();
     }
-    return detail::pmus_for({event}, machine);
+    return machine;
 }
 
 // The kernel maps no buffer for an inherited event unless that is tied to a CPU.
-std::vector<int> cpus_for(const pmu* core, bool is_cluster, bool inherited, const target& target)
+std::vector<int> buffer_cpus(const detail::pmu_plan& plan)
 {
+    if (plan.cpus.front() != detail::any || plan.attrs.front().inherit == 0) {
+        return plan.cpus;
+    }
     std::vector<int> cpus(static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF)));
     std::iota(cpus.begin(), cpus.end(), 0);
-    if (is_cluster) {
-        cpus = core->cpus;
-    }
-
-    if (target.what == target::kind::cpu) {
-        std::erase_if(cpus, [&](int cpu) { return cpu != target.id; });
-    } else if (!is_cluster && !inherited) {
-        cpus = {any_cpu};
-    }
     return cpus;
 }
 
@@ -78,18 +74,16 @@ std::chrono::steady_clock::time_point time_of(const record& record)
 class sampler::state {
 public:
     state(chainpmu::event wanted, const chainpmu::sampling& how, chainpmu::options options)
-        : event(std::move(wanted)), sampling(how)
+        : event(std::move(wanted))
     {
-        check(sampling, options);
+        const detail::event_spec parsed = detail::parse_event(event.name());
+        sampling = checked_sampling(how, parsed);
         options.direct = false;
 
-        const auto machine = detail::machine::discover();
-        const std::vector<pmu> cores = choose_pmus(event, sampling, machine);
-        method = detail::choose_method({event}, options, machine, cores);
-
-        detail::open_each_task(
-            options.target, [&] { buffers_.clear(); },
-            [&](pid_t task) { open(task, options, machine, cores); });
+        const detail::resolver resolver(machine_for(parsed, sampling));
+        const detail::open_plan plan(resolver, {resolver.settle(parsed)}, options);
+        method = plan.method();
+        plan.open_each_task([&] { buffers_.clear(); }, [&](pid_t task) { open(plan, task); });
 
         for (const detail::sample_buffer& buffer : buffers_) {
             for (const int descriptor : buffer.descriptors()) {
@@ -97,11 +91,8 @@ public:
             }
         }
         if (live.empty()) {
-            const std::string id = std::to_string(options.target.id);
-            if (options.target.what == target::kind::process) {
-                fail(ESRCH, "there is no process " + id);
-            }
-            fail(ENODEV, "there is no CPU " + id + " that is online and has a PMU");
+            detail::fail_to_open(options.target.what == target::kind::process ? ESRCH : ENODEV,
+                                 plan.attempt_of(plan.pmus().front(), 0));
         }
     }
 
@@ -121,37 +112,32 @@ public:
     std::uint64_t lost = 0;
 
 private:
-    [[nodiscard]] perf_event_attr attr_for(const pmu* core, const options& options) const
+    void ask_for_samples(perf_event_attr& attr) const
     {
-        perf_event_attr attr = detail::make_attr(event, core, options, method);
         attr.freq = sampling.period == 0 ? 1 : 0;
         attr.sample_period = sampling.period == 0 ? sampling.frequency : sampling.period;
         attr.precise_ip = sampling.precision & 3U;
         detail::ask_for_fields(sampling, attr);
-        return attr;
     }
 
     // Every task goes through the same CPUs in the same order, and so finds their buffers.
-    void open(pid_t task, const options& options, const detail::machine& machine,
-              const std::vector<pmu>& cores)
+    void open(const detail::open_plan& plan, pid_t task)
     {
         auto buffer = buffers_.begin();
-        for (std::size_t index = 0; index < std::max<std::size_t>(cores.size(), 1); ++index) {
-            const pmu* core = cores.empty() ? nullptr : &cores[index];
-            const perf_event_attr attr = attr_for(core, options);
-            const detail::attempt attempt{event, attr, options.target, core, machine.paranoid};
-            if (sampling.memory && core != nullptr && core->is_module()) {
+        for (const detail::pmu_plan& on : plan.pmus()) {
+            detail::attempt attempt = plan.attempt_of(on, 0);
+            ask_for_samples(attempt.attr);
+            if (sampling.memory && on.core != nullptr && on.core->is_module()) {
                 detail::fail_to_sample(ENOTSUP, attempt);
             }
 
-            for (const int cpu :
-                 cpus_for(core, cores.size() > 1, attr.inherit != 0, options.target)) {
+            for (const int cpu : buffer_cpus(on)) {
                 if (buffer == buffers_.end()) {
                     buffer = buffers_.emplace(buffer, cpu, sampling.buffer_size, opener_);
                 }
                 // The task may have exited meanwhile, and one CPU of several may be offline.
-                const int error = (buffer++)->add(attr, task);
-                if (error != 0 && error != ESRCH && (error != ENODEV || cpu == any_cpu)) {
+                const int error = (buffer++)->add(attempt.attr, task);
+                if (error != 0 && error != ESRCH && (error != ENODEV || cpu == detail::any)) {
                     detail::fail_to_sample(error, attempt);
                 }
             }
@@ -202,7 +188,7 @@ bool sampler::wait(std::chrono::milliseconds timeout)
     const auto limit = static_cast<int>(std::clamp<std::int64_t>(timeout.count(), 0, INT_MAX));
 
     if (!live.empty() && poll(live.data(), live.size(), limit) < 0 && errno != EINTR) {
-        fail(errno, "cannot wait for samples");
+        fail_in_call(errno, "cannot wait for samples");
     }
     std::erase_if(live, [](const pollfd& polled) { return (polled.revents & POLLHUP) != 0; });
     return !live.empty();

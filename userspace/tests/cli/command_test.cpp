@@ -138,17 +138,9 @@ TEST(StatArguments, AreRefusedWithTheirCause)
     EXPECT_TRUE(fails({"stat", "-o", "/nowhere/x", "echo"}, 1, "cannot write to '/nowhere/x'"));
 }
 
+// These need perf_event_open(), and fail with its remedy for a user who may not call it.
 class Stat : public testing::Test {
 protected:
-    void SetUp() override
-    {
-        const outcome result = run_chainpmu({"doctor", "--csv"});
-        if (has(result.out, "access.denied") || has(result.out, "access.blocked") ||
-            has(result.out, "access.no-perf")) {
-            GTEST_SKIP() << "this user cannot call perf_event_open";
-        }
-    }
-
     // Runs the script in a folder of its own.
     [[nodiscard]] outcome in_folder(const std::string& script) const
     {
@@ -200,6 +192,50 @@ TEST_F(Stat, PassesOnTheExitStatus)
 TEST_F(Stat, DoesNotRunTheCommandAfterAMisspeltEvent)
 {
     EXPECT_TRUE(fails({"stat", "-e", "page-fautls", "echo", "ran"}, 2, "page_faults"));
+}
+
+TEST_F(Stat, ATypingMistakeIsNeverCalledUnsupported)
+{
+    for (const auto& [event, cause] :
+         std::map<std::string, std::string>{{"chainpmu/evnt=0x11/", "the term 'evnt' is unknown"},
+                                            {"chainpmu/event=0x12345/", "does not fit in 16 bits"},
+                                            {"chainpmu/event=zz/", "'event=zz' needs a number"},
+                                            {"software/config=1,lnog/", "unknown event"},
+                                            {"task-clock/perod=5/", "the term 'perod' is unknown"},
+                                            {"chianpmu/event=8/", "no PMU or event 'chianpmu'"},
+                                            {"nothing_like_any_event", "unknown event"}}) {
+        EXPECT_TRUE(fails({"stat", "-e", event, "echo", "ran"}, 2, cause));
+    }
+    EXPECT_TRUE(run_chainpmu({"stat", "-e", "page-fautls", "true"}).err.ends_with("_faults\n"));
+}
+
+TEST_F(Stat, TakesPerfsSpellings)
+{
+    const json events =
+        report_of("-e \"mine{page-faults/name='a,b'/,software/page-faults/,software/config = 02/,"
+                  "faults/period=1000,percore,metric-id=x/,softw*/r0x2/}:u,dummy\" true")["events"];
+
+    ASSERT_EQ(events.size(), 6);
+    EXPECT_EQ(events[0]["event"], "a,b");
+    EXPECT_GT(events[0]["value"], 0);
+    for (std::size_t index = 1; index < 5; ++index) {
+        EXPECT_EQ(events[index]["value"], events[0]["value"]) << events[index];
+    }
+    EXPECT_EQ(events[5]["value"], 0);
+}
+
+TEST_F(Stat, PrintsPerfsJsonLines)
+{
+    const auto keys_of = [](const std::string& command) {
+        const json line = json::parse(run_script(command + " stat -j -r 2 -e task-clock true").err);
+        std::map<std::string, bool> is_text;
+        for (const auto& [key, value] : line.items()) {
+            // perf 6.1 has a number for the metric's value, and later ones have text.
+            is_text[key] = value.is_string() || key == "metric-value";
+        }
+        return is_text;
+    };
+    EXPECT_EQ(keys_of("chainpmu"), keys_of("perf"));
 }
 
 TEST_F(Stat, CountsChildrenUnlessToldNotTo)

@@ -1,24 +1,14 @@
 // SPDX-License-Identifier: MIT
 // The command's parts, on inputs that no machine here produces.
 #include "doctor/diagnosis.hpp"
-#include "frame/command.hpp"
-#include "frame/sysfs.hpp"
 #include "frame/table.hpp"
+#include "resolve/resolver.hpp"
 #include "stat/report.hpp"
 
 #include <gtest/gtest.h>
 
 namespace chainpmu::cli {
 namespace {
-
-TEST(Text, KeepsLettersAndEscapesWhatCouldDriveATerminal)
-{
-    EXPECT_EQ(printable("größe 日本 \\"), "größe 日本 \\");
-    EXPECT_EQ(printable("\033]0;\a\n\x7f"), R"(\x1b]0;\x07\x0a\x7f)");
-    EXPECT_EQ(printable("\xc2\x9b|\x9b|\xc0\x9b|\xed\xa0\x80|\xe2\x80"),
-              R"(\xc2\x9b|\x9b|\xc0\x9b|\xed\xa0\x80|\xe2\x80)");
-    EXPECT_EQ(printable(std::string{'\xe2', '\x80', '\xae'}), R"(\xe2\x80\xae)");
-}
 
 TEST(Table, AlignsByWidthOnTheScreen)
 {
@@ -38,46 +28,15 @@ TEST(Table, CsvHasNoFormulas)
               "\n");
 }
 
-TEST(Cpus, AreListedAsInSysfs)
-{
-    EXPECT_EQ(name_cpus(parse_cpus("8,0-2,3,10-11").value()), "CPUs 0-3,8,10-11");
-    for (const char* bad : {"", "1,", "-1", "1-", "2-1", "1-2-3", "a", "0-99999999999"}) {
-        EXPECT_FALSE(parse_cpus(bad)) << bad;
-    }
-}
-
 } // namespace
 
 namespace stat {
 namespace {
 
-TEST(EventList, FollowsPerf)
-{
-    const std::vector<listed_group> groups = parse_event_list(
-        "cycles:ppku, pmu/event=8,name=mine,long/u,{r11,pmu/event=1, long/,r08:k}:uW");
-
-    ASSERT_EQ(groups.size(), 3);
-    EXPECT_EQ(groups[0].events, (std::vector<listed_event>{{"cycles", "uk", "cycles:ppku"}}));
-    EXPECT_EQ(groups[1].events, (std::vector<listed_event>{{"pmu/event=8,long/", "u", "mine"}}));
-    EXPECT_EQ(groups[2].events,
-              (std::vector<listed_event>{{"r11", "u", "r11:u"},
-                                         {"pmu/event=1,long/", "u", "pmu/event=1, long/u"},
-                                         {"r08", "uk", "r08:ku"}}));
-    EXPECT_FALSE(groups[0].weak);
-    EXPECT_TRUE(groups[2].weak);
-}
-
-TEST(EventList, RefusesWhatIsMalformed)
-{
-    for (const char* bad : {"", "a,", "{}", "{a", "a}", "{a,{b}}", "a{b}", "{a}{b}", "pmu/a", "a:z",
-                            "sched:sched_switch", "pmu/a/b/c/", "{a/}/", "/{/}", ":u"}) {
-        EXPECT_THROW(parse_event_list(bad), usage_error) << bad;
-    }
-}
-
 reading counted(const std::string& event, std::uint64_t count)
 {
-    return {parse_event_list(event).at(0).events.at(0), status::counted, count, count, 100, 100};
+    const detail::resolver resolver({.root = "/nonexistent"});
+    return {resolver.read({event}).front(), status::counted, count, count, 100, 100};
 }
 
 std::string separated(const std::vector<measurement>& runs, bool scale = true)
@@ -100,6 +59,38 @@ TEST(Summary, DerivesRatiosFromEventsOfTheSameLevels)
                                 "10,,branch-misses,100,100.00,2.500,% of branches\n");
 }
 
+TEST(Summary, EverySpellingOfAnEventHasItsRatio)
+{
+    const measurement run{{counted("cpu-cycles/name=mine/", 1000),
+                           counted("idle-cycles-frontend", 250),
+                           counted("chainpmu/long,inst_retired/", 500), counted("l1d-loads", 50),
+                           counted("L1-dcache-misses", 5)},
+                          1};
+
+    EXPECT_EQ(separated({run}),
+              "1000,,mine,100,100.00,,\n"
+              "250,,idle-cycles-frontend,100,100.00,25.000,% of cycles\n"
+              "500,,\"chainpmu/long,inst_retired/\",100,100.00,0.500,insn per cycle\n"
+              "50,,l1d-loads,100,100.00,,\n"
+              "5,,L1-dcache-misses,100,100.00,10.000,% of L1D loads\n");
+}
+
+TEST(Summary, HasPerfsUnitsAndItsCoverageOfAMissingEvent)
+{
+    reading energy = counted("energy", 3000);
+    energy.unit = {0.0005, "Joules"};
+    const measurement run{{energy, {.event = {.label = "b"}, .note = "why"}}, 1};
+
+    EXPECT_EQ(separated({run}), "1.50,Joules,energy,100,100.00,,\n<not supported>,,b,0,100.00,,\n");
+    EXPECT_EQ(perf_json_report(summarise({run}, true), {}),
+              R"({"counter-value":"1.500000","unit":"Joules","event":"energy",)"
+              R"("event-runtime":100,"pcnt-running":100.0})"
+              "\n"
+              R"({"counter-value":"<not supported>","unit":"","event":"b",)"
+              R"("event-runtime":0,"pcnt-running":100.0,"note":"why"})"
+              "\n");
+}
+
 TEST(Summary, TheSpreadIsTheStandardErrorOfTheMean)
 {
     // The deviation is 10, and 10 / sqrt(3) is 5.77.
@@ -117,8 +108,8 @@ TEST(Summary, KeepsAll64Bits)
 TEST(Summary, NeverRoundsCoverageUpToFull)
 {
     const measurement run{
-        {{{"a", "", "a"}, status::counted, 999'999, 1'000'000, 1'000'000, 999'999},
-         {{"b", "", "=b"}, status::not_counted, 0, 0, 100, 0}},
+        {{{.label = "a"}, status::counted, 999'999, 1'000'000, 1'000'000, 999'999},
+         {{.label = "=b"}, status::not_counted, 0, 0, 100, 0}},
         1};
 
     EXPECT_EQ(separated({run}), "1000000,,a,999999,99.99,,\n<not counted>,,'=b,0,0.00,,\n");
@@ -139,7 +130,7 @@ protected:
         machine.architecture = "aarch64";
         machine.online = {0, 1};
         machine.in_tree = {{"armv8_cortex_a55", {0, 1}}};
-        machine.paranoid = "2";
+        machine.paranoid = 2;
     }
 
     [[nodiscard]] finding find(const std::string& id) const
@@ -178,7 +169,7 @@ TEST_F(Diagnosis, JudgesEachCpusLoop)
 TEST_F(Diagnosis, TellsAContainersPolicyFromTheSetting)
 {
     EXPECT_EQ(find("access.blocked").verdict, verdict::problem);
-    machine.paranoid = "4";
+    machine.paranoid = 4;
     EXPECT_EQ(find("access.denied").fix, "sudo sysctl kernel.perf_event_paranoid=2");
 }
 

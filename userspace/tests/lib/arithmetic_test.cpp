@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "arithmetic.hpp"
-#include "overhead.hpp"
+#include "counting/arithmetic.hpp"
+#include "counting/overhead.hpp"
 
 #include <gtest/gtest.h>
 

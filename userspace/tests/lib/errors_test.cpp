@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "../throws.hpp"
-#include "errors.hpp"
+#include "counting/open_errors.hpp"
 
 #include <chainpmu/chainpmu.hpp>
 
@@ -54,6 +54,23 @@ TEST(Errors, AnOptionOfALaterReleaseIsNotIgnored)
 {
     EXPECT_TRUE(throws(EINVAL, {"upgrade"},
                        [] { const chainpmu::counter counter({.reserved = {1}}, "cycles"); }));
+}
+
+TEST(Errors, ASamplerChecksWhatACounterChecks)
+{
+    const auto both_throw = [](int code, const char* phrase, const char* event,
+                               const chainpmu::options& options) {
+        EXPECT_TRUE(throws(code, {phrase}, [&] { const chainpmu::counter one(options, event); }));
+        EXPECT_TRUE(
+            throws(code, {phrase}, [&] { const chainpmu::sampler one(event, {}, options); }));
+    };
+
+    both_throw(EINVAL, "upgrade", "task-clock", {.reserved = {1}});
+    both_throw(EINVAL, "start_on_exec", "task-clock", {.start_on_exec = true});
+    both_throw(ENODEV, "no CPU -1", "task-clock", {.target = target::cpu(-1)});
+    both_throw(ENODEV, "no CPU 99999", "task-clock", {.target = target::cpu(99'999)});
+    both_throw(ESRCH, "no process", "task-clock", {.target = target::process(99'999'999)});
+    both_throw(ENOENT, "the modifier 'z'", "task-clock:z", {});
 }
 
 TEST(Errors, AProfileTakesNoTarget)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "machine.hpp"
+#include "machine/machine.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "distribution.hpp"
+#include "counting/distribution.hpp"
 
 #include <chainpmu/method.hpp>
 #include <gtest/gtest.h>

@@ -2,8 +2,7 @@
 set(lib ${PROJECT_SOURCE_DIR}/lib)
 
 add_executable(sampling_tests sampler_test.cpp types_test.cpp)
-target_include_directories(sampling_tests PRIVATE ${lib})
-target_link_libraries(sampling_tests PRIVATE chainpmu_static GTest::gtest_main)
+target_link_libraries(sampling_tests PRIVATE chainpmu_static chainpmu_internals GTest::gtest_main)
 gtest_discover_tests(sampling_tests)
 
 # The system's header, put back to Linux 5.9: the wrong shift, and no later fields.
@@ -14,12 +13,10 @@ string(REGEX REPLACE "PERF_MEM_(BLK|HOPS|REGION)_" "NOT_YET_\\1_" header "${head
 string(REGEX REPLACE "mem_(blk|hops|region)" "not_yet_\\1" header "${header}")
 file(GENERATE OUTPUT linux-5.9/linux/perf_event.h CONTENT "${header}")
 
-add_library(on_old_header OBJECT ${lib}/sampling/data_source.cpp ${lib}/sampling/layout_checks.cpp)
-target_include_directories(on_old_header
-  PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/linux-5.9
-  PRIVATE ${lib} ${PROJECT_BINARY_DIR}/generated)
+add_library(on_old_header OBJECT ${lib}/formats/data_source.cpp ${lib}/formats/layout_checks.cpp)
+target_include_directories(on_old_header PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/linux-5.9)
 target_compile_options(on_old_header PRIVATE -O2)
-target_link_libraries(on_old_header PUBLIC chainpmu_static)
+target_link_libraries(on_old_header PUBLIC chainpmu_static PRIVATE chainpmu_internals)
 set_target_properties(on_old_header PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(old_header_test old_header_test.cpp)

@@ -8,7 +8,7 @@ set -euo pipefail
 compiler=$1 kernel_header=$2 generated=$3
 userspace=$(cd "$(dirname "$0")/../.." && pwd)
 own_header=$userspace/../uapi/linux/chainpmu.h
-checks=$userspace/lib/sampling/layout_checks.cpp
+checks=$userspace/lib/formats/layout_checks.cpp
 released=$userspace/tests/sampling/released_uapi.cpp
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -21,7 +21,7 @@ must_fail() {
 	rm -f "$work"/linux/*
 	sed -E "$3" "$2" >"$work/linux/${2##*/}"
 	if output=$("$compiler" -std=c++20 -O2 -c -o "$work/out.o" -I"$work" -I"$generated" \
-		-I"$userspace"/{lib,include,../uapi} "$1" 2>&1) || ! grep -q "error.*$4" <<<"$output"; then
+		-I"$userspace"/{.,lib,include,../uapi} "$1" 2>&1) || ! grep -q "error.*$4" <<<"$output"; then
 		printf '%s\n' "$output" "error: '$3' was not caught with '$4'" >&2
 		exit 1
 	fi

@@ -49,6 +49,24 @@ stat_counts_every_spelling_exactly_from_exec() {
 		-e '{r08,chainpmu/event=0x08,long/}:u' -e chainpmu_instructions:u)"
 }
 
+# usage: pairs_under STAT_ARGUMENT...; prints how many pairs count while stat's command runs.
+pairs_under() {
+	./chainpmu stat -o /dev/null "$@" cat /sys/kernel/debug/chainpmu/counters | grep -c pair-high || :
+}
+
+stat_chains_an_event_that_says_long() {
+	board_has chaining || needs chaining
+	expect "1 1 0" "$(pairs_under -e chainpmu/event=0x08,long/) \
+$(pairs_under -e instructions/long,rdpmc/) $(pairs_under -e chainpmu/event=0x08/)"
+}
+
+stat_tells_a_mistake_from_an_event_that_the_core_lacks() {
+	for event in chainpmu/evnt=0x11/ chainpmu/event=0x12345/ chainpmu/event=zz/ r10008; do
+		expect 2 "$(./chainpmu stat -e $event true 2>/dev/null || echo $?)"
+	done
+	expect "<not supported> 1000000" "$(counts -e chainpmu/event=0x1e/,instructions:u)"
+}
+
 stat_keeps_the_privilege_levels_of_a_group_apart() {
 	# shellcheck disable=SC2046 # one word for each count
 	set -- $(counts -e '{instructions:u,instructions:k,instructions:uk}')
@@ -82,4 +100,5 @@ stat_splits_only_a_weak_group() {
 run_tests doctor_tells_root_about_the_board doctor_tells_an_ordinary_user_the_same \
 	stat_counts_every_spelling_exactly_from_exec stat_keeps_the_privilege_levels_of_a_group_apart \
 	stat_falls_back_to_user_mode stat_shows_the_coverage_of_events_that_take_turns \
-	stat_splits_only_a_weak_group
+	stat_splits_only_a_weak_group stat_chains_an_event_that_says_long \
+	stat_tells_a_mistake_from_an_event_that_the_core_lacks

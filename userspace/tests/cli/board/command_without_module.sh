@@ -42,6 +42,7 @@ stat_counts_with_the_in_tree_driver_or_says_that_it_cannot() {
 	! board_has in-tree || expected=1000000
 
 	expect "$expected $expected" "$(counts -e instructions:u,r08:u)"
+	! board_has in-tree || expect 1000000 "$(counts -e 'armv8*/event=8/u')"
 }
 
 run_tests doctor_finds_what_is_wrong_with_the_board doctor_says_what_a_barred_user_cannot_tell \

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: MIT
+#include "opened_events.hpp"
+#include "overhead.hpp"
+#include "page_times.hpp"
+#include "support/error.hpp"
+#include "thread_memory.hpp"
+
+#include <chainpmu/event_set.hpp>
+
+namespace chainpmu {
+using detail::totals;
+namespace {
+
+using all_totals = std::array<totals, event_set::max_events>;
+
+// Clusters are read one after another, so their times never add up to the nanosecond.
+// A set that takes turns gets no such allowance, which would hide a short absence.
+constexpr std::uint64_t cluster_slack_ns = 100'000;
+
+detail::open_plan plan_for(const std::vector<event>& events, const options& options)
+{
+    const detail::resolver resolver;
+    return {resolver, resolver.read(events), options};
+}
+
+} // namespace
+
+class event_set::state {
+public:
+    state(std::vector<event> named, const detail::open_plan& plan)
+        : events(std::move(named)), opened(plan), method(opened.method()),
+          counts_one_thread(plan.options().target.what == target::kind::this_thread),
+          baseline_(events.size()), running_at_opening_(events.size())
+    {
+        method.direct = method.direct && memory.map_pages(opened.descriptors());
+        opened.set_running(false);
+        reset();
+        for (std::size_t index = 0; index < events.size(); ++index) {
+            running_at_opening_[index] = baseline_[index].running;
+        }
+    }
+
+    // The kernel's own reset keeps the times, and the counts of children that have exited.
+    void reset()
+    {
+        opened.read(baseline_);
+        for (std::size_t index = 0; index < events.size(); ++index) {
+            memory.reader(index).baseline = baseline_[index].events;
+        }
+    }
+
+    void set_running(bool wanted)
+    {
+        if (counts_one_thread && memory.is_in_forked_child()) {
+            fail(EPERM, "these events count the parent process: open new ones after fork");
+        }
+        opened.set_running(wanted);
+        running = wanted;
+    }
+
+    // The counters are read last here and first in read_since(), to keep the rest outside.
+    void read(std::span<count> counts) const
+    {
+        check_size(counts);
+
+        const auto set_times = [&](std::size_t index, const totals& times) {
+            counts[index] = {0, std::chrono::nanoseconds(times.enabled),
+                             std::chrono::nanoseconds(times.running)};
+        };
+        if (!try_times(counts.size(), set_times) ||
+            !try_events(counts.size(), [&](std::size_t index, std::uint64_t value) {
+                counts[index].value = value;
+            })) {
+            read_slowly(counts);
+        }
+    }
+
+    void read_since(std::span<count> counts) const
+    {
+        all_totals now;
+        check_size(counts);
+
+        const auto set_times = [&](std::size_t index, const totals& times) {
+            now[index] = {now[index].events, times.enabled, times.running};
+        };
+        if (!try_events(counts.size(), [&](std::size_t index,
+                                           std::uint64_t value) { now[index].events = value; }) ||
+            !try_times(counts.size(), set_times)) {
+            read_from_kernel(now);
+        }
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            counts[index] =
+                to_count(index, detail::difference(now[index], detail::totals_of(counts[index])),
+                         now[index]);
+        }
+    }
+
+    // Never inlined or specialised, so that measuring nothing costs what measuring anything does.
+    [[gnu::noinline]] void measure(void (*call)(void*), void* context, std::span<count> counts)
+    {
+        if (counts_one_thread && !memory.is_in_opening_thread()) {
+            fail(EPERM, "these events count the thread that opened them: open new ones in this "
+                        "thread, or use a chainpmu::profile");
+        }
+
+        const bool was_running = running;
+        if (!was_running) {
+            set_running(true);
+        }
+        try {
+            read(counts);
+            call(context);
+            read_since(counts);
+        } catch (...) {
+            set_running(was_running);
+            throw;
+        }
+        if (!was_running) {
+            set_running(false);
+        }
+    }
+
+    const std::vector<event> events;
+    const detail::opened_events opened;
+    detail::thread_memory memory;
+    chainpmu::method method;
+    const bool counts_one_thread;
+    bool running = false;
+    std::vector<count> subtracted;
+
+private:
+    void check_size(std::span<count> counts) const
+    {
+        if (counts.size() != events.size()) [[unlikely]] {
+            fail_for_size();
+        }
+    }
+
+    [[noreturn, gnu::noinline]] void fail_for_size() const
+    {
+        fail(EINVAL, "the span must hold " + std::to_string(events.size()) + " counts");
+    }
+
+    // These three give totals since the last reset.
+
+    [[nodiscard]] bool try_events(std::size_t size, auto store) const noexcept
+    {
+        detail::direct_reader* readers = &memory.reader(0);
+        for (std::size_t index = 0; index < size; ++index) {
+            std::uint64_t value = 0;
+            if (!readers[index].try_read(value)) {
+                return false;
+            }
+            store(index, value);
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool try_times(std::size_t size, auto store) const noexcept
+    {
+        for (std::size_t index = 0; index < size; ++index) {
+            totals times{};
+            if (!detail::try_read_times(memory.reader(index), times)) {
+                return false;
+            }
+            store(index, detail::difference(times, baseline_[index]));
+        }
+        return true;
+    }
+
+    void read_from_kernel(all_totals& now) const
+    {
+        opened.read({now.data(), events.size()});
+        for (std::size_t index = 0; index < events.size(); ++index) {
+            now[index] = detail::difference(now[index], baseline_[index]);
+        }
+    }
+
+    [[gnu::noinline]] void read_slowly(std::span<count> counts) const
+    {
+        all_totals now;
+        read_from_kernel(now);
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            counts[index] = to_count(index, now[index], now[index]);
+        }
+    }
+
+    [[nodiscard]] count to_count(std::size_t index, const totals& interval, const totals& now) const
+    {
+        const bool has_ever_run =
+            baseline_[index].running + now.running > running_at_opening_[index];
+        const bool has_slack = method.pmus.size() > 1 && method.parts == 1;
+        return detail::to_count(interval, has_ever_run, has_slack ? cluster_slack_ns : 0);
+    }
+
+    std::vector<totals> baseline_;
+    std::vector<std::uint64_t> running_at_opening_;
+};
+
+event_set::event_set(std::vector<event> events, const options& options)
+    : event_set(plan_for(events, options), std::move(events), options.subtract_overhead)
+{
+}
+
+event_set detail::open_set(const open_plan& plan)
+{
+    std::vector<event> events;
+    for (const event_spec& spec : plan.specs()) {
+        events.emplace_back(spec.text);
+    }
+    return {plan, std::move(events), plan.options().subtract_overhead};
+}
+
+event_set::event_set(const detail::open_plan& plan, std::vector<event>&& events,
+                     bool subtract_overhead)
+    : state_(std::make_unique<state>(std::move(events), plan))
+{
+    if (subtract_overhead) {
+        state_->subtracted.resize(state_->events.size());
+        measure_overhead(state_->subtracted);
+        reset();
+    }
+}
+
+event_set::event_set(event_set&& other) noexcept = default;
+event_set& event_set::operator=(event_set&& other) noexcept = default;
+event_set::~event_set() = default;
+
+const std::vector<event>& event_set::events() const noexcept
+{
+    return state_->events;
+}
+
+const method& event_set::method() const noexcept
+{
+    return state_->method;
+}
+
+detail::direct_reader* event_set::first_reader() const noexcept
+{
+    return &state_->memory.reader(0);
+}
+
+void event_set::start()
+{
+    state_->set_running(true);
+}
+
+void event_set::stop()
+{
+    state_->set_running(false);
+}
+
+void event_set::reset()
+{
+    state_->reset();
+}
+
+void event_set::read(std::span<count> counts) const
+{
+    state_->read(counts);
+}
+
+void event_set::read_since(std::span<count> counts) const
+{
+    state_->read_since(counts);
+}
+
+void event_set::measure_call(void (*call)(void*), void* context, std::span<count> counts)
+{
+    state_->measure(call, context, counts);
+    detail::subtract(counts, state_->subtracted);
+}
+
+void event_set::measure_overhead(std::span<count> counts)
+{
+    // Through a volatile, so that the compiler cannot leave the call out.
+    void (*volatile nothing)(void*) = [](void*) {};
+    const std::vector<count> least = detail::least_of_many(
+        counts.size(), [&](std::span<count> round) { state_->measure(nothing, nullptr, round); });
+
+    std::copy(least.begin(), least.end(), counts.begin());
+}
+
+} // namespace chainpmu

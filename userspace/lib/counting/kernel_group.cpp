@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+#include "kernel_group.hpp"
+
+#include "machine/system.hpp"
+#include "support/error.hpp"
+
+#include <chainpmu/event_set.hpp>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace chainpmu::detail {
+
+kernel_group::~kernel_group()
+{
+    // The leader goes last, or the others would each become a group of their own for a moment.
+    std::for_each(descriptors_.rbegin(), descriptors_.rend(), close);
+}
+
+int kernel_group::add(perf_event_attr attr)
+{
+    // Arm's in-tree driver leaves a disabled leader out when it checks that a group fits.
+    attr.disabled = 0;
+    attr.read_format =
+        PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+
+    descriptors_.reserve(descriptors_.size() + 1);
+    const int opened =
+        open_event(attr, task_, cpu_, descriptors_.empty() ? -1 : descriptors_.front());
+    if (opened < 0) {
+        return -opened;
+    }
+    descriptors_.push_back(opened);
+    return 0;
+}
+
+void kernel_group::set_running(bool running) const
+{
+    if (ioctl(descriptors_.front(), running ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0) !=
+        0) {
+        fail_in_call(errno, "cannot start or stop the events");
+    }
+}
+
+std::span<totals> kernel_group::read(std::span<totals> members) const
+{
+    struct {
+        std::uint64_t size, enabled, running;
+        std::array<std::uint64_t, event_set::max_events> events;
+    } result;
+
+    // An inherited group is unreadable for a moment while a child is being set up or torn down.
+    ssize_t length = 0;
+    int attempts = 0;
+    do {
+        length = ::read(descriptors_.front(), &result, sizeof(result));
+    } while (length < 0 && errno == ECHILD && ++attempts < 1000 && usleep(100) == 0);
+
+    if (length < 0) {
+        fail_in_call(errno, "cannot read the events");
+    }
+    if (length == 0 || result.size != descriptors_.size()) {
+        fail(ENODEV, "the events' CPU went offline: open them again");
+    }
+
+    for (std::size_t index = 0; index < result.size; ++index) {
+        members[index] = {result.events[index], result.enabled, result.running};
+    }
+    return members.subspan(result.size);
+}
+
+} // namespace chainpmu::detail

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: MIT
+#include "open_errors.hpp"
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace chainpmu::detail {
+namespace {
+
+std::string permission_remedy(const attempt& attempt)
+{
+    int needed = attempt.attr.exclude_kernel != 0 ? 2 : 1;
+    if (attempt.target.what == target::kind::cpu) {
+        needed = 0;
+    }
+
+    if (attempt.paranoid > needed) {
+        return "kernel.perf_event_paranoid is " + std::to_string(attempt.paranoid.value_or(0)) +
+               "; run 'sudo sysctl kernel.perf_event_paranoid=" + std::to_string(needed) +
+               "', or give the program CAP_PERFMON";
+    }
+    if (attempt.target.what == target::kind::process) {
+        return "run as the owner of process " + std::to_string(attempt.target.id) +
+               ", or give the program CAP_PERFMON";
+    }
+    return "kernel.perf_event_paranoid allows it, so let perf_event_open through the container's "
+           "or security module's policy";
+}
+
+} // namespace
+
+void fail_to_open(int code, const attempt& attempt)
+{
+    const std::string subject = "cannot count " + in_quotes(attempt.event);
+    const std::string cannot = subject + ": ";
+    const std::string id = std::to_string(attempt.target.id);
+
+    if (code == EACCES || code == EPERM) {
+        throw refusal(code, cannot + permission_remedy(attempt));
+    }
+    if (code == EMFILE) {
+        fail(code, cannot + "each event of each thread takes a descriptor; raise 'ulimit -n'");
+    }
+    if (code == ESRCH) {
+        fail(code, cannot + "there is no process " + id + "; check its ID");
+    }
+    if (code != ENODEV && code != ENOENT && code != EINVAL && code != ENOTSUP) {
+        fail_in_call(code, subject);
+    }
+    if (code == ENODEV && attempt.target.what == target::kind::cpu) {
+        throw refusal(code, cannot + "CPU " + id + " is offline or has no PMU; choose another");
+    }
+    if (attempt.core == nullptr) {
+        throw refusal(code, cannot + "this kernel lacks the event or one of its modifiers; choose "
+                                     "another");
+    }
+    if (attempt.core->is_module()) {
+        throw refusal(code, cannot + "the module refuses it. On mixed cores choose an event that "
+                                     "all have. For the cause, write 'module chainpmu +p' to "
+                                     "/sys/kernel/debug/dynamic_debug/control and see dmesg");
+    }
+    throw refusal(code == ENODEV ? code : ENOTSUP,
+                  "this CPU cannot count " + in_quotes(attempt.event) + ": choose an event from " +
+                      (attempt.core->directory / "events").string());
+}
+
+} // namespace chainpmu::detail

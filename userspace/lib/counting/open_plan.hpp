@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: MIT
+// The one way from events and options to perf_event_open(), for counting and for sampling.
+#pragma once
+
+#include "open_errors.hpp"
+#include "resolve/resolver.hpp"
+
+#include <chainpmu/method.hpp>
+
+#include <functional>
+
+namespace chainpmu::detail {
+
+// The events as one PMU takes them, and the CPUs to open them on.
+struct pmu_plan {
+    // Null for software events. It lives as long as the open_plan.
+    const pmu* core;
+    // Or just `any`.
+    std::vector<int> cpus;
+    std::vector<perf_event_attr> attrs;
+};
+
+class open_plan {
+public:
+    // Checks the options and the events. It opens nothing that outlasts it.
+    open_plan(const resolver& resolver, std::vector<event_spec> specs, const options& options);
+    open_plan(const open_plan&) = delete;
+    open_plan& operator=(const open_plan&) = delete;
+
+    [[nodiscard]] const chainpmu::options& options() const noexcept { return options_; }
+    [[nodiscard]] const std::vector<event_spec>& specs() const noexcept { return specs_; }
+    // Never empty.
+    [[nodiscard]] const std::vector<pmu_plan>& pmus() const noexcept { return plans_; }
+    // `direct` says that the kernel is asked for direct reads.
+    [[nodiscard]] const chainpmu::method& method() const noexcept { return method_; }
+
+    // Opens something on each of the target's tasks, as perf_event_open() takes them. A thread that
+    // starts meanwhile may have inherited all of it, some, or none, so then this starts again.
+    void open_each_task(const std::function<void()>& close_all,
+                        const std::function<void(pid_t)>& open) const;
+
+    // For explaining why the event of this index did not open.
+    [[nodiscard]] attempt attempt_of(const pmu_plan& plan, std::size_t index) const;
+
+private:
+    void choose_module_fields(const pmu& module, perf_event_attr& attr);
+
+    chainpmu::options options_;
+    std::vector<event_spec> specs_;
+    std::optional<int> paranoid_;
+    std::vector<pmu> cores_;
+    std::vector<pmu_plan> plans_;
+    chainpmu::method method_;
+};
+
+} // namespace chainpmu::detail

@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: MIT
+#include "bit_field.hpp"
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace chainpmu::detail {
+
+std::uint64_t bit_field::replaced(std::uint64_t word, std::uint64_t value) const
+{
+    if (value > max()) {
+        fail(EINVAL, hex(value) + " does not fit a field of " + std::to_string(width) + " bits");
+    }
+    return (word & ~mask()) | value << shift;
+}
+
+} // namespace chainpmu::detail

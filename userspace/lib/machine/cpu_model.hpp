@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: MIT
+// A model of core, and how its events are encoded.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace chainpmu::detail {
+
+struct cpu_model {
+    // From a MIDR, a core type or "VENDOR-FAMILY-MODEL".
+    static std::optional<cpu_model> parse(std::string_view text);
+
+    [[nodiscard]] bool is_arm() const { return vendor.empty(); }
+    [[nodiscard]] bool is_amd() const;
+
+    std::string id;
+    // On Arm: the module's core_type.
+    std::uint32_t core_type = 0;
+    // On x86.
+    std::string vendor;
+    std::uint64_t family = 0;
+};
+
+// Throws with the forms that a CPU can be given in.
+cpu_model model_named(std::string_view cpu);
+
+struct online_model {
+    cpu_model model;
+    std::vector<int> cpus;
+};
+
+// In the order of their CPUs. Empty on other architectures.
+std::vector<online_model> online_models(const std::filesystem::path& root);
+
+// A number in a table, and where it goes in config.
+struct config_field {
+    std::string_view key;
+    // perf's name for it.
+    std::string_view term;
+    std::uint64_t arm_bits;
+    std::uint64_t amd_bits;
+
+    [[nodiscard]] std::uint64_t bits(const cpu_model& model) const;
+    [[nodiscard]] std::uint64_t largest(const cpu_model& model) const;
+    [[nodiscard]] std::uint64_t encode(const cpu_model& model, std::uint64_t value) const;
+    [[nodiscard]] std::uint64_t decode(const cpu_model& model, std::uint64_t config) const;
+};
+
+// The event's code comes first.
+const std::vector<config_field>& config_fields();
+
+// "event=0x4b,umask=0x4".
+std::string perf_terms(const cpu_model& model, std::uint64_t config);
+
+} // namespace chainpmu::detail

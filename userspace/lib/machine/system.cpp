@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: MIT
+#include "system.hpp"
+
+#include "support/sysfs.hpp"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace chainpmu::detail {
+
+int open_event(perf_event_attr attr, pid_t task, int cpu, int leader)
+{
+    attr.size = sizeof(attr);
+    const long result =
+        syscall(SYS_perf_event_open, &attr, task, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+    return result < 0 ? -errno : static_cast<int>(result);
+}
+
+std::vector<pid_t> threads_of(pid_t process)
+{
+    std::vector<pid_t> threads;
+    for (const std::string& name : list_folder("/proc/" + std::to_string(process) + "/task")) {
+        threads.push_back(std::stoi(name));
+    }
+    std::sort(threads.begin(), threads.end());
+    return threads;
+}
+
+std::size_t page_size() noexcept
+{
+    return static_cast<std::size_t>(getpagesize());
+}
+
+} // namespace chainpmu::detail
