@@ -115,7 +115,7 @@ private:
 // perf's own names that this machine can count, such as "branch-misses" and "task-clock".
 CHAINPMU_EXPORT std::vector<catalogue_entry> generic_events();
 
-// What a reader of this event's count should be told, or empty: that only a sibling's list has the
+// What a reader of this event's count should be told, or empty: that this core's list lacks the
 // event, or that it counts on some of this machine's cores only.
 CHAINPMU_EXPORT std::string event_caveat(const event& event);
 

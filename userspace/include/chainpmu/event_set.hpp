@@ -32,8 +32,8 @@ public:
     static constexpr std::size_t max_events = 128;
 
     // Opens 1 to max_events events, stopped. Throws:
-    //   EINVAL   for too few or too many events, a malformed one, or options that contradict
-    //   ENOENT   for an unknown name
+    //   EINVAL   for too few or too many events, a wrong term, or options that contradict
+    //   ENOENT   for an unknown or malformed name
     //   ENOTSUP  for an event that this CPU cannot count
     //   ENODEV   if there are no counters, or there is no such CPU
     //   ESRCH    if there is no such process

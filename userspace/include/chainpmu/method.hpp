@@ -18,7 +18,7 @@ struct method {
     std::vector<std::string> pmus;
     // Reads need no system call while the events are on counters.
     bool direct = false;
-    // Events take pairs of counters.
+    // Some event takes a pair of counters.
     bool chained = false;
     // The module may run its timer to widen a 32-bit counter.
     bool timer = false;

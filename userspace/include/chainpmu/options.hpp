@@ -30,7 +30,8 @@ struct options {
     bool children = false;
     // Also count in the kernel and the hypervisor.
     bool kernel = false;
-    // Use a pair of counters for each event where that spares the CPU a timer.
+    // Use a pair of counters for each event where that spares the CPU a timer. An event's
+    // own `long` term holds either way.
     bool chained = false;
     // Let more events than there are counters take turns, instead of throwing.
     bool multiplex = true;
@@ -38,7 +39,7 @@ struct options {
     bool direct = true;
     // Take the library's own cost, as measured on opening, out of measure() and regions.
     bool subtract_overhead = false;
-    // Start by itself when the target process next calls exec.
+    // Start by itself at the next exec. It needs target::process, or this_thread with `children`.
     bool start_on_exec = false;
 
     // Room for later options, so that the size stays the same. Leave it zero.

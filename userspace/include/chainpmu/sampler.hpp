@@ -14,6 +14,7 @@ namespace chainpmu {
 // When to take a sample, and what to put in it.
 struct sampling {
     // Events between samples. If 0, the kernel adjusts it to reach `frequency` samples a second.
+    // An event's own period= or freq= term overrides both.
     std::uint64_t period = 0;
     std::uint64_t frequency = 1000;
     bool call_chain = false;
