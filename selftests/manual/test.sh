@@ -27,7 +27,7 @@ compile() (
 )
 
 "$here/recipe.sh"
-userspace=$("$top/scripts/build/arm64-userspace.sh")
+userspace=$("$top/scripts/build/arm64-userspace.sh" chainpmu_command)
 
 mkdir -p "$work/home" "$build/logs"
 "$here/extract.sh" output "$after_installing" >"$work/shown"
