@@ -8,7 +8,8 @@ target_sources(chainpmu_objects PRIVATE
   mapfile.cpp
   pmu_view.cpp
   table.cpp
-  table_json.cpp)
+  table_entry.cpp
+  table_saving.cpp)
 target_link_libraries(chainpmu_objects PRIVATE nlohmann_json::nlohmann_json)
 
 set(tables ${CMAKE_INSTALL_DATADIR}/chainpmu/arch)
@@ -30,9 +31,10 @@ if(NOT EXISTS ${CHAINPMU_TABLES_DIR}/arm64/mapfile.csv OR
 endif()
 
 file(GLOB amd_tables ${CHAINPMU_TABLES_DIR}/x86/amd*)
-# The sys folders describe uncore PMUs.
-install(DIRECTORY ${CHAINPMU_TABLES_DIR}/arm64 DESTINATION ${tables} PATTERN sys EXCLUDE)
-install(DIRECTORY ${amd_tables} DESTINATION ${tables}/x86)
+# The sys folders describe uncore PMUs, and a build of perf leaves the groups of its metrics.
+set(unread PATTERN sys EXCLUDE PATTERN *metricgroups.json EXCLUDE)
+install(DIRECTORY ${CHAINPMU_TABLES_DIR}/arm64 DESTINATION ${tables} ${unread})
+install(DIRECTORY ${amd_tables} DESTINATION ${tables}/x86 ${unread})
 install(FILES ${CHAINPMU_TABLES_DIR}/x86/mapfile.csv DESTINATION ${tables}/x86)
 install(FILES tables-credit.txt DESTINATION ${tables} RENAME README)
 install(FILES ${PROJECT_SOURCE_DIR}/../LICENSES/GPL-2.0 DESTINATION ${tables} RENAME COPYING)

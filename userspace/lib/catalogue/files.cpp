@@ -33,7 +33,8 @@ void check_size(const fs::path& table, std::uintmax_t size)
     if (size > detail::largest_table) {
         detail::fail_in_file(EFBIG, table,
                              "a table may have at most " +
-                                 std::to_string(detail::largest_table >> 20) + " MiB");
+                                 std::to_string(detail::largest_table >> 20) +
+                                 " MiB; remove what is no event");
     }
 }
 
@@ -42,6 +43,9 @@ std::uintmax_t size_of(const fs::path& file)
 {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);
+    if (error == std::errc::not_supported) {
+        detail::fail_in_file(ENOTSUP, file, "cannot read it as a regular file; copy it to one");
+    }
     if (error) {
         fail_in_call(error.value(),
                      printable(file.string()) + ": cannot read it as a regular file");
@@ -126,9 +130,11 @@ std::vector<fs::path> json_files(const fs::path& folder)
     std::uintmax_t size = 0;
 
     for (const fs::path& file : fs::directory_iterator(folder, error)) {
-        // Editors and archivers leave hidden files with the same ending.
-        if (fold(file.extension().string()) == ".json" &&
-            !file.filename().string().starts_with('.')) {
+        // Editors and archivers leave hidden files with the same ending, and a build of perf leaves
+        // descriptions of its groups of metrics.
+        const std::string name = lower(file.filename().string());
+        if (name.ends_with(".json") && !name.starts_with('.') &&
+            !name.ends_with("metricgroups.json")) {
             files.push_back(file);
             // Each counts for something, which bounds their number.
             check_size(folder, size += std::max<std::uintmax_t>(size_of(file), 1024));
@@ -165,7 +171,7 @@ void replace_file(const fs::path& file, const std::string& content)
     struct stat old {};
     const bool existed = stat(file.c_str(), &old) == 0;
     if (existed && !S_ISREG(old.st_mode)) {
-        fail_in_file(EINVAL, file, "a table can only be saved as a regular file");
+        fail_in_file(EINVAL, file, "a table can only be saved as a regular file; name one");
     }
 
     const auto now = std::chrono::steady_clock::now().time_since_epoch().count();

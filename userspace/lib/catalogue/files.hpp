@@ -14,13 +14,18 @@ constexpr std::size_t largest_table = std::size_t{2} << 20;
 // In a folder of tables, the file that save_event_table() writes.
 constexpr std::string_view probed_file = "probed.json";
 
+// That file's header. Raise the version only for a change that older releases would misread: they
+// ignore unknown keys.
+constexpr std::string_view saved_format = "chainpmu-events";
+constexpr std::uint64_t saved_version = 1;
+
 [[noreturn]] void fail_in_file(int error, const std::filesystem::path& file,
                                const std::string& cause);
 
 // Throws unless it is a file, or a folder with tables in it.
 void check_tables(const std::filesystem::path& tables);
 
-// Sorted.
+// Those that hold events or metrics, sorted.
 std::vector<std::filesystem::path> json_files(const std::filesystem::path& folder);
 
 std::string read_table_file(const std::filesystem::path& file);

@@ -53,7 +53,8 @@ std::vector<row> read_rows(const fs::path& file)
         std::replace(content.begin(), content.end(), '\r', '\n');
     }
     if (std::count(content.begin(), content.end(), '\n') > most_lines) {
-        fail_in_file(EFBIG, file, "it may have at most " + std::to_string(most_lines) + " lines");
+        fail_in_file(EFBIG, file,
+                     "it may have at most " + std::to_string(most_lines) + " lines; remove some");
     }
 
     std::vector<row> rows;
@@ -68,7 +69,8 @@ std::vector<row> read_rows(const fs::path& file)
         if (fields.size() < 3 || fields[0].empty() || fields[2].empty() ||
             text.find('\0') != std::string::npos) {
             fail_in_row(file, line,
-                        "expected CPU,VERSION,FOLDER,core in UTF-8, and found " + in_quotes(text));
+                        "expected CPU,VERSION,FOLDER,core in UTF-8, and found " + in_quotes(text) +
+                            "; correct it, or put '#' before it");
         }
         if (fields.size() == 3 || fold(fields[3]) == "core") {
             rows.push_back({line, fields[0], fields[2]});
@@ -85,11 +87,14 @@ bool pattern_matches(const fs::path& file, const row& row, const std::string& id
     if (row.cpu.size() > longest_pattern || row.cpu.find_first_of("{\\") != std::string::npos) {
         fail_in_row(file, row.line,
                     "a pattern may have at most " + std::to_string(longest_pattern) +
-                        " characters, and no '{' or '\\'");
+                        " characters, and no '{' or '\\'; write several rows instead");
     }
     regex_t pattern;
     if (regcomp(&pattern, row.cpu.c_str(), REG_EXTENDED | REG_ICASE) != 0) {
-        fail_in_row(file, row.line, in_quotes(row.cpu) + " is not a regular expression");
+        fail_in_row(
+            file, row.line,
+            in_quotes(row.cpu) +
+                " is not a regular expression; write one such as AuthenticAMD-23-[0-9A-F]+");
     }
     regmatch_t match{};
     const bool found = regexec(&pattern, id.c_str(), 1, &match, 0) == 0;
@@ -97,8 +102,30 @@ bool pattern_matches(const fs::path& file, const row& row, const std::string& id
     return found && match.rm_so == 0 && match.rm_eo == std::ssize(id);
 }
 
-// A folder, and how far its model is from the wanted one: 0 for that one itself.
-using ranking = std::vector<std::pair<std::uint64_t, std::string>>;
+// How well a row suits the wanted model. Only the first three can be its own table.
+enum class fit { exact, later_revision, same_design, sibling };
+
+struct candidate {
+    detail::fit fit;
+    // Among those that fit alike, the least wins.
+    std::uint64_t distance;
+    std::string folder;
+};
+
+using ranking = std::vector<candidate>;
+
+// The core type whose events a core has, though the kernel's mapfile does not say so.
+std::uint32_t design_of(std::uint32_t core_type)
+{
+    switch (core_type) {
+    case 0x41d84:       // Neoverse V3
+        return 0x41d83; // Neoverse V3AE
+    case 0x6dd49:       // Microsoft's Cobalt 100
+        return 0x41d49; // Neoverse N2
+    default:
+        return core_type;
+    }
+}
 
 std::uint64_t distance(std::uint64_t one, std::uint64_t other)
 {
@@ -107,14 +134,24 @@ std::uint64_t distance(std::uint64_t one, std::uint64_t other)
 
 ranking rank_arm(const fs::path& file, const std::vector<row>& rows, const cpu_model& model)
 {
+    const std::uint32_t design = design_of(model.core_type);
     ranking ranked;
     for (const row& row : rows) {
         const std::optional<cpu_model> other = cpu_model::parse(row.cpu);
         if (!other || !other->is_arm()) {
-            fail_in_row(file, row.line, in_quotes(row.cpu) + " is not a MIDR such as 0x410fd030");
+            fail_in_row(file, row.line,
+                        in_quotes(row.cpu) + " is not a MIDR such as 0x410fd030; correct it");
         }
-        if (other->core_type >> 12 == model.core_type >> 12) {
-            ranked.emplace_back(distance(other->core_type, model.core_type), row.folder);
+        // As in perf, a row holds from its revision on.
+        const std::uint64_t too_new = other->revision > model.revision ? other->revision : 0;
+        const std::uint32_t vendor = other->core_type >> 12;
+        if (other->core_type == model.core_type) {
+            ranked.push_back(
+                {too_new == 0 ? fit::exact : fit::later_revision, too_new, row.folder});
+        } else if (other->core_type == design) {
+            ranked.push_back({fit::same_design, too_new, row.folder});
+        } else if (vendor == model.core_type >> 12 || vendor == design >> 12) {
+            ranked.push_back({fit::sibling, distance(other->core_type, design), row.folder});
         }
     }
     return ranked;
@@ -126,10 +163,10 @@ ranking rank_x86(const fs::path& file, const std::vector<row>& rows, const cpu_m
     for (const row& row : rows) {
         const std::vector<std::string> words = split(row.cpu, '-');
         if (pattern_matches(file, row, model.id)) {
-            ranked.emplace_back(0, row.folder);
+            ranked.push_back({fit::exact, 0, row.folder});
         } else if (words.size() > 1 && fold(words[0]) == fold(model.vendor)) {
             const std::uint64_t family = parse_digits(words[1], 10).value_or(0);
-            ranked.emplace_back(1 + distance(family, model.family), row.folder);
+            ranked.push_back({fit::sibling, distance(family, model.family), row.folder});
         }
     }
     return ranked;
@@ -145,18 +182,19 @@ model_folders read_mapfile(const fs::path& file, const cpu_model& model)
     const std::vector<row> rows = read_rows(file);
     ranking ranked = model.is_arm() ? rank_arm(file, rows, model) : rank_x86(file, rows, model);
     // Of several rows that match, the first wins.
-    std::stable_sort(ranked.begin(), ranked.end(),
-                     [](const auto& one, const auto& other) { return one.first < other.first; });
+    std::stable_sort(ranked.begin(), ranked.end(), [](const auto& one, const auto& other) {
+        return std::tie(one.fit, one.distance) < std::tie(other.fit, other.distance);
+    });
 
     model_folders folders;
     std::set<std::string> seen;
-    for (const auto& [far, folder] : ranked) {
-        if (far == 0 && seen.empty()) {
-            folders.own = folder;
-        } else if (!seen.contains(folder)) {
-            folders.siblings.push_back(folder);
+    for (const candidate& each : ranked) {
+        if (each.fit != fit::sibling && seen.empty()) {
+            folders.own = each.folder;
+        } else if (!seen.contains(each.folder)) {
+            folders.siblings.push_back(each.folder);
         }
-        seen.insert(folder);
+        seen.insert(each.folder);
     }
     return folders;
 }

@@ -8,6 +8,8 @@
 
 namespace chainpmu::detail {
 
+class table_entry;
+
 // Core events by their folded names.
 using event_list = std::map<std::string, catalogue_entry>;
 
@@ -30,14 +32,13 @@ public:
     event_list read_text(const std::string& text, const std::filesystem::path& file);
 
 private:
-    class fields;
-
     void add_entries(const std::string& text, const std::filesystem::path& file,
                      const std::string& table, event_list& events);
     // These two return nothing for a metric or an uncore event.
-    std::optional<catalogue_entry> standard_event(const fields& referrer, const std::string& name);
+    std::optional<catalogue_entry> standard_event(const table_entry& referrer,
+                                                  const std::string& name);
     [[nodiscard]] std::optional<catalogue_entry> complete(catalogue_entry event,
-                                                          const fields& entry) const;
+                                                          const table_entry& entry) const;
 
     cpu_model model_;
     std::filesystem::path architecture_;

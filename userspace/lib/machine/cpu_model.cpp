@@ -35,6 +35,8 @@ std::optional<cpu_model> parse_arm(const std::string& text)
     model.id = hex(implementer << 24 | 0xf'0000 | part << 4);
     model.id.insert(2, midr_digits + 2 - model.id.size(), '0');
     model.core_type = static_cast<std::uint32_t>(CHAINPMU_MAKE_CORE_TYPE(implementer, part));
+    model.revision =
+        is_midr ? static_cast<std::uint32_t>((*number >> 16 & 0xf0) | (*number & 0xf)) : 0;
     return model;
 }
 
@@ -110,8 +112,10 @@ std::vector<online_model> online_models(const std::filesystem::path& root)
         const auto known = std::find_if(models.begin(), models.end(), [&](const auto& other) {
             return other.model.id == model->id;
         });
-        (known == models.end() ? models.emplace_back(online_model{*model, {}}) : *known)
-            .cpus.push_back(cpu);
+        online_model& same =
+            known == models.end() ? models.emplace_back(online_model{*model, {}}) : *known;
+        same.model.revision = std::min(same.model.revision, model->revision);
+        same.cpus.push_back(cpu);
     }
 
     if (const auto x86 = models.empty() ? read_x86_model(root) : std::nullopt) {

@@ -20,6 +20,8 @@ struct cpu_model {
     std::string id;
     // On Arm: the module's core_type.
     std::uint32_t core_type = 0;
+    // On Arm: the variant and the revision, so 0x12 for r1p2. The id leaves them out.
+    std::uint32_t revision = 0;
     // On x86.
     std::string vendor;
     std::uint64_t family = 0;
@@ -33,7 +35,7 @@ struct online_model {
     std::vector<int> cpus;
 };
 
-// In the order of their CPUs. Empty on other architectures.
+// In the order of their CPUs, each at its oldest revision. Empty on other architectures.
 std::vector<online_model> online_models(const std::filesystem::path& root);
 
 // A number in a table, and where it goes in config.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "../throws.hpp"
+#include "catalogue/lookup.hpp"
 #include "run_command.hpp"
 
 #include <chainpmu/catalogue.hpp>
@@ -157,6 +158,78 @@ TEST_F(UsersTable, SoIsItsMapfile)
     }
 }
 
+TEST_F(UsersTable, MayComeFromATreeInWhichPerfWasBuilt)
+{
+    write_table(R"([{"EventName": "MINE", "EventCode": 194}])");
+    folder.write("arm64/mine/extra-metricgroups.json", R"({"lpm_cycles": "Cycles by mode"})");
+    folder.write("arm64/mine/extra-metrics.json", R"([{"MetricName": "m", "MetricExpr": "1"}])");
+    EXPECT_EQ(look_up(small, "mine", folder.path()).config, 0xc2U);
+}
+
+class Mapfile : public UsersTable {
+protected:
+    // Each folder has one event, which has its name.
+    void write_rows(const std::vector<std::pair<std::string, std::string>>& rows) const
+    {
+        std::string text;
+        for (const auto& [midr, name] : rows) {
+            text.append(midr).append(",v1,").append(name).append(",core\n");
+            folder.write("arm64/" + name + "/t.json",
+                         R"([{"EventCode": 194, "EventName": ")" + name + "\"}]");
+        }
+        write_mapfile(text);
+    }
+
+    [[nodiscard]] std::string table_of(const char* cpu) const
+    {
+        return catalogue(cpu, folder.path()).table();
+    }
+};
+
+TEST_F(Mapfile, ARowHoldsFromItsRevisionOn)
+{
+    write_rows({{"0x411fd491", "r1p1"}, {"0x410fd493", "r0p3"}, {"0x410fd490", "r0p0"}});
+    for (const auto& [cpu, table] : {std::pair{"0x410fd490", "r0p0"},
+                                     {"0x410fd492", "r0p0"},
+                                     {"0x410fd493", "r0p3"},
+                                     {"0x411fd490", "r0p3"},
+                                     {"0x411fd491", "r1p1"},
+                                     {"0x412fd490", "r1p1"},
+                                     {"0x41d49", "r0p0"}}) {
+        EXPECT_EQ(table_of(cpu), table) << cpu;
+    }
+
+    write_rows({{"0x411fd491", "r1p1"}, {"0x410fd493", "r0p3"}});
+    EXPECT_EQ(table_of("0x410fd490"), "r0p3") << "older than every row";
+}
+
+TEST_F(Mapfile, AMachineWithTwoRevisionsOfACoreHasTheOlder)
+{
+    const std::string cpus = "sys/devices/system/cpu/";
+    folder.write(cpus + "online", "0-1\n");
+    folder.write(cpus + "cpu0/regs/identification/midr_el1", "0x00000000411fd491\n");
+    folder.write(cpus + "cpu1/regs/identification/midr_el1", "0x00000000410fd493\n");
+    write_rows({{"0x411fd491", "r1p1"}, {"0x410fd493", "r0p3"}, {"0x410fd490", "r0p0"}});
+
+    const std::vector models = chainpmu::detail::online_catalogues(
+        chainpmu::detail::machine::discover(folder.path()), folder.path());
+    ASSERT_EQ(models.size(), 1U);
+    EXPECT_EQ(models[0].table(), "r0p3");
+}
+
+TEST_F(Mapfile, NeoverseV3AndCobalt100HaveTheTablesOfTheirDesigns)
+{
+    write_rows({{"0x410fd830", "v3"}, {"0x410fd490", "n2"}, {"0x410fd400", "v1"}});
+    EXPECT_EQ(table_of("0x410fd840"), "v3");
+    EXPECT_EQ(table_of("0x6d0fd490"), "n2");
+    EXPECT_EQ(look_up("0x6d0fd490", "n2", folder.path()).perf,
+              "chainpmu/event=0xc2,core_type=0x6dd49/");
+    EXPECT_EQ(look_up("0x6d0fd490", "v1", folder.path()).origin, event_origin::sibling);
+
+    write_rows({{"0x410fd830", "v3"}, {"0x410fd840", "own"}});
+    EXPECT_EQ(table_of("0x410fd840"), "own");
+}
+
 TEST_F(UsersTable, IfBrokenNamesTheFileTheEntryAndTheCause)
 {
     for (const auto& [entry, cause] : std::map<std::string, std::string>{
@@ -169,6 +242,8 @@ TEST_F(UsersTable, IfBrokenNamesTheFileTheEntryAndTheCause)
              {R"({"EventName": "B", "EventCode": 1, "UMask": 1})", "UMask 0x1 is past 0x0"},
              {R"({"EventName": "B", "EventCode": [1]})", "must be a string or a number"},
              {R"({"EventName": "B", "EventCode": 1, "eventcode": 2})", "given twice"},
+             {R"({"EventName": "B", "EventCode": 1, "EventCode": 2})", "given twice"},
+             {R"({"EventName": "B", "EventCode": 1, "Counts": {"a": []}})", "the count '[...]'"},
              {R"({"EventName": "B", "EventCod": 1})", "needs an EventName and an EventCode"},
              {R"({"EventCode": 1})", "needs an EventName"},
              {R"({"ArchStdEvent": "\u001b[2J"})", R"(('\x1b[2J'): ArchStdEvent names no)"},
@@ -184,6 +259,8 @@ TEST_F(UsersTable, IfBrokenNamesTheFileTheEntryAndTheCause)
         write_table(text);
         EXPECT_TRUE(is_refused(EINVAL, {"t.json: "})) << text;
     }
+    write_table(R"({"Other": [1, 2], "Events": [{}, {"a": [1]} {}]})");
+    EXPECT_TRUE(is_refused(EINVAL, {"t.json: after entry 2: not JSON"}));
 }
 
 TEST_F(UsersTable, SoDoesABrokenMapfile)
@@ -216,6 +293,19 @@ TEST_F(UsersTable, PastALimitIsRefused)
 
     write_table(std::string(1'000'000, '['));
     EXPECT_TRUE(is_refused(EFBIG, {"32 deep"}));
+    const auto write_nested = [&](std::size_t depth) {
+        write_table(R"([{"MetricName": "m", "x": )" + std::string(depth - 2, '[') +
+                    std::string(depth - 2, ']') + R"(, "y": 1}])");
+    };
+    write_nested(32);
+    EXPECT_EQ(catalogue(small, folder.path()).table(), "mine");
+    for (const std::size_t depth : {33U, 90'000U}) {
+        write_nested(depth);
+        EXPECT_TRUE(is_refused(EFBIG, {"entry 1", "32 deep"})) << depth;
+    }
+
+    write_table(R"([{"MetricName": ")" + std::string(200'000, ',') + "\"}]");
+    EXPECT_EQ(catalogue(small, folder.path()).table(), "mine") << "commas in a string";
 
     std::string values = R"([{"x": [)";
     std::string events = "[";
@@ -293,6 +383,23 @@ TEST(SavedTable, LoadsAsAFileOrBesideAFoldersOwnTables)
     chainpmu::save_event_table(folder.path("arch"), saved_events());
     expect_saved_events_in(folder.path("arch"));
     EXPECT_EQ(look_up(small, "moved", folder.path("arch")).config, 0xc4U);
+}
+
+TEST(SavedTable, HasRoomForTheMostNumbersThatATableMayHave)
+{
+    std::vector<catalogue_entry> events(5000);
+    for (std::size_t index = 0; index < events.size(); ++index) {
+        catalogue_entry& event = events[index];
+        std::tie(event.name, event.config, event.origin, event.probed) = std::tuple(
+            'r' + std::to_string(index), index, event_origin::number, probe_result::counting);
+        for (const char* workload :
+             {"branches", "loads", "stores", "cache_misses", "tlb_misses", "floating_point"}) {
+            event.probe_counts[workload] = 1'000'000'000;
+        }
+    }
+    const scratch_folder folder;
+    const fs::path table = chainpmu::save_event_table(folder.path("t.json"), {{small, events}});
+    EXPECT_EQ(look_up(small, "r4999", table).probe_counts, events.back().probe_counts);
 }
 
 TEST(SavedTable, OfANewerVersionIsRefusedAndUnknownKeysAreNot)

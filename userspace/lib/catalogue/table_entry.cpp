@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: MIT
+#include "table_entry.hpp"
+
+#include "files.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace chainpmu::detail {
+namespace {
+
+// The kernel's tables have 2 levels, and a saved one has 4.
+constexpr std::size_t deepest_nesting = 32;
+// Bounds the memory that a file of tiny values can take.
+constexpr std::size_t most_values = 100'000;
+
+// Keeps nothing. It throws at the first syntax error or passed limit, and names the entry.
+class fault_finder : public nlohmann::json_sax<table_json> {
+public:
+    explicit fault_finder(const std::filesystem::path& file) : file_(file) {}
+
+    bool null() override { return add(); }
+    bool boolean(bool /*value*/) override { return add(); }
+    bool number_integer(std::int64_t /*value*/) override { return add(); }
+    bool number_unsigned(std::uint64_t /*value*/) override { return add(); }
+    bool number_float(double /*value*/, const std::string& /*text*/) override { return add(); }
+    bool string(std::string& /*value*/) override { return add(); }
+    bool binary(binary_t& /*value*/) override { return add(); }
+    bool start_object(std::size_t /*size*/) override { return descend(false); }
+    bool start_array(std::size_t /*size*/) override { return descend(depth_ == 0 || is_events_); }
+    bool end_object() override { return ascend(); }
+    bool end_array() override { return ascend(); }
+
+    bool key(std::string& key) override
+    {
+        is_events_ = depth_ == 1 && fold(trim(key)) == "events";
+        return true;
+    }
+
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                     const table_json::exception& error) override
+    {
+        // Without the library's code before the cause, and the raw bytes after it.
+        std::string_view cause = error.what();
+        cause.remove_prefix(cause.find("] ") + 2);
+        cause = cause.substr(0, cause.find("; last read")).substr(0, 200);
+        refuse(EINVAL, "not JSON in UTF-8: " + printable(cause) +
+                           "; correct it there, or save the file as UTF-8");
+    }
+
+private:
+    [[noreturn]] void refuse(int error, const std::string& cause) const
+    {
+        const std::string place = list_depth_ != 0 && depth_ > list_depth_ ? "" : "after ";
+        fail_in_file(error, file_,
+                     entries_ == 0 ? cause
+                                   : place + "entry " + std::to_string(entries_) + ": " + cause);
+    }
+
+    bool add()
+    {
+        if (++values_ > most_values) {
+            refuse(EFBIG, "a file may have at most " + std::to_string(most_values) +
+                              " values; split it, or remove what is no event");
+        }
+        entries_ += list_depth_ != 0 && depth_ == list_depth_ ? 1 : 0;
+        is_events_ = false;
+        return true;
+    }
+
+    bool descend(bool is_list)
+    {
+        add();
+        if (depth_++ == deepest_nesting) {
+            refuse(EFBIG, "a table may be nested at most " + std::to_string(deepest_nesting) +
+                              " deep; remove what is no event");
+        }
+        list_depth_ = is_list ? depth_ : list_depth_;
+        return true;
+    }
+
+    bool ascend()
+    {
+        list_depth_ = depth_-- == list_depth_ ? 0 : list_depth_;
+        return true;
+    }
+
+    const std::filesystem::path& file_;
+    std::size_t depth_ = 0;
+    // That of the array of entries, while it is open.
+    std::size_t list_depth_ = 0;
+    std::size_t entries_ = 0;
+    std::size_t values_ = 0;
+    // The next value is a saved table's Events.
+    bool is_events_ = false;
+};
+
+// NOLINTNEXTLINE(misc-no-recursion): `levels` bounds it
+bool is_within(const table_json& value, std::size_t levels)
+{
+    bool within = !value.is_structured() || levels > 0;
+    for (auto inner = value.begin(); within && value.is_structured() && inner != value.end();) {
+        within = is_within(*inner++, levels - 1);
+    }
+    return within;
+}
+
+table_json parse_table(const std::string& text, const std::filesystem::path& file)
+{
+    const auto find_fault = [&] {
+        fault_finder finder(file);
+        table_json::sax_parse(text, &finder, table_json::input_format_t::json, /*strict=*/true,
+                              /*ignore_comments=*/true);
+    };
+
+    // Every value but the first follows one of these marks, so a sound table is parsed only once.
+    const auto marks = std::count_if(text.begin(), text.end(), [](char letter) {
+        return letter == ',' || letter == '[' || letter == '{';
+    });
+    if (static_cast<std::size_t>(marks) >= most_values) {
+        find_fault();
+    }
+    table_json table =
+        table_json::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
+    if (table.is_discarded() || !is_within(table, deepest_nesting)) {
+        find_fault();
+    }
+    return table;
+}
+
+// Without the nulls.
+std::vector<const table_json*> members_of(const table_json& value, std::string_view key)
+{
+    std::vector<const table_json*> found;
+    if (const auto* const object = value.get_ptr<const table_json::object_t*>()) {
+        for (auto [member, end] = object->equal_range(fold(key)); member != end; ++member) {
+            if (!member->second.is_null()) {
+                found.push_back(&member->second);
+            }
+        }
+    }
+    return found;
+}
+
+std::string text_of(const table_json& value)
+{
+    if (value.is_structured()) {
+        return value.is_array() ? "[...]" : "{...}";
+    }
+    if (const auto* const real = value.get_ptr<const double*>();
+        real != nullptr && std::abs(*real) < 0x1p53 && *real == std::floor(*real)) {
+        return std::to_string(static_cast<std::int64_t>(*real));
+    }
+    return value.is_string() ? trim(value.get_ref<const std::string&>()) : value.dump();
+}
+
+void check_saved_format(const table_entry& header, bool has_events)
+{
+    if (fold(header.text("Format")) != fold(saved_format)) {
+        header.refuse("expected an array of events, or a table saved by 'chainpmu events probe'; "
+                      "put the events between '[' and ']'");
+    }
+    const std::uint64_t version = header.number("Version").value_or(0);
+    if (version > saved_version) {
+        header.refuse("its format has version " + std::to_string(version) +
+                          ", and this release reads up to " + std::to_string(saved_version) +
+                          "; upgrade chainpmu",
+                      ENOTSUP);
+    }
+    if (version == 0 || !has_events) {
+        header.refuse("a saved table needs a Version, and an array of Events; save it again");
+    }
+}
+
+} // namespace
+
+void table_entry::refuse(const std::string& cause, int error) const
+{
+    if (number_ == 0) {
+        fail_in_file(error, file_, cause);
+    }
+    std::string name;
+    for (const char* key : {"ArchStdEvent", "EventName"}) {
+        if (const auto found = members_of(value_, key); !found.empty()) {
+            name = " (" + in_quotes(text_of(*found.front())) + ')';
+        }
+    }
+    fail_in_file(error, file_, "entry " + std::to_string(number_) + name + ": " + cause);
+}
+
+std::string table_entry::text(std::string_view key) const
+{
+    std::optional<std::string> found;
+    for (const table_json* member : members_of(value_, key)) {
+        std::string given = text_of(*member);
+        if (member->is_structured()) {
+            refuse(std::string(key) + " must be a string or a number, not " + given +
+                   "; give it one value");
+        }
+        if (found && *found != given) {
+            refuse(std::string(key) + " is given twice, differently; remove one");
+        }
+        found = std::move(given);
+    }
+    return std::move(found).value_or("");
+}
+
+std::optional<std::uint64_t> table_entry::number(std::string_view key) const
+{
+    const std::string given = text(key);
+    return given.empty() ? std::nullopt : std::optional(to_number(key, given));
+}
+
+std::map<std::string, std::uint64_t> table_entry::numbers(std::string_view key) const
+{
+    std::map<std::string, std::uint64_t> found;
+    for (const table_json* object : members_of(value_, key)) {
+        for (auto member = object->begin(); member != object->end(); ++member) {
+            if (object->is_object() && !member->is_null()) {
+                found[member.key()] = to_number("the count", text_of(*member));
+            }
+        }
+    }
+    return found;
+}
+
+std::uint64_t table_entry::to_number(std::string_view key, const std::string& given) const
+{
+    const std::optional<std::uint64_t> value = parse_number(given);
+    // "040" may be hexadecimal that has lost its "0x".
+    if (!value || (given.starts_with('0') && parse_digits(given, 10) > 9U)) {
+        refuse(std::string(key) + ' ' + in_quotes(given) +
+               " is not a number; write hexadecimal as 0x1b, or decimal as 27");
+    }
+    return *value;
+}
+
+void for_each_entry(const std::string& text, const std::filesystem::path& file, other_json other,
+                    const std::function<void(const table_entry&)>& visit)
+{
+    const table_json table = parse_table(text, file);
+    std::vector lists = table.is_array() ? std::vector{&table} : members_of(table, "Events");
+    std::erase_if(lists, [](const table_json* list) { return !list->is_array(); });
+    if (!table.is_array() && other == other_json::refuse) {
+        check_saved_format({table, file, 0}, !lists.empty());
+    }
+
+    std::size_t number = 0;
+    for (const table_json* list : lists) {
+        for (const table_json& value : *list) {
+            const table_entry entry(value, file, ++number);
+            if (!value.is_object()) {
+                entry.refuse(
+                    R"(expected an object such as {"EventName": "X", "EventCode": "0x1b"})");
+            }
+            visit(entry);
+        }
+    }
+}
+
+} // namespace chainpmu::detail
