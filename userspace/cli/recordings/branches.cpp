@@ -7,6 +7,8 @@
 #include "recording.hpp"
 #include "script_text.hpp"
 #include "shares.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -22,14 +24,17 @@ struct tally {
     std::uint64_t with_prediction = 0;
     std::uint64_t in_transaction = 0;
     std::uint64_t aborts = 0;
+    std::uint64_t not_taken = 0;
 
-    void add(const branch_entry& entry)
+    void add(const branch_text& branch)
     {
+        const branch_entry& entry = branch.entry;
         ++branches;
         mispredicted += entry.mispredicted ? 1 : 0;
         with_prediction += entry.mispredicted || entry.predicted ? 1 : 0;
         in_transaction += entry.in_transaction ? 1 : 0;
         aborts += entry.abort ? 1 : 0;
+        not_taken += branch.not_taken ? 1 : 0;
     }
 };
 
@@ -63,25 +68,29 @@ report make_report(const arguments& given, branch_filter filter)
     const std::uint64_t length = given.number("--top", 1).value_or(10);
     branch_selector selector(filter);
     edge_table<tally> edges;
-    std::vector<branch_entry> entries;
+    std::vector<branch_text> branches;
     report result;
 
     const recording_kind kind{
-        .data = "branches", .recorder = "perf record -b", .fields = {"brstack"}};
+        .data = "branches",
+        .remedy = "record with 'perf record -b', or with Arm SPE and a perf newer than 6.12",
+        // perf makes stacks of an Arm SPE trace only if it is asked to.
+        .attempts = {{"-F", "brstack"}, {"-F", "brstack", "--itrace=bl"}}};
     read_recording(given, kind, [&](std::string_view line) {
-        parse_branch_stack(line, entries);
-        const std::size_t unused = std::erase_if(entries, std::mem_fn(&branch_entry::is_unused));
+        parse_branch_stack(line, branches);
+        const std::size_t unused =
+            std::erase_if(branches, [](const auto& branch) { return branch.entry.is_unused(); });
         result.unused_slots += unused;
 
-        for (const branch_entry& entry : entries) {
-            if (selector.selects(entry)) {
-                edges[{entry.from, entry.to}].add(entry);
-                result.total.add(entry);
+        for (const branch_text& branch : branches) {
+            if (selector.selects(branch.entry)) {
+                edges[{branch.entry.from, branch.entry.to}].add(branch);
+                result.total.add(branch);
             } else {
                 ++result.filtered_out;
             }
         }
-        if (!entries.empty()) {
+        if (!branches.empty()) {
             return line_content::data;
         }
         return unused > 0 ? line_content::placeholders : line_content::nothing;
@@ -97,25 +106,21 @@ report make_report(const arguments& given, branch_filter filter)
     return result;
 }
 
-std::string address(std::uint64_t value)
-{
-    return fmt::format("{:#x}", value);
-}
-
 json to_json(const tally& tally)
 {
     return {{"branches", tally.branches},
             {"mispredicted", tally.mispredicted},
             {"with_prediction", tally.with_prediction},
             {"in_transaction", tally.in_transaction},
-            {"aborts", tally.aborts}};
+            {"aborts", tally.aborts},
+            {"not_taken", tally.not_taken}};
 }
 
 json to_json(const std::vector<edge_row>& rows)
 {
     json list = json::array();
     for (const auto& [edge, tally] : rows) {
-        list.push_back({{"from", address(edge.first)}, {"to", address(edge.second)}});
+        list.push_back({{"from", hex(edge.first)}, {"to", hex(edge.second)}});
         list.back().update(to_json(tally));
     }
     return list;
@@ -148,7 +153,7 @@ std::string as_csv(const report& report)
     for (const auto& [list, rows] : {std::pair{"hottest", &report.hottest},
                                      {"most_mispredicted", &report.most_mispredicted}}) {
         for (const auto& [edge, tally] : *rows) {
-            add(list, address(edge.first), address(edge.second), tally);
+            add(list, hex(edge.first), hex(edge.second), tally);
         }
     }
     return text;
@@ -159,21 +164,23 @@ std::string as_text(const char* title, const std::vector<edge_row>& rows, const 
     constexpr table::align right = table::align::right;
     table lines({{"from"},
                  {"to"},
-                 {"taken", right},
+                 {total.not_taken > 0 ? "seen" : "taken", right},
                  {"share", right},
                  {"missed", right},
                  {"rate", right},
                  {"in tx", right},
-                 {"aborts", right}});
+                 {"aborts", right},
+                 {""}});
 
     for (const auto& [edge, tally] : rows) {
         const bool known = tally.with_prediction > 0;
-        lines.add({address(edge.first), address(edge.second), with_commas(tally.branches),
+        lines.add({hex(edge.first), hex(edge.second), with_commas(tally.branches),
                    percentage(tally.branches, total.branches),
                    known ? with_commas(tally.mispredicted) : "-",
                    known ? percentage(tally.mispredicted, tally.with_prediction) : "-",
                    percentage(tally.in_transaction, tally.branches),
-                   percentage(tally.aborts, tally.branches)});
+                   percentage(tally.aborts, tally.branches),
+                   tally.not_taken > 0 ? with_commas(tally.not_taken) + " not taken" : ""});
     }
     return rows.empty() ? "" : '\n' + paint(title, style::bold) + '\n' + lines.text();
 }
@@ -195,6 +202,9 @@ std::string as_text(const report& report)
     }
     add("in a transaction", total.in_transaction, total.branches);
     add("aborts", total.aborts, total.branches);
+    if (total.not_taken > 0) {
+        add("not taken", total.not_taken, total.branches);
+    }
     if (report.filtered_out > 0) {
         totals.add({"filtered out", with_commas(report.filtered_out), ""});
     }
@@ -203,7 +213,7 @@ std::string as_text(const report& report)
 }
 
 int run_branches(const arguments& given)
-{
+try {
     const branch_filter filter = read_filter(given.text("--filter").value_or("any"),
                                              branch_filter::decode, branch_filter::parse);
     const report report = make_report(given, filter);
@@ -214,6 +224,11 @@ int run_branches(const arguments& given)
         print(given.has("--csv") ? as_csv(report) : as_text(report));
     }
     return exit_success;
+} catch (const std::bad_alloc&) {
+    // By now the table has been freed, so there is room for the message.
+    fail(ENOMEM, "out of memory for the recording's distinct branches, which take about 100 bytes "
+                 "each; raise 'ulimit -v', count fewer with --filter, or give a part of the "
+                 "recording with 'perf script -F brstack --time'");
 }
 
 } // namespace

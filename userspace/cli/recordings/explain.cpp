@@ -3,9 +3,9 @@
 #include "filter_option.hpp"
 #include "frame/json.hpp"
 #include "frame/table.hpp"
+#include "support/text.hpp"
 
 #include <chainpmu/data_source.hpp>
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace chainpmu::cli {
@@ -70,7 +70,7 @@ constexpr std::array hardware_names{
 // What is to be said, in both forms.
 class explanation {
 public:
-    explicit explanation(std::uint64_t value) { add("value", fmt::format("{:#x}", value)); }
+    explicit explanation(std::uint64_t value) { add("value", hex(value)); }
 
     // Neither says anything of what is not set.
     void add(const std::string& field, const std::string& meaning)
@@ -113,12 +113,9 @@ public:
     json document;
 
 private:
-    static std::string key_for(std::string field)
+    static std::string key_for(const std::string& field)
     {
-        for (char& letter : field) {
-            letter = letter == ' ' ? '_' : static_cast<char>(std::tolower(letter));
-        }
-        return field;
+        return join(split(lower(field), ' '), "_");
     }
 
     table rows_{{{""}, {""}}};
@@ -146,7 +143,7 @@ int explain_branch_filter(const arguments& given)
         said.add("transaction", states.at(static_cast<std::size_t>(request.transaction())));
     }
     said.add("output", in_words(request.outputs()));
-    said.add("unknown bits", unknown != 0 ? fmt::format("{:#x}", unknown) : "");
+    said.add("unknown bits", unknown != 0 ? hex(unknown) : "");
 
     for (const hardware_name& name : hardware_names) {
         const branch_effect effect = request.effect_on(name.hardware);
@@ -161,10 +158,12 @@ int explain_branch_filter(const arguments& given)
 int explain_data_source(const arguments& given)
 {
     const std::string text = given.text("VALUE").value_or("");
-    const bool has_prefix = text.starts_with("0x") || text.starts_with("0X");
-    const std::optional<std::uint64_t> value = parse_number("0x" + text.substr(has_prefix ? 2 : 0));
+    const bool has_prefix = lower(text).starts_with("0x");
+    const std::optional<std::uint64_t> value = parse_digits(text.substr(has_prefix ? 2 : 0), 16);
     if (!value) {
-        throw usage_error(in_quotes(text) + " is not a hexadecimal number of at most 64 bits");
+        throw usage_error(in_quotes(text) +
+                          " is not a hexadecimal number of at most 64 bits; give the number that "
+                          "'perf script -F data_src' prints first");
     }
 
     const data_source source(*value);

@@ -22,7 +22,8 @@ inline auto read_filter(const std::string& text, auto from_number, auto from_wor
 try {
     const std::optional<std::uint64_t> number = parse_number(text);
     if (!number && !text.empty() && text.front() >= '0' && text.front() <= '9') {
-        throw usage_error(in_quotes(text) + " is not a number of at most 64 bits");
+        throw usage_error(in_quotes(text) + " is not a number of at most 64 bits; give one such as "
+                                            "0x308, or words such as any_call,u");
     }
     return number ? from_number(*number) : from_words(text);
 } catch (const std::system_error& error) {

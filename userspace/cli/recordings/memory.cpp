@@ -5,6 +5,7 @@
 #include "memory_summary.hpp"
 #include "recording.hpp"
 #include "shares.hpp"
+#include "support/error.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -140,12 +141,12 @@ std::string as_text(const memory_summary& summary, std::uint64_t without_source)
 }
 
 int run_memory(const arguments& given)
-{
-    const recording_kind kind{.data = "data sources",
-                              .recorder = "perf mem record",
-                              .fields = {"data_src,weight", "data_src"},
-                              // From an Arm SPE trace, each access once.
-                              .perf_options = {"--itrace=M"}};
+try {
+    const recording_kind kind{
+        .data = "data sources",
+        .remedy = "record with 'perf mem record'",
+        // --itrace=M gives each access of an Arm SPE trace once.
+        .attempts = {{"-F", "data_src,weight", "--itrace=M"}, {"-F", "data_src", "--itrace=M"}}};
     memory_summary spe_memory;
     memory_summary others;
     std::uint64_t without_source = 0;
@@ -171,6 +172,10 @@ int run_memory(const arguments& given)
         print(given.has("--csv") ? as_csv(summary) : as_text(summary, without_source));
     }
     return exit_success;
+} catch (const std::bad_alloc&) {
+    // Real hardware names a few dozen levels at most.
+    fail(ENOMEM, "out of memory for the recording's distinct data sources; check that the number "
+                 "before '|OP' is perf's data_src, or raise 'ulimit -v'");
 }
 
 } // namespace

@@ -51,7 +51,7 @@ public:
         lacks_newline_ = end == std::string::npos;
         start_ += line.size() + (lacks_newline_ ? 0 : 1);
         if (line.find('\0') != std::string_view::npos) {
-            throw damaged_line("a zero byte: this is neither a perf.data nor UTF-8 text; "
+            throw damaged_line("a zero byte: this is neither a perf.data nor UTF-8 text",
                                "unpack or convert it first");
         }
         if (line.size() > longest_line) {
@@ -127,36 +127,37 @@ bool read_lines(line_stream& lines, const recording_kind& kind, const line_funct
     return found;
 }
 
-std::vector<std::string> script_options(const recording_kind& kind, const std::string& fields)
-{
-    std::vector<std::string> options{"-F", fields};
-    options.insert(options.end(), kind.perf_options.begin(), kind.perf_options.end());
-    return options;
-}
-
 bool read_through_perf(const std::string& path, const std::string& name, const recording_kind& kind,
                        const line_function& read)
 {
-    for (const std::string& fields : kind.fields) {
-        perf_script perf(path, script_options(kind, fields));
+    std::vector<std::string> warnings;
+    bool found = false;
+
+    for (const std::vector<std::string>& options : kind.attempts) {
+        perf_script perf(path, options);
         line_stream lines(perf.output(), "perf script of " + name);
-        const bool found = read_lines(lines, kind, read);
+        found = read_lines(lines, kind, read);
         const perf_script::ending ending = perf.finish();
 
-        if (ending.status != 0 && !found && ending.mentions("attribute set")) {
+        if (!found && (ending.status == 0 || ending.mentions("attribute set"))) {
+            // What perf says of a damaged file explains why nothing was found.
+            warnings = ending.status == 0 ? ending.messages : warnings;
             continue;
         }
         if (ending.status != 0) {
             throw std::runtime_error(fmt::format(
-                "perf script failed on {} with status {}: {}", name, ending.status,
-                ending.messages.empty() ? "is the file whole?" : join(ending.messages, "; ")));
+                "perf script failed on {} with status {}: {}; check that the file is whole, and "
+                "that this perf is as new as the one that recorded it",
+                name, ending.status,
+                ending.messages.empty() ? "it gave no reason" : join(ending.messages, "; ")));
         }
-        for (const std::string& message : ending.messages) {
-            complain("perf: " + message);
-        }
-        return found;
+        warnings = ending.messages;
+        break;
     }
-    return false;
+    for (const std::string& warning : warnings) {
+        complain("perf: " + warning);
+    }
+    return found;
 }
 
 } // namespace
@@ -187,10 +188,12 @@ void read_recording(const arguments& given, recording_kind kind, const line_func
         fail_in_call(errno, "cannot open " + name);
     }
 
-    if (given.has("--force")) {
-        kind.perf_options.emplace_back("--force");
+    const std::string advice = join(kind.attempts.front(), " ");
+    for (std::vector<std::string>& options : kind.attempts) {
+        if (given.has("--force")) {
+            options.emplace_back("--force");
+        }
     }
-    const std::string advice = join(script_options(kind, kind.fields.front()), " ");
 
     // "perf record --threads" makes a directory.
     line_stream lines(file, name);
@@ -203,12 +206,11 @@ void read_recording(const arguments& given, recording_kind kind, const line_func
         }
         if (!read_through_perf(is_input ? "/dev/stdin" : path, name, kind, read)) {
             throw std::runtime_error(
-                fmt::format("{} holds no {}: record with '{}'", name, kind.data, kind.recorder));
+                fmt::format("{} holds no {}: {}", name, kind.data, kind.remedy));
         }
     } else if (!read_lines(lines, kind, read)) {
-        throw std::runtime_error(
-            fmt::format("{} holds no {}: record with '{}', and print with 'perf script {}'", name,
-                        kind.data, kind.recorder, advice));
+        throw std::runtime_error(fmt::format("{} holds no {}: {}, and print with 'perf script {}'",
+                                             name, kind.data, kind.remedy, advice));
     }
 }
 

@@ -12,16 +12,20 @@ inline constexpr std::size_t longest_line = std::size_t{1} << 20;
 struct recording_kind {
     // "branches"
     std::string data;
-    // The command that records them.
-    std::string recorder;
-    // For "perf script -F". The second is for a recording that lacks a field of the first.
-    std::vector<std::string> fields;
-    std::vector<std::string> perf_options{};
+    // "record with 'perf record -b'"
+    std::string remedy;
+    // Options for "perf script". Each further set is for a recording in which those before found
+    // nothing.
+    std::vector<std::vector<std::string>> attempts;
 };
 
 // A line's reader throws it with the cause, and read_recording() adds the place.
 struct damaged_line : std::runtime_error {
-    using runtime_error::runtime_error;
+    explicit damaged_line(const std::string& cause,
+                          const std::string& remedy = "remove the line, or run 'perf script' again")
+        : runtime_error(cause + "; " + remedy)
+    {
+    }
 };
 
 // What a line held: nothing of the kind, only placeholders, or data.

@@ -63,12 +63,18 @@ bool take_number(std::string_view& text, Number& number, int base)
     return error == std::errc{};
 }
 
-// Does it begin as in "/P/-/-/"?
+// Does it begin as in "/P/-/-/" or "/PN/-/-/"?
 bool starts_with_flags(std::string_view text)
 {
-    return text.size() >= 7 && text[0] == '/' && has("MP-", text.substr(1, 1)) && text[2] == '/' &&
-           has("X-", text.substr(3, 1)) && text[4] == '/' && has("A-", text.substr(5, 1)) &&
-           text[6] == '/';
+    const auto take_flag = [&text](std::string_view letters) {
+        return take(text, '/') && !text.empty() && has(letters, text.substr(0, 1)) &&
+               take(text, text.front());
+    };
+    if (!take_flag("MP-")) {
+        return false;
+    }
+    take(text, 'N');
+    return take_flag("X-") && take_flag("A-") && take(text, '/');
 }
 
 std::size_t find_flags(std::string_view text)
@@ -138,16 +144,19 @@ bool read_names(std::string_view names, branch_entry& entry)
 }
 
 // Returns what is wrong with it, or null.
-const char* take_entry(std::string_view& text, branch_entry& entry)
+const char* take_entry(std::string_view& text, branch_text& branch)
 {
+    branch_entry& entry = branch.entry;
     if (!take_address(text, entry.from, true) || !take_address(text, entry.to, false)) {
         return "it does not begin with two 64-bit addresses";
     }
 
     entry.mispredicted = take(text, 'M');
     entry.predicted = !entry.mispredicted && take(text, 'P');
-    if (!(entry.mispredicted || entry.predicted || take(text, '-')) || !take(text, '/')) {
-        return "the prediction is not M, P or -";
+    const bool has_prediction = entry.mispredicted || entry.predicted || take(text, '-');
+    branch.not_taken = take(text, 'N');
+    if (!has_prediction || !take(text, '/')) {
+        return "the prediction is not M, P or -, with or without N";
     }
     entry.in_transaction = take(text, 'X');
     if (!(entry.in_transaction || take(text, '-')) || !take(text, '/')) {
@@ -180,8 +189,8 @@ bool is_meant_as_entry(std::string_view text, bool follows_entry, bool is_first)
 [[noreturn]] void fail_at_entry(std::string_view word, const char* fault)
 {
     if (has(word, "+0x") || (has(word, "[unknown]/") && !word.starts_with("0x"))) {
-        throw damaged_line("the branches are symbols, not addresses: print them with "
-                           "'perf script -F brstack'");
+        throw damaged_line("the branches are symbols, not addresses",
+                           "print them with 'perf script -F brstack'");
     }
     throw damaged_line("damaged branch " + in_quotes(word) + ": " + fault);
 }
@@ -223,20 +232,20 @@ void read_next_column(std::string_view words, access_text& access)
 
 } // namespace
 
-void parse_branch_stack(std::string_view line, std::vector<branch_entry>& entries)
+void parse_branch_stack(std::string_view line, std::vector<branch_text>& branches)
 {
-    entries.clear();
+    branches.clear();
     bool is_first = true;
 
     for (skip_blanks(line); !line.empty(); skip_blanks(line), is_first = false) {
         std::string_view rest = line;
-        branch_entry entry;
-        const char* const fault = take_entry(rest, entry);
+        branch_text branch;
+        const char* const fault = take_entry(rest, branch);
 
         if (fault == nullptr) {
-            entries.push_back(entry);
+            branches.push_back(branch);
             line = rest;
-        } else if (is_meant_as_entry(line, !entries.empty(), is_first)) {
+        } else if (is_meant_as_entry(line, !branches.empty(), is_first)) {
             fail_at_entry(first_word(line), fault);
         } else {
             line.remove_prefix(first_word(line).size());

@@ -11,8 +11,14 @@
 
 namespace chainpmu::cli {
 
-// Replaces `entries` with those of the line's brstack, unused slots included.
-void parse_branch_stack(std::string_view line, std::vector<branch_entry>& entries);
+struct branch_text {
+    branch_entry entry;
+    // Arm SPE also records branches that fell through. The kernel's entries cannot say so.
+    bool not_taken = false;
+};
+
+// Replaces `branches` with those of the line's brstack, unused slots included.
+void parse_branch_stack(std::string_view line, std::vector<branch_text>& branches);
 
 // data_src, and the column after it. That is the weight if perf printed one, and otherwise may be
 // an address, which can look like a decimal number. No one line need tell which.

@@ -78,8 +78,14 @@ struct CHAINPMU_EXPORT branch_entry {
     // Throws EINVAL if a member does not fit its field, or if unknown_bits overlaps one.
     [[nodiscard]] std::uint64_t encode() const;
 
-    // Whether this is no branch, but one of the slots with which hardware pads a stack.
-    [[nodiscard]] bool is_unused() const noexcept { return from == 0 && to == 0; }
+    // Whether this is no branch, but one of the slots with which hardware pads a stack, or the
+    // bare target with which perf ends one from Arm SPE. A branch whose source the hardware hides
+    // still has a type or a prediction.
+    [[nodiscard]] bool is_unused() const noexcept
+    {
+        const bool is_bare = type == branch_type::unknown && !mispredicted && !predicted;
+        return from == 0 && (to == 0 || is_bare);
+    }
 
     // Compares every member.
     friend bool operator==(const branch_entry&, const branch_entry&) = default;

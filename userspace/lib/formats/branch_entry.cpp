@@ -26,7 +26,8 @@ branch_entry branch_entry::decode(std::uint64_t from, std::uint64_t to, std::uin
 std::uint64_t branch_entry::encode() const
 {
     if ((unknown_bits & ~layout::unknown.mask()) != 0) {
-        fail(EINVAL, "unknown_bits overlaps a known field of the branch entry");
+        fail(EINVAL,
+             "unknown_bits overlaps a known field of the branch entry; set that member instead");
     }
 
     std::uint64_t word = unknown_bits;

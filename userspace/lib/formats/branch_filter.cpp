@@ -37,7 +37,7 @@ std::uint64_t checked(Flag flag, std::uint64_t part)
 {
     const std::uint64_t value = flags(flag).bits();
     if (value == 0 || (value & ~part) != 0) {
-        fail(EINVAL, hex(value) + " is not a value of that part of a filter");
+        fail(EINVAL, hex(value) + " is not a value of that part of a filter; use an enumerator");
     }
     return value;
 }
@@ -113,7 +113,7 @@ branch_filter branch_filter::decode(std::uint64_t value)
     }
     if (request.unknown_bits() != 0) {
         fail(EINVAL, "the branch filter has bits that this release does not know: " +
-                         hex(request.unknown_bits()));
+                         hex(request.unknown_bits()) + "; leave them out, or upgrade chainpmu");
     }
     if (request.kinds().empty()) {
         fail(EINVAL, "the branch filter '" + request.spelling() +

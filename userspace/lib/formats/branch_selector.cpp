@@ -134,7 +134,7 @@ void branch_selector::finish() const
     require(levels.has(branch_privilege::hypervisor) && !levels.has(branch_privilege::kernel),
             a_privilege,
             "each branch's privilege level, which the recording lacks: addresses only tell u "
-            "from k");
+            "from k, so add k");
 }
 
 std::vector<branch_entry> branch_filter::apply(std::span<const branch_entry> recorded) const

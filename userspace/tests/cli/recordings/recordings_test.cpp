@@ -8,8 +8,6 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include <filesystem>
-
 using namespace chainpmu;
 using nlohmann::json;
 using words = std::vector<std::string>;
@@ -108,22 +106,23 @@ TEST(BranchText, EachLayoutGivesTheSameEntry)
           " 0x4011a0(/a b)/0xffff800008001000([kernel.kallsyms])/M/X/-/12/IND_CALL ",
           " 0x4011a0 (/0x/a (deleted))/0xffff800008001000 (/b)/M/X/-/12/IND_CALL/-  insn: 0f 05",
           "0xf 7 cpu/event=0x3c/u: f+0x4 AX:0x1 0x4011a0/0xffff800008001000/M/X/-/12/IND_CALL"}) {
-        std::vector<branch_entry> entries;
+        std::vector<cli::branch_text> entries;
         cli::parse_branch_stack(line, entries);
-        EXPECT_EQ(entries, std::vector{expected}) << line;
+        ASSERT_EQ(entries.size(), 1U) << line;
+        EXPECT_EQ(entries[0].entry, expected) << line;
     }
 
-    std::vector<branch_entry> entries;
+    std::vector<cli::branch_text> entries;
     cli::parse_branch_stack("0x1/0x2/-/-/A/0/ARM64_DEBUG_HALT/SPEC_WRONG_PATH 0x1/0x2/P/-/-/3",
                             entries);
-    EXPECT_EQ(entries.at(0).encode(), 8U | 15U << 20 | 1U << 24 | 4U << 26);
-    EXPECT_EQ(entries.at(1).encode(), 2U | 3U << 4);
+    EXPECT_EQ(entries.at(0).entry.encode(), 8U | 15U << 20 | 1U << 24 | 4U << 26);
+    EXPECT_EQ(entries.at(1).entry.encode(), 2U | 3U << 4);
 }
 
 TEST(BranchText, AnEntryThatIsCutAnywhereIsDamage)
 {
     const std::string whole = " 0x10 (/a)/0x20 (/b)/P/-/-/";
-    std::vector<branch_entry> entries;
+    std::vector<cli::branch_text> entries;
     for (std::size_t length = 3; length <= whole.size(); ++length) {
         for (const std::string before : {"", " 0x1/0x2/P/-/-/0/ "}) {
             const std::string line = before + whole.substr(0, length);
@@ -175,6 +174,57 @@ TEST(Branches, ManyDistinctOnesAreEachFoundAgain)
     EXPECT_EQ(report["hottest"].at(0)["branches"], 2);
 }
 
+// As perf 7.3 prints an Arm SPE trace: each branch, and then the target of the one before it.
+const std::string spe_text = " 0x400/0x404/PN/-/-/3/COND/-  0x0/0x3f0/-/-/-/0//- \n"
+                             " 0x400 (/a)/0x404 (/a)/MN/-/-/9/COND/- \n"
+                             " 0x400/0x500/P/-/-/3/COND/-  0x0/0x3f0/-/-/-/0//- \n"
+                             " 0x500/0x504/-N/-/-/0/COND/- \n";
+
+TEST(Branches, OneThatWasNotTakenIsCountedAndMarked)
+{
+    const json report = json_of({"branches"}, spe_text);
+    EXPECT_EQ(std::tuple(report["branches"], report["not_taken"], report["mispredicted"],
+                         report["with_prediction"]),
+              std::tuple(4, 3, 1, 3));
+    EXPECT_EQ(report["hottest"].at(0)["to"], "0x404");
+    EXPECT_EQ(report["hottest"].at(0)["not_taken"], 2);
+    EXPECT_TRUE(says(run_chainpmu({"branches"}, spe_text).out, {"seen", " 2 not taken\n"}));
+    EXPECT_FALSE(says(run_chainpmu({"branches"}, branch_text).out, {"not taken"}));
+    EXPECT_TRUE(fails(run_chainpmu({"branches"}, "0x1/0x2/N/-/-/0/"), {"not M, P or -"}));
+    EXPECT_TRUE(fails(run_chainpmu({"branches"}, "f+0x1/g+0x0/PN/-/-/0/"), {"symbols"}));
+}
+
+TEST(Branches, ABareTargetIsNoBranchButOneWithAHiddenSourceIs)
+{
+    EXPECT_EQ(json_of({"branches"}, spe_text)["unused_slots"], 2);
+    // BRBE hides the kernel's end of a return to user space.
+    EXPECT_EQ(json_of({"branches"}, "0x0/0x400/-/-/-/0/ERET 0x0/0x400/P/-/-/0/\n")["branches"], 2);
+}
+
+// Debian's perf makes no stacks of a trace, so a script stands in for one that does.
+TEST(Branches, PerfIsAskedForATracesStacksOnlyIfThereAreNoOthers)
+{
+    const scratch_folder folder;
+    folder.write("perf", R"(#!/bin/sh
+        case $* in *--itrace=bl*) cat traced ;; *) cat sampled ;; esac)");
+    folder.write("perf.data", "PERFILE2");
+    folder.write("traced", spe_text);
+    for (const auto& [sampled, total] :
+         {std::pair<std::string, std::string>{"\n", "total,,,4,"}, {branch_text, "total,,,6,"}}) {
+        folder.write("sampled", sampled);
+        const outcome result = run_script("cd " + folder.path() + " && chmod +x perf && " +
+                                          "PATH=.:$PATH chainpmu branches --csv perf.data");
+        EXPECT_TRUE(says(result.out, {total})) << result;
+    }
+}
+
+TEST(Branches, TooManyForTheMemoryIsSaid)
+{
+    EXPECT_TRUE(fails(run_script("seq -f '0x%.0f/0x1/P/-/-/0/' 1000000 | "
+                                 "(ulimit -v 50000; chainpmu branches)"),
+                      {"out of memory", "distinct branches", "ulimit -v", "--filter"}));
+}
+
 TEST(Branches, AFilterSelectsOrSaysWhatIsLacking)
 {
     for (const auto& [spec, branches] : counts{{"any,in_tx", 3},
@@ -224,7 +274,7 @@ TEST(Recording, BadInputIsNamedWithItsLine)
         return run_chainpmu({"branches"}, branch_text + line);
     };
     EXPECT_TRUE(fails(after_good("0x1/0x2/Q/-/-/0/"), {"standard input, line 4", "not M, P or -"}));
-    EXPECT_TRUE(fails(after_good("0x1/0x2/P/-/-/65536/"), {"line 4", "cycles"}));
+    EXPECT_TRUE(fails(after_good("0x1/0x2/P/-/-/65536/"), {"line 4", "cycles", "remove the line"}));
     EXPECT_TRUE(fails(after_good("\x1b[2J/0x2/P/-/-/0/"), {"line 4", "'\\x1b[2J"}));
     EXPECT_TRUE(fails(after_good("0x10000000000000000/0x2/P/-/-/0/"), {"64-bit"}));
     EXPECT_TRUE(fails(after_good("0x1/0x2/P/-/-/0/0x1/0x2/P/-/-/0/"), {"runs into"}));
@@ -306,6 +356,16 @@ TEST(Memory, WordsThatPerfCutShortAreNoAddress)
     EXPECT_EQ(json_of({"memory"}, line)["latency"]["max"], 225);
 }
 
+TEST(Memory, TooManySourcesForTheMemoryIsSaid)
+{
+    std::string text;
+    for (std::uint64_t level = 0; level < 1U << 19; ++level) {
+        text += fmt::format("{:x} |OP |LCK No\n", 2 | (level & 0x3fff) << 5 | level >> 14 << 33);
+    }
+    EXPECT_TRUE(fails(run_script("ulimit -v 25000; chainpmu memory", text),
+                      {"out of memory", "distinct data sources", "ulimit -v"}));
+}
+
 TEST(Memory, DamageIsNamed)
 {
     const std::string good = access(l1_hit, 4);
@@ -322,13 +382,6 @@ TEST(Memory, DamageIsNamed)
 
 class WithPerf : public testing::Test {
 protected:
-    void SetUp() override
-    {
-        if (run_script("perf --version").status != 0) {
-            GTEST_SKIP() << "needs perf";
-        }
-    }
-
     std::string file(const std::string& content)
     {
         folder.write("perf.data", content);
@@ -377,6 +430,7 @@ TEST_F(WithPerf, ReadsEachAccessOfAnSpeTraceOnce)
     EXPECT_EQ(counts_in(report["levels"]), (counts{{"L1", 2}, {"beyond L3", 1}}));
     EXPECT_EQ(counts_in(report["tlb"]), (counts{{"hit", 2}, {"miss", 1}}));
     EXPECT_EQ(report["latency"]["max"], 200);
+    EXPECT_TRUE(fails(run_chainpmu({"branches", path}), {"holds no branches", "Arm SPE"}));
     EXPECT_EQ(json_of({"memory"}, run_script("perf script -F +data_src,+weight -i " + path).out),
               report);
 }
@@ -392,12 +446,12 @@ TEST_F(WithPerf, AFileNameStaysAFileName)
     EXPECT_EQ(result.out, "3\n") << result;
 }
 
-TEST_F(WithPerf, AnotherUsersFileNeedsForce)
+using AsRoot = WithPerf;
+
+TEST_F(AsRoot, AnotherUsersFileNeedsForce)
 {
     const std::string path = file(with_branches);
-    if (run_script("[ $UID = 0 ] && chown 65534 " + path).status != 0) {
-        GTEST_SKIP() << "needs root";
-    }
+    ASSERT_EQ(run_script("chown 65534 " + path).status, 0);
     EXPECT_TRUE(fails(run_chainpmu({"branches", path}), {"use -f"}));
     EXPECT_EQ(json_of({"branches", "-f", path})["branches"], 2);
 }
@@ -413,22 +467,12 @@ TEST_F(WithPerf, FailuresNameTheCause)
 }
 
 // Recordings from real machines, which are no part of this project.
-class Samples : public WithPerf {
+class Samples : public testing::Test {
 protected:
-    void SetUp() override
-    {
-        WithPerf::SetUp();
-        if (!std::filesystem::is_directory(path(""))) {
-            GTEST_SKIP() << "needs the recordings in SAMPLES_DIR";
-        }
-    }
-
     static std::string path(const std::string& name)
     {
         const char* const folder = std::getenv("SAMPLES_DIR");
-        // make passes an option that was not given as an empty one.
-        const bool is_given = folder != nullptr && *folder != '\0';
-        return std::string(is_given ? folder : DEFAULT_SAMPLES_DIR) + '/' + name;
+        return std::string(folder != nullptr ? folder : ".") + '/' + name;
     }
 
     // From the file, which must give the same as perf's text with its usual columns.
