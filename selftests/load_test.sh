@@ -27,6 +27,15 @@ unload() {
 	[ ! -d "$pmu" ] || /sbin/rmmod chainpmu || needs unloadable-module
 }
 
+# While the module is not loaded.
+has_in_tree_pmu() {
+	ls /sys/bus/event_source/devices/*/cpus >/dev/null 2>&1
+}
+
+board_has() {
+	echo " ${BOARD_HAS-} " | grep -q " $1 "
+}
+
 # By the version, so as not to take the module's word for it.
 kernel_is_before_6_2() {
 	uname -r | grep -qE '^(5\.|6\.[01]\.)'
@@ -133,7 +142,7 @@ expect_with_an_orphan() {
 waits_for_a_cpu_wide_orphan() {
 	unload
 	# There a CPU's context points to the first core PMU, whatever its events are.
-	if kernel_is_before_6_2 && ls /sys/bus/event_source/devices/*/cpus >/dev/null 2>&1; then
+	if kernel_is_before_6_2 && has_in_tree_pmu; then
 		expect_with_an_orphan unloaded cpu
 	else
 		expect_with_an_orphan refused cpu
@@ -151,13 +160,34 @@ existing_commands() {
 changes_no_existing_perf_command() {
 	command -v perf >/dev/null || needs perf
 	unload
-	ls /sys/bus/event_source/devices/*/cpus >/dev/null 2>&1 || needs in-tree
+	has_in_tree_pmu || needs in-tree
 	before=$(existing_commands)
 	/sbin/insmod chainpmu.ko
 	expect "$before" "$(existing_commands)"
 	# With two clusters, what these commands count depends on perf's version.
 	set -- /sys/bus/event_source/devices/*/cpus
 	[ $# != 1 ] || expect 7 "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
+}
+
+# usage: profiler_runs_on cycles|cpu-clock
+profiler_runs_on() {
+	said=$(./bpf_profiler) || { [ $? = 4 ] && needs bpf; }
+	echo "$said% of the runs"
+	expect "$1" "${said% *}"
+	test "${said#* }" -ge 80 -a "${said#* }" -le 120
+}
+
+bpf_profiler_works_before_and_after() {
+	unload
+	if ! has_in_tree_pmu; then
+		profiler_runs_on cpu-clock
+	elif board_has in-tree-interrupt; then
+		profiler_runs_on cycles
+	else
+		needs in-tree-interrupt
+	fi
+	/sbin/insmod chainpmu.ko
+	profiler_runs_on cycles
 }
 
 # Before Linux 6.2 a task that was counted would crash the kernel when it exits after rmmod.
@@ -186,4 +216,5 @@ run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives 
 	is_ready_when_sysfs_takes_writes is_ready_when_udev_hears_of_it \
 	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \
-	changes_no_existing_perf_command unloads_under_a_counted_task_or_says_why_not
+	changes_no_existing_perf_command bpf_profiler_works_before_and_after \
+	unloads_under_a_counted_task_or_says_why_not

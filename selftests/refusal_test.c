@@ -166,20 +166,6 @@ TEST_F(refusal, precise_samples)
 	EXPECT_REFUSAL(EOPNOTSUPP, "precise_ip");
 }
 
-TEST_F(refusal, sigtrap)
-{
-	struct perf_event_attr clock = software_event(PERF_COUNT_SW_TASK_CLOCK);
-
-	clock.sigtrap = 1;
-	clock.remove_on_exec = 1;
-	REQUIRE(try_open(clock, THIS_TASK, ANY_CPU, NO_GROUP, 0) >= 0, "sigtrap");
-
-	self->attr.sample_period = 100000;
-	self->attr.sigtrap = 1;
-	self->attr.remove_on_exec = 1;
-	EXPECT_REFUSAL(EOPNOTSUPP, "sigtrap");
-}
-
 TEST_F(refusal, generic_event_that_pmuv3_lacks)
 {
 	REQUIRE(is_only_core_pmu(), "no-in-tree");

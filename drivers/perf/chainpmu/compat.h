@@ -184,8 +184,8 @@ static inline void compat_queue_disable(struct perf_event *event)
 #endif
 }
 
-/* Before 6.10 an attached program took the place of the overflow handler, and so we ran it. */
-static inline bool compat_has_unreachable_bpf(const struct perf_event *event)
+/* Before 6.10 an attached program took the place of the overflow handler. */
+static inline bool compat_handler_skips_bpf(const struct perf_event *event)
 {
 #if defined(CONFIG_BPF_SYSCALL) && !defined(HAVE_ORIG_OVERFLOW_HANDLER)
 	return READ_ONCE(event->prog);

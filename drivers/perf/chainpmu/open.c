@@ -12,6 +12,7 @@
 #include "cpu.h"
 #include "event.h"
 #include "open.h"
+#include "quirks/deliver.h"
 #include "quirks/mixed_groups.h"
 #include "quirks/registration_gate.h"
 #include "quirks/safe_unload.h"
@@ -146,8 +147,9 @@ static int validate(struct perf_event *event)
 		return explain(event, refusal);
 	if (compat_attr_has_later_config(&event->attr))
 		return explain(event, CHAINPMU_REFUSE_RESERVED_BITS);
-	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr))
-		return refuse(event, -EOPNOTSUPP, "sigtrap is not supported; use O_ASYNC");
+	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr) &&
+	    !CHAINPMU_DELIVERS_SIGTRAP)
+		return refuse(event, -EOPNOTSUPP, "sigtrap needs CONFIG_EVENT_TRACING");
 
 	if (chainpmu_group_mixes_pmus(event))
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/sched/task_stack.h>
+#include <linux/trace_events.h>
 
 #include <asm/irq_regs.h>
 
@@ -28,16 +29,64 @@ static void write_sample(struct perf_event *event, u64 weight, struct pt_regs *r
 		compat_queue_wakeup(event);
 }
 
+#ifdef CONFIG_EVENT_TRACING
+
+/* In hw.interrupts. From Linux 6.16, a software event can throttle its whole group. */
+#define THROTTLED	U64_MAX
+
+static bool overflow_as_tracepoint(struct perf_event *event, u64 weight, struct pt_regs *regs)
+{
+	/* Only software events use this node. */
+	struct hlist_head just_this_event = { .first = &event->hlist_entry };
+	struct hw_perf_event *hwc = &event->hw;
+	s64 period_left = local64_read(&hwc->period_left);
+	struct trace_entry record;
+	u64 increment = 0;
+	int context;
+
+	if (event->state != PERF_EVENT_STATE_ACTIVE || hwc->interrupts == THROTTLED)
+		return false;
+
+	/* perf_tp_event() gives it back. */
+	context = perf_swevent_get_recursion_context();
+	if (context < 0)
+		return false;
+
+	/*
+	 * The core adds the increment to the count, and overflows once if no period is left.
+	 * The weight is last_period, except in this case, where it has to be the increment.
+	 */
+	if (event->attr.sample_type & PERF_SAMPLE_PERIOD && !event->attr.freq)
+		increment = weight;
+	hwc->last_period = weight;
+	hwc->interrupts = 0;
+	local64_set(&hwc->period_left, 0);
+
+	local64_sub(increment, &event->count);
+	perf_tp_event(0, increment, &record, 0, regs, &just_this_event, context, NULL);
+	if (!hwc->interrupts)
+		local64_add(increment, &event->count);
+
+	local64_set(&hwc->period_left, period_left);
+	return hwc->interrupts;
+}
+
+#else /* No program can be attached, and sigtrap is refused. */
+
+static bool overflow_as_tracepoint(struct perf_event *event, u64 weight, struct pt_regs *regs)
+{
+	return false;
+}
+
+#endif /* CONFIG_EVENT_TRACING */
+
 static bool deliver(struct perf_event *event, u64 weight, struct pt_regs *regs)
 {
 	if (!regs || (user_mode(regs) ? event->attr.exclude_user : event->attr.exclude_kernel))
 		return false;
 
-	/* The program may be a filter, so writing the sample without it would be wrong too. */
-	if (compat_has_unreachable_bpf(event)) {
-		pr_info_once("no samples for an event with a BPF program: this kernel lets no module run it\n");
-		return false;
-	}
+	if (compat_handler_skips_bpf(event) || compat_attr_sigtrap(&event->attr))
+		return overflow_as_tracepoint(event, weight, regs);
 
 	write_sample(event, weight, regs);
 	return true;
