@@ -56,6 +56,17 @@ intervals_add_up() {
 		}'
 }
 
+# perf asks every event for SVE's vector length if plain cycles can give it.
+dwarf_call_graphs_have_the_vector_length() {
+	needs_perf
+	grep -qw sve /proc/cpuinfo || needs sve
+	data=$(mktemp)
+	perf record -q -o "$data" --no-buildid --no-bpf-event --call-graph dwarf,64 -c 100000 \
+		-e chainpmu_cycles:u ./known_program
+	perf script -i "$data" --kallsyms /dev/null -F uregs | grep -m 1 -io 'vg:0x[1-9a-f][0-9a-f]*'
+	rm -f "$data" "$data.old"
+}
+
 run_tests every_spelling_counts_exactly groups_count_exactly \
 	generic_and_raw_events_count_exactly plain_stat_counts_cycles_and_instructions \
-	intervals_add_up
+	intervals_add_up dwarf_call_graphs_have_the_vector_length

@@ -23,7 +23,8 @@
 static struct pmu chainpmu = {
 	.module		= THIS_MODULE,
 	.task_ctx_nr	= perf_hw_context,
-	.capabilities	= COMPAT_PMU_CAP_EXTENDED_HW_TYPE | COMPAT_PMU_CAP_SECOND_CORE_PMU,
+	.capabilities	= PERF_PMU_CAP_EXTENDED_REGS | COMPAT_PMU_CAP_EXTENDED_HW_TYPE |
+			  COMPAT_PMU_CAP_SECOND_CORE_PMU,
 	.attr_groups	= chainpmu_attr_groups,
 	.event_init	= chainpmu_event_init,
 	.pmu_disable	= chainpmu_pmu_disable,
