@@ -24,15 +24,45 @@ plan() {
 	done
 }
 
-# usage: describe_target BOARD:KERNEL; sets board, kernel, suites and omitted.
+# usage: describe_target BOARD:KERNEL; sets board, kernel, patterns and omitted.
 describe_target() {
 	board=${1%:*} kernel=${1#*:} omitted=()
 	describe_board "$board"
 	describe_kernel "$kernel"
-	read -ra suites <<<"${SUITES:-${board_is[suites]}}"
-	((${#suites[@]})) || read -ra omitted <<<"${board_is[omit]}"
+	read -ra patterns <<<"${SUITES:-${board_is[suites]}}"
+	if [[ ! ${SUITES-} ]]; then
+		read -ra omitted <<<"${board_is[omit]} ${deferring:+${board_is[defer]} ${kernel_is[defer]}}"
+	fi
 	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
 	! has clusters || has pauses-every-cluster || board_is[has]=${board_is[has]/ group-pause/}
+}
+
+# Prints the names of the files that match a pattern.
+matching() {
+	local name found=false
+
+	for name in "${files[@]##*/}"; do
+		# shellcheck disable=SC2053 # it is a pattern
+		[[ $name == $1 ]] || continue
+		echo "$name"
+		found=true
+	done
+	$found || die "there is no suite '$1': choose from" \
+		"$(printf '%s\n' "${files[@]##*/}" | grep -E '(_test(\.sh)?|without_module)$' | xargs)"
+}
+
+# After describe_target.
+chosen_suites() {
+	local pattern names name chosen=()
+
+	for pattern in "${patterns[@]}"; do
+		names=$(matching "$pattern")
+		for name in $names; do
+			is_among "$name" "${chosen[@]}" "${omitted[@]}" || chosen+=("$name")
+		done
+	done
+	((${#chosen[@]})) || die "$board has no suite left to run: check omit and defer in boards.conf"
+	echo "${chosen[*]}"
 }
 
 # usage: write_job CPUS FEATURES
@@ -41,11 +71,9 @@ write_job() {
 
 	echo "set -e"
 	echo "export BOARD=$board BOARD_HAS='$2'"
-	((${#omitted[@]} == 0)) || echo "rm ${omitted[*]}"
-	! is_among record_test.sh "${omitted[@]}" || echo "export WITHOUT_PROFILES=1"
 	# Under -icount a CPU counts the others' instructions. Tests that need two bring it back.
 	(($1 == 1)) || echo "echo 0 >$online"
-	echo "./run.sh ${suites[*]}"
+	echo "./run.sh ${suites[$board:$kernel]}"
 	(($1 == 1)) || echo "echo 1 >$online"
 	cat <<-EOF
 		ownership=\$(cat /sys/bus/event_source/devices/chainpmu/caps/ownership 2>/dev/null || :)
@@ -79,23 +107,24 @@ test_board() {
 	echo "$passed $failed $skipped" >"$log.totals"
 }
 
+deferring=''
 if is_among "$*" test test_kernels; then
+	[[ $1 != test ]] || deferring=yes
 	mapfile -t targets < <(plan "$1")
 	((${#targets[@]})) ||
 		die "this target has no board with that KERNEL: name one with 'make test BOARD=...'"
 	set -- "${targets[@]}"
 fi
 
-declare -A modules
-totals=() named=() with_library=false
+declare -A modules suites
+totals=() with_library=false
 selftests=$("$top/scripts/build/selftests.sh")
 for target; do
 	describe_target "$target"
 	[[ ${modules[$kernel]-} ]] || modules[$kernel]=$("$top/scripts/build/module.sh" "$kernel")
 	"$top/scripts/fetch.sh" perf "${PERF:-${kernel_is[perf]}}" >/dev/null
 	! ${board_is[nested]} || "$top/scripts/fetch.sh" qemu >/dev/null
-	! needs_library "$selftests" "${suites[@]}" || with_library=true
-	named+=("${suites[@]}" "${omitted[@]}")
+	! needs_library "$selftests" "${patterns[@]}" || with_library=true
 	totals+=("$logs/$board-$kernel.totals")
 done
 
@@ -104,9 +133,9 @@ if $with_library; then
 	library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
 	files+=("$library_tests"/*)
 fi
-for suite in "${named[@]}"; do
-	is_among "$suite" "${files[@]##*/}" || die "there is no suite '$suite': choose from" \
-		"$(printf '%s\n' "${files[@]##*/}" | grep -E '(_test(\.sh)?|without_module)$' | xargs)"
+for target; do
+	describe_target "$target"
+	suites[$target]=$(chosen_suites)
 done
 mkdir -p "$logs"
 rm -f "${totals[@]}"
