@@ -25,15 +25,17 @@ Targets:
   make deb             build Debian packages for arm64, in build/deb
   make run             boot a board with no counters, and show perf stat before and after insmod
   make run CMD='...'   load the module on a board, and run a shell command (CMD=sh for a prompt)
-  make test            lint, test-unit, test-boards and a short stress run
+  make test            lint, test-unit, test-boards, test-manual and a short stress run
   make test BOARD=...  the selftests on one board
   make test-boards     the selftests on every board
   make test-unit       GoogleTest on this machine: the driver's core, and the library
-  make test-kernels    the selftests on Linux 5.10 to 7.3; the first run builds three kernels
+  make test-manual     follow the getting-started page on two boards
+  make test-sources    compile each C++ source by itself, optimised
+  make test-kernels    what test-boards defers, and Linux 5.10 to 7.3, which the first run builds
   make test-packages   install and use the packages in an emulated Debian system (slow)
   make stress          seeded stress scenarios, also on kernels with KASAN and lockdep
   make bench           costs in emulated instructions, beside the in-tree driver's
-  make lint            checkpatch, sparse, clang-format, clang-tidy and shellcheck
+  make lint            the layers, checkpatch, sparse, clang-format, clang-tidy and shellcheck
   make clean           remove what was built
   make distclean       remove the downloads and the built kernels too
 
@@ -61,9 +63,9 @@ Options:
 endef
 
 .NOTPARALLEL:
-.PHONY: module run test test-boards test-unit test-stress test-kernels stress bench lint \
+.PHONY: module run test test-boards test-unit test-manual test-sources test-stress test-kernels \
 	install install-userspace install-module install-dkms install-selftests uninstall deb \
-	test-packages clean distclean help
+	test-packages stress bench lint clean distclean help
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
@@ -86,7 +88,13 @@ run:
 	@scripts/install/packages.sh $(board_packages)
 	@scripts/run.sh
 
-test: $(if $(BOARD),,lint test-unit) test-boards $(if $(BOARD),,test-stress)
+ifdef BOARD
+test: test-boards
+else
+test:
+	@scripts/install/packages.sh boards unit lint
+	@scripts/test/all.sh
+endif
 
 test-boards:
 	@scripts/install/packages.sh $(board_packages)
@@ -101,6 +109,14 @@ endif
 test-unit:
 	@scripts/install/packages.sh unit
 	@scripts/test/unit.sh
+
+test-manual:
+	@scripts/install/packages.sh boards
+	@selftests/manual/test.sh
+
+test-sources:
+	@scripts/install/packages.sh unit
+	@scripts/test/sources.sh
 
 test-stress:
 	@scripts/install/packages.sh $(board_packages)

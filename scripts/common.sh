@@ -98,8 +98,20 @@ needs_library() {
 	(($# == 1))
 }
 
+# For CMake: each target is compiled as one file, so that the big headers are read once.
+unity_build=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0)
+
+# usage: configure_userspace FOLDER OPTION...; for this machine, with the tests.
 configure_userspace() {
-	quietly cmake -S "$top/userspace" -B "$build/userspace" -DCMAKE_BUILD_TYPE=Release \
-		-DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" \
-		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON "$@"
+	quietly cmake -S "$top/userspace" -B "$1" -DCMAKE_BUILD_TYPE=Release \
+		-DCMAKE_CXX_FLAGS_RELEASE="-O2 -DNDEBUG" -DCHAINPMU_WERROR=ON \
+		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON "${@:2}"
+}
+
+# Builds the command for this machine as users get it, and prints its path.
+optimised_command() {
+	progress "Building the command"
+	configure_userspace "$build/optimised"
+	quietly cmake --build "$build/optimised" --parallel "$(nproc)" --target chainpmu_command
+	echo "$build/optimised/cli/chainpmu"
 }

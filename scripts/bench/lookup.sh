@@ -11,12 +11,7 @@ runs=11 target_ms=50 target_mb=20
 
 [[ -x /usr/bin/time ]] || die "the benchmark needs GNU time: install the package 'time'"
 tables=$("$top/scripts/fetch.sh" tables 6.12)/arch
-chainpmu=${1:-$build/userspace/cli/chainpmu}
-if (($# == 0)); then
-	progress "Building the command"
-	configure_userspace -DCHAINPMU_WERROR=ON
-	quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target chainpmu_command
-fi
+chainpmu=${1:-$(optimised_command)}
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -7,14 +7,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
 
-chainpmu=${1-}
-if [[ ! $chainpmu ]]; then
-	progress "Building the command"
-	# shellcheck disable=SC2119 # it takes no options from here
-	configure_userspace
-	quietly cmake --build "$build/userspace" --parallel "$(nproc)" --target chainpmu_command
-	chainpmu=$build/userspace/cli/chainpmu
-fi
+chainpmu=${1:-$(optimised_command)}
 [[ -x /usr/bin/time ]] || die "this needs GNU time: install the package 'time'"
 
 work=$(mktemp -d)

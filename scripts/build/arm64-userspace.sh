@@ -10,7 +10,7 @@ directory=$build/userspace-arm64
 tables=$(tables_to_install)
 [[ $tables ]] || die "the tests read the event tables, so TABLES_DIR cannot be none"
 options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
-	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables")
+	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables" "${unity_build[@]}")
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)
@@ -27,6 +27,10 @@ fi
 
 lock "$directory.lock"
 progress "Building libchainpmu and the command for arm64"
-quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}"
+# Configuring rewrites files that a board may be copying, so it is not repeated without need.
+if ! cmp -s "$directory/options" <<<"${options[*]}"; then
+	quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}"
+	echo "${options[*]}" >"$directory/options"
+fi
 quietly cmake --build "$directory" --parallel "$(nproc)" --target "${1:-all}"
 echo "$directory/board"

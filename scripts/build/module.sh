@@ -13,7 +13,8 @@ if [[ $kernel == host ]]; then
 	[[ -d $headers ]] || die "$headers is missing: install the running kernel's headers"
 else
 	headers=$("$top/scripts/fetch.sh" kernel "$kernel")/headers
-	options=(ARCH=arm64 "CROSS_COMPILE=$cross_compile" W=1 KCFLAGS=-Werror)
+	# Debug information takes a fifth of the time. KCFLAGS=-g brings it back.
+	options=(ARCH=arm64 "CROSS_COMPILE=$cross_compile" W=1 "KCFLAGS=-Werror -g0 ${KCFLAGS-}")
 fi
 
 # Kbuild writes beside the sources, so each kernel gets its own links to them.

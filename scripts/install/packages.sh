@@ -24,7 +24,7 @@ declare -A sets=(
 	[system]="e2fsprogs git lintian"
 	[kernels]="flex bison bc"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
-	[unit]="g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
+	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		abigail-tools linux-perf perl xz-utils debian-archive-keyring $libraries"
 	[bench]="time"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"

@@ -28,6 +28,10 @@ check_layers() {
 		xargs scripts/test/layers.pl scripts/test/layers.conf
 }
 
+check_links() {
+	selftests/manual/links.sh
+}
+
 check_checkpatch() {
 	local tools
 
@@ -53,19 +57,36 @@ check_clang-format() {
 		xargs clang-format-16 --dry-run --Werror
 }
 
+# Over a whole target at once, since most of the time goes into the system's headers. The analyzer
+# follows a .cpp file that is included only if the including file's path has this folder's name.
 check_clang-tidy() {
-	local tools
+	local directory=$build/UnifiedSource tools units unread
 
-	tools=$(scripts/fetch.sh tools) &&
-		configure_userspace "-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" &&
-		sources userspace -name '*.cpp' |
-		quietly xargs -n 1 -P "$(nproc)" clang-tidy-16 --quiet -p "$build/userspace"
+	tools=$(scripts/fetch.sh tools) || return
+	configure_userspace "$directory" "${unity_build[@]}" \
+		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" || return
+	# The settings are looked for above the including file.
+	(cd userspace && find . -name .clang-tidy -exec cp --parents -t "$directory" {} +) || return
+	mapfile -t units < <(sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\?$/\1/p' \
+		"$directory/compile_commands.json" | awk '!seen[$0]++')
+
+	unread=$(sources "$top/userspace" -name '*.cpp' | grep -vxFf <(printf '%s\n' "${units[@]}" &&
+		sed -n 's/^#include "\(.*\.cpp\)"$/\1/p' "${units[@]}"))
+	if [[ $unread ]]; then
+		printf 'error: no CMake target has these, so add them to one:\n%s\n' "$unread" >&2
+		return 1
+	fi
+	printf '%s\0' "${units[@]}" | quietly xargs -0 -n 1 -P "$(nproc)" clang-tidy-16 --quiet \
+		-p "$directory" --header-filter='\.[ch]pp$' --checks=-bugprone-suspicious-include
 }
 
-(($#)) || set -- licences version layers checkpatch sparse shellcheck clang-format clang-tidy
+(($#)) || set -- licences version layers links checkpatch sparse shellcheck clang-format clang-tidy
 failed=()
 for check; do
+	declare -F "check_$check" >/dev/null ||
+		die "there is no check '$check': choose from $(compgen -A function check_ | cut -c7- | xargs)"
 	progress "Checking $check"
 	"check_$check" || failed+=("$check")
 done
+echo "lint: $(($# - ${#failed[@]})) passed, ${#failed[@]} failed"
 ((${#failed[@]} == 0)) || die "these checks failed: ${failed[*]}"

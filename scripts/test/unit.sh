@@ -25,7 +25,7 @@ judge() {
 			if (/ Passed +[0-9.]+ sec$/) { passed++; next }
 			failed++
 		}
-		!/^ *Start +[0-9]+: |^[0-9]+% tests passed|^Test project |^$/
+		!/^ *Start +[0-9]+: |^[0-9]+% tests passed|^Test project |^Internal ctest |^$/
 		END {
 			printf "unit tests: %d passed, %d failed\n", passed, failed
 			exit failed || !passed
@@ -34,7 +34,8 @@ judge() {
 
 lock "$directory.lock"
 progress "Building the unit tests"
-configure_userspace -DCHAINPMU_WERROR=ON
+# No test is timed, and optimising takes longer than it saves.
+configure_userspace "$directory" "${unity_build[@]}" -DCMAKE_CXX_FLAGS_RELEASE=-O0
 
 targets=() selection=()
 for name in "${names[@]}"; do

@@ -21,6 +21,8 @@ set_target_properties(on_old_header PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(old_header_test old_header_test.cpp)
 target_link_libraries(old_header_test PRIVATE on_old_header)
+# In a unity build the library's own copy is linked too. The first one, which is ours, wins.
+target_link_options(old_header_test PRIVATE LINKER:--allow-multiple-definition)
 add_test(NAME old_header COMMAND old_header_test)
 
 add_test(NAME layout_faults

@@ -1,0 +1,18 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Compiles each C++ source by itself and optimised, which the builds of "make test" are too
+# hurried for: they would miss a lacking #include, or a warning that needs the optimiser.
+
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/../common.sh"
+
+directory=$build/optimised
+tools=$("$top/scripts/fetch.sh" tools)
+benchmark=("$top"/userspace/bench/*.cpp)
+benchmark=("${benchmark[@]##*/}")
+
+progress "Compiling each source by itself"
+configure_userspace "$directory" "-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include"
+quietly cmake --build "$directory" --parallel "$(nproc)" --target all examples
+# It can be linked only for arm64.
+quietly make -j"$(nproc)" -C "$directory/bench" "${benchmark[@]/%/.o}"
