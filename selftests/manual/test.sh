@@ -38,6 +38,7 @@ mkdir -p "$work/home" "$build/logs"
 compile "$(grep '^c++ ' "$work/commands")"
 sed -i '/^c++ /d' "$work/commands"
 
+passed=0
 for target; do
 	board=${target%:*} kernel=${target#*:} log=$build/logs/manual-${target/:/-}.log
 	module=$("$top/scripts/build/module.sh" "$kernel")
@@ -46,5 +47,6 @@ for target; do
 		cat "$log"
 		die "getting-started.md does not hold on $board with Linux $kernel: see $log"
 	fi
-	echo "manual: $(grep -c '^ok ' "$log") checks passed on $board with Linux $kernel"
+	passed=$((passed + $(grep -c '^ok ' "$log")))
 done
+echo "manual: $passed passed, on $*"
