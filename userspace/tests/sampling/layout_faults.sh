@@ -9,7 +9,7 @@ compiler=$1 kernel_header=$2 generated=$3
 userspace=$(cd "$(dirname "$0")/../.." && pwd)
 own_header=$userspace/../uapi/linux/chainpmu.h
 checks=$userspace/lib/formats/layout_checks.cpp
-released=$userspace/tests/sampling/released_uapi.cpp
+released=$userspace/tests/release/uapi.cpp
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/linux"
