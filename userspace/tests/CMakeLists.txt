@@ -51,3 +51,5 @@ add_test(NAME installed_copy
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/*.cpp)
 add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(examples PRIVATE chainpmu)
+# Each has its own main().
+set_target_properties(examples PROPERTIES UNITY_BUILD OFF)
