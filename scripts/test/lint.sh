@@ -76,8 +76,10 @@ check_clang-tidy() {
 		printf 'error: no CMake target has these, so add them to one:\n%s\n' "$unread" >&2
 		return 1
 	fi
+	# No naming style is set, so that check would find nothing, and it is among the slowest.
 	printf '%s\0' "${units[@]}" | quietly xargs -0 -n 1 -P "$(nproc)" clang-tidy-16 --quiet \
-		-p "$directory" --header-filter='\.[ch]pp$' --checks=-bugprone-suspicious-include
+		-p "$directory" --header-filter='\.[ch]pp$' \
+		--checks=-bugprone-suspicious-include,-readability-identifier-naming
 }
 
 (($#)) || set -- licences version layers links checkpatch sparse shellcheck clang-format clang-tidy
