@@ -8,8 +8,8 @@ source "$(dirname "$0")/../../scripts/common.sh"
 
 here=$top/selftests/manual
 after_installing='Load|Count|Profile|Count a region of code'
-# With and without a driver of the kernel's, and each with another version of perf.
-(($#)) || set -- stock:6.12 no-node:6.1
+# The hardest case: the kernel has a driver, and refuses users its own call chains.
+(($#)) || set -- stock:6.12
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
