@@ -8,6 +8,7 @@ add_library(chainpmu_objects OBJECT
   machine/cpu_model.cpp
   machine/machine.cpp
   machine/pmu.cpp
+  machine/sample_trial.cpp
   machine/system.cpp
 
   formats/bit_field.cpp

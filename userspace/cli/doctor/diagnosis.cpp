@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "diagnosis.hpp"
 
-#include "frame/output.hpp"
+#include "plain_events.hpp"
 #include "support/sysfs.hpp"
+#include "support/text.hpp"
 
 #include <fmt/core.h>
 
@@ -16,6 +17,8 @@ using enum verdict;
 constexpr const char* as_root = "sudo chainpmu doctor";
 constexpr const char* enable_virtual_pmu =
     "qemu-system-$(uname -m) -cpu host,pmu=on ...  # on the host";
+constexpr const char* allow_in_container =
+    "docker run --cap-add PERFMON ...  # or the like, on the host";
 constexpr const char* record_by_timer = "perf record --period -e chainpmu_cycles ./program";
 
 // Some processors count an extra instruction for each interrupt.
@@ -52,6 +55,13 @@ public:
         check_access();
         check_direct_reads();
         check_loop();
+        if (const std::optional<finding> plain = judge_plain_events(machine_, tried_)) {
+            found_.push_back(*plain);
+        }
+        if (!module_found_no_pmu()) {
+            const std::vector<finding> fixes = lasting_fixes(machine_, tried_);
+            found_.insert(found_.end(), fixes.begin(), fixes.end());
+        }
         return std::move(found_);
     }
 
@@ -82,11 +92,10 @@ private:
         return last_module_message().value_or("").find("no CPU has a PMUv3") != std::string::npos;
     }
 
-    // The PMUs of Apple's cores, for one, are not PMUv3.
     [[nodiscard]] bool module_would_help() const
     {
         return machine_.is_arm64() && !machine_.module_loaded && !module_found_no_pmu() &&
-               (machine_.in_tree.empty() || machine_.in_tree.begin()->first.starts_with("armv"));
+               (machine_.in_tree.empty() || machine_.has_arm_in_tree());
     }
 
     [[nodiscard]] std::string in_tree_names() const
@@ -101,7 +110,7 @@ private:
 
     [[nodiscard]] std::string why_no_in_tree() const
     {
-        switch (machine_.pmu_node) {
+        switch (machine_.tree.pmu_node) {
         case tree_node::missing:
             return "the device tree has no PMU node";
         case tree_node::no_tree:
@@ -109,6 +118,15 @@ private:
         default:
             return "the device tree has a PMU node, but no driver of the kernel's is bound to it";
         }
+    }
+
+    [[nodiscard]] std::string why_taken_over() const
+    {
+        const std::string state = machine_.capability("in_tree");
+        if (state == "no-interrupt") {
+            return "that driver's interrupt does not arrive";
+        }
+        return state == "missing-cpus" ? "that driver lacks some CPUs" : "take_over is 'always'";
     }
 
     void check_module()
@@ -122,6 +140,10 @@ private:
 
         if (machine_.in_tree.empty()) {
             add("driver.module", ok, "chainpmu drives every CPU: " + why_no_in_tree() + '.');
+        } else if (machine_.capability("take_over") == "1") {
+            add("driver.taken-over", ok,
+                "chainpmu takes perf's plain events from the kernel's own driver (" +
+                    in_tree_names() + "), because " + why_taken_over() + '.');
         } else if (machine_.capability("ownership") == "shared") {
             add("driver.shared", ok,
                 "chainpmu shares every CPU with the kernel's own driver (" + in_tree_names() +
@@ -140,9 +162,9 @@ private:
         if (!machine_.is_arm64()) {
             add("driver.none", problem,
                 std::string("The kernel has no hardware counters, so only software events count") +
-                    (machine_.is_x86_guest ? ": this virtual machine was given no PMU." : ".") +
+                    (machine_.is_guest ? ": this virtual machine was given no PMU." : ".") +
                     " The chainpmu module is for arm64.",
-                machine_.is_x86_guest ? enable_virtual_pmu : "sudo dmesg | grep -i 'perf.*events'");
+                machine_.is_guest ? enable_virtual_pmu : "sudo dmesg | grep -i 'perf.*events'");
             return;
         }
         if (module_found_no_pmu()) {
@@ -153,7 +175,7 @@ private:
             return;
         }
 
-        const bool has_node = machine_.pmu_node > tree_node::missing;
+        const bool has_node = machine_.tree.pmu_node > tree_node::missing;
         add("pmu.unknown", unknown,
             std::string(
                 "Only the module can tell whether the CPUs have a PMUv3, and what it has.") +
@@ -161,9 +183,9 @@ private:
                               : " If it refused to load, the kernel's log says why, and "
                                 "reading that needs root."),
             machine_.log ? load_module() : as_root);
-        add(has_node                                  ? "driver.unbound"
-            : machine_.pmu_node == tree_node::missing ? "driver.no-node"
-                                                      : "driver.none",
+        add(has_node                                       ? "driver.unbound"
+            : machine_.tree.pmu_node == tree_node::missing ? "driver.no-node"
+                                                           : "driver.none",
             problem,
             "Nothing drives the counters: " + why_no_in_tree() + ", and chainpmu is not loaded.",
             load_module());
@@ -242,7 +264,10 @@ private:
             ", so its counts can lose whole wraps and 'perf record' gets no samples from it.";
 
         if (machine_.module_loaded) {
-            add("interrupt.dead", warning, harm + " Events named chainpmu_* are not affected.",
+            add("interrupt.dead", warning,
+                harm + (machine_.capability("take_over") == "1"
+                            ? " Only events that name it still go there."
+                            : " Events named chainpmu_* are not affected."),
                 record_by_timer);
         } else {
             add("interrupt.dead", problem, harm,
@@ -260,12 +285,15 @@ private:
         } else if (!machine_.in_tree.empty()) {
             add("sampling.shared", note, timer + "the interrupt is for the kernel's own driver.",
                 record_by_timer);
-        } else if (machine_.pmu_node == tree_node::with_interrupt) {
+        } else if (machine_.tree.pmu_node == tree_node::with_interrupt) {
             add("sampling.dead", warning,
                 timer + "the interrupt that the device tree names does not arrive on every CPU.",
                 record_by_timer);
         } else {
-            add("sampling.unnamed", note, timer + "no device tree names an interrupt for the PMU.",
+            add("sampling.unnamed", note,
+                timer + (machine_.tree.pmu_node == tree_node::no_tree
+                             ? "it takes no interrupt from the firmware's tables."
+                             : "the device tree names no interrupt for the PMU."),
                 record_by_timer);
         }
     }
@@ -295,12 +323,17 @@ private:
             add("access.no-perf", problem,
                 "This kernel has no perf events. It needs CONFIG_PERF_EVENTS.",
                 "grep CONFIG_PERF_EVENTS= /boot/config-$(uname -r)");
+        } else if (machine_.is_filtered) {
+            add("access.blocked", problem,
+                "A seccomp filter, as containers and sandboxed services have, refuses "
+                "perf_event_open. No sysctl or privilege inside it can help.",
+                allow_in_container);
         } else if (bars_users) {
             add("access.denied", problem, "This user may count nothing" + because, allow + '2');
         } else {
             add("access.blocked", problem,
                 "A container's or a security module's policy refuses perf_event_open" + because,
-                "docker run --cap-add PERFMON ...  # or the like, on the host");
+                allow_in_container);
         }
     }
 
@@ -383,6 +416,14 @@ private:
 
         const std::string text = fmt::format("{} counted {} instructions in {} cycles.", subject,
                                              *loop.instructions, *loop.cycles);
+        // The guest's own kernel sees its counters running all the while.
+        if (machine_.is_guest &&
+            (*loop.instructions < loop_instructions - loop_tolerance || *loop.cycles <= 0)) {
+            return {"loop.wrong", problem,
+                    text + " This is a virtual machine, and its host's own events may be holding "
+                           "the counters.",
+                    "sudo sysctl kernel.nmi_watchdog=0  # on the host, and stop its profilers"};
+        }
         if (std::abs(*loop.instructions - loop_instructions) > loop_tolerance ||
             *loop.cycles <= 0) {
             return {"loop.wrong", problem,

@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "experiments.hpp"
 
+#include "frame/affinity.hpp"
 #include "frame/output.hpp"
+#include "machine/machine.hpp"
 #include "machine/system.hpp"
 
 #include <chainpmu/event_set.hpp>
-
-#include <linux/perf_event.h>
-#include <sched.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <system_error>
@@ -46,14 +43,6 @@ constexpr bool has_known_loop = false;
 #endif
 }
 
-bool move_to(int cpu)
-{
-    const auto index = static_cast<std::size_t>(cpu);
-    std::vector<cpu_set_t> only(index / CPU_SETSIZE + 1);
-    CPU_SET(index % CPU_SETSIZE, &only.back());
-    return sched_setaffinity(0, only.size() * sizeof(cpu_set_t), only.data()) == 0;
-}
-
 bool opens(std::vector<event> events, const options& options)
 {
     try {
@@ -73,49 +62,6 @@ access find_access(int cpu)
         return access::kernel_mode;
     }
     return opens({"task-clock"}, {}) ? access::user_mode : access::nothing;
-}
-
-// Spins for many periods. Empty if the event does not count, so that silence proves nothing.
-std::optional<bool> gets_sample(int event, std::uint64_t period)
-{
-    const auto size = 2 * detail::page_size();
-    void* ring = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, event, 0);
-    if (ring == MAP_FAILED) {
-        return std::nullopt;
-    }
-
-    std::optional<bool> sampled;
-    for (int attempt = 0; attempt < 200 && !sampled; ++attempt) {
-        std::uint64_t cycles = 0;
-        spin(loop_rounds);
-        if (static_cast<const volatile perf_event_mmap_page*>(ring)->data_head != 0) {
-            sampled = true;
-        } else if (read(event, &cycles, sizeof(cycles)) > 0 && cycles > 50 * period) {
-            sampled = false;
-        }
-    }
-    munmap(ring, size);
-    return sampled;
-}
-
-// A generic event goes to the kernel's own driver wherever that has the CPU. The library would
-// send it to the module, so this uses the system call.
-std::optional<bool> interrupt_arrives(int cpu)
-{
-    perf_event_attr attr{};
-    attr.type = PERF_TYPE_HARDWARE;
-    attr.config = PERF_COUNT_HW_CPU_CYCLES;
-    attr.sample_period = 200'000;
-    attr.exclude_kernel = attr.exclude_hv = attr.exclude_guest = 1;
-
-    const int event = detail::open_event(attr, 0, cpu);
-    if (event < 0) {
-        // That is the answer of a driver that was given no interrupt.
-        return event == -EOPNOTSUPP ? std::optional(false) : std::nullopt;
-    }
-    const std::optional<bool> sampled = gets_sample(event, attr.sample_period);
-    close(event);
-    return sampled;
 }
 
 // The least of several, since a disturbance only adds.
@@ -178,16 +124,21 @@ experiments run_experiments(const survey& machine)
     // Before Linux 6.2, counting a task would keep the module loaded until the next boot.
     const bool spare_module = machine.module_loaded && tried.access == access::whole_cpus &&
                               strverscmp(machine.kernel.c_str(), "6.2") < 0;
-    const std::set<int> in_tree = machine.cpus_with_in_tree(true);
+    const std::vector<detail::pmu> in_tree = detail::machine::discover().in_tree();
     tried.group_size = machine.module_loaded ? 0 : find_group_size();
 
     for (const int cpu : machine.online) {
-        if (!move_to(cpu)) {
+        if (!affinity::move_to({cpu})) {
             continue;
         }
-        if (const auto arrives = in_tree.contains(cpu) ? interrupt_arrives(cpu) : std::nullopt) {
-            tried.interrupts[cpu] = *arrives;
+        for (const detail::pmu& core : in_tree) {
+            const trial result =
+                core.covers_any({cpu}) ? try_sampling(&core, 0, cpu) : trial::unknown;
+            if (result == trial::sampled || result == trial::no_sample) {
+                tried.interrupts[cpu] = result == trial::sampled;
+            }
         }
+        tried.plain[cpu] = detail::try_sampling(nullptr, spare_module ? detail::any : 0, cpu);
         if (has_known_loop) {
             tried.loops[cpu] = count_loop(spare_module ? target::cpu(cpu) : target::this_thread());
         }

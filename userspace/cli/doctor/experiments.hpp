@@ -2,11 +2,14 @@
 // What can be learnt about a machine only by trying. Nothing here changes a setting.
 #pragma once
 
+#include "machine/sample_trial.hpp"
 #include "survey.hpp"
 
 #include <cstdint>
 
 namespace chainpmu::cli::doctor {
+
+using detail::trial;
 
 inline constexpr std::int64_t loop_instructions = 1'000'000;
 
@@ -27,6 +30,8 @@ struct experiments {
     doctor::access access = access::nothing;
     // Whether the overflow interrupt of the kernel's own driver arrives.
     std::map<int, bool> interrupts;
+    // What came of sampling perf's plain "cycles", whichever driver took it.
+    std::map<int, trial> plain;
     std::map<int, loop_result> loops;
     // How many events fit in a group. Tried only without the module, which knows.
     std::size_t group_size = 0;

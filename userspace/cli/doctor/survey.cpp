@@ -2,6 +2,7 @@
 #include "survey.hpp"
 
 #include "machine/machine.hpp"
+#include "machine/system.hpp"
 #include "support/sysfs.hpp"
 #include "support/text.hpp"
 
@@ -12,14 +13,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 
 namespace chainpmu::cli::doctor {
-namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* device_tree = "/sys/firmware/devicetree/base";
 constexpr std::size_t log_lines = 12;
 
 std::string first_line_with(const std::string& path, const std::string& part)
@@ -33,49 +31,14 @@ std::string first_line_with(const std::string& path, const std::string& part)
     return "";
 }
 
-// A property of the device tree, up to the end of its first string.
-std::string first_string(const fs::path& path)
+// By what its firmware calls the machine. A cloud's bare metal says so there.
+bool firmware_is_virtual()
 {
-    const std::string strings = first_line(path);
-    return strings.substr(0, strings.find('\0'));
-}
-
-// Interconnects, memory controllers and power managers have "pmu" nodes too.
-bool names_core_pmu(const std::string& compatible)
-{
-    const auto prefixes = {"arm,cortex-", "arm,neoverse-",   "arm,c1-",        "apple,",
-                           "brcm,vulcan", "cavium,",         "nvidia,carmel-", "nvidia,denver-",
-                           "qcom,kryo",   "samsung,mongoose"};
-    return compatible == "arm,armv8-pmuv3" ||
-           (compatible.ends_with("-pmu") &&
-            std::any_of(prefixes.begin(), prefixes.end(),
-                        [&](const char* prefix) { return compatible.starts_with(prefix); }));
-}
-
-tree_node find_pmu_node()
-{
-    std::error_code error;
-    // Booted by ACPI, the kernel may still show a stub of a tree.
-    if (!fs::exists(fs::path(device_tree) / "cpus", error)) {
-        return tree_node::no_tree;
-    }
-
-    tree_node best = tree_node::missing;
-    for (const fs::path& file : fs::recursive_directory_iterator(
-             device_tree, fs::directory_options::skip_permission_denied)) {
-        if (file.filename() != "compatible") {
-            continue;
-        }
-        const fs::path node = file.parent_path();
-        const std::vector<std::string> names = split(first_line(file), '\0');
-        const std::string status = first_string(node / "status");
-        if (std::any_of(names.begin(), names.end(), names_core_pmu) &&
-            (status.empty() || status.starts_with("ok"))) {
-            const bool named = exists(node / "interrupts") || exists(node / "interrupts-extended");
-            best = std::max(best, named ? tree_node::with_interrupt : tree_node::without_interrupt);
-        }
-    }
-    return best;
+    const std::string name = first_line("/sys/class/dmi/id/sys_vendor") + ' ' +
+                             first_line("/sys/class/dmi/id/product_name");
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    const auto signs = {"QEMU", "KVM", "Virtual", "VMware", "Amazon EC2", "Compute Engine"};
+    return std::any_of(signs.begin(), signs.end(), has) && !has(".metal");
 }
 
 std::map<std::string, std::set<int>> find_cores(const std::set<int>& online)
@@ -143,12 +106,14 @@ survey take_survey()
     survey found;
     found.kernel = system.release;
     found.architecture = system.machine;
-    found.board = first_string(fs::path(device_tree) / "model");
+    found.tree = device_tree::read("/sys/firmware/devicetree/base");
+    found.board = found.tree.model;
     if (found.board.empty()) {
         found.board = first_line("/sys/class/dmi/id/product_name");
     }
     found.user = geteuid();
-    found.is_x86_guest = !first_line_with("/proc/cpuinfo", " hypervisor").empty();
+    found.is_guest = found.tree.is_virtual || firmware_is_virtual() ||
+                     !first_line_with("/proc/cpuinfo", " hypervisor").empty();
 
     found.online = cpus_that_are("online");
     if (found.online.empty()) {
@@ -162,7 +127,6 @@ survey take_survey()
     for (const detail::pmu& pmu : machine.in_tree()) {
         found.in_tree[pmu.name] = exists(pmu.directory / "cpus") ? pmu.cpus : found.online;
     }
-    found.pmu_node = find_pmu_node();
 
     found.module_loaded = machine.module() != nullptr;
     found.module_installed =
@@ -175,6 +139,7 @@ survey take_survey()
 
     found.paranoid = machine.paranoid;
     found.user_access = machine.user_access;
+    found.is_filtered = detail::seccomp_refuses_events();
     found.log = read_log();
     return found;
 }

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "probe.hpp"
 
+#include "frame/affinity.hpp"
 #include "frame/child_process.hpp"
 #include "progress_bar.hpp"
 #include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,17 +35,13 @@ void catch_interrupt()
     }
 }
 
-void move_to(const catalogue& model, const cpu_set_t& allowed)
+void move_to(const catalogue& model, const affinity& allowed)
 {
-    cpu_set_t own;
-    CPU_ZERO(&own);
-    for (const int cpu : model.cpus()) {
-        CPU_SET(static_cast<std::size_t>(cpu), &own);
-    }
     // Within what the user chose with taskset, if that leaves any.
-    cpu_set_t both;
-    CPU_AND(&both, &own, &allowed);
-    if (sched_setaffinity(0, sizeof(own), CPU_COUNT(&both) > 0 ? &both : &own) != 0) {
+    const std::set<int> own(model.cpus().begin(), model.cpus().end());
+    std::set<int> both = own;
+    std::erase_if(both, [&](int cpu) { return !allowed.had(cpu); });
+    if (!affinity::move_to(both.empty() ? own : both)) {
         fail_in_call(errno, "cannot run on a CPU of the type " + model.cpu());
     }
 }
@@ -227,9 +223,7 @@ bool probe(std::vector<model_event>& events, const probe_plan& plan)
         event.entry.probed = probe_result::not_probed;
         event.entry.probe_counts.clear();
     }
-    cpu_set_t allowed;
-    CPU_ZERO(&allowed);
-    sched_getaffinity(0, sizeof(allowed), &allowed);
+    const affinity allowed;
     catch_interrupt();
 
     prober prober(plan, events.size());

@@ -60,7 +60,7 @@ std::string message_of(const std::exception& error)
 
 bool is_terminal(std::FILE* stream)
 {
-    return isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
+    return stream != nullptr && isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
 }
 
 std::string paint(std::string_view text, style style, std::FILE* stream)

@@ -32,7 +32,8 @@ public:
     void add(std::vector<cell> row);
     [[nodiscard]] bool empty() const noexcept { return rows_.empty(); }
 
-    // Aligned, and styled to suit that stream. If every heading is empty, there is no such line.
+    // Aligned, and styled to suit that stream, if any. If every heading is empty, there is no such
+    // line.
     [[nodiscard]] std::string text(std::FILE* stream = stdout) const;
     [[nodiscard]] std::string csv() const;
 

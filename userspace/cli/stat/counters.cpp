@@ -2,11 +2,14 @@
 #include "counters.hpp"
 
 #include "counting/open_plan.hpp"
+#include "frame/affinity.hpp"
 #include "frame/output.hpp"
+#include "machine/sample_trial.hpp"
 #include "support/error.hpp"
 #include "support/sysfs.hpp"
 
 #include <fcntl.h>
+#include <linux/chainpmu.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -111,6 +114,14 @@ counters::counters(const std::vector<detail::event_group>& groups,
             event.add_modifiers("u");
         }
     }
+
+    if (!on_in_tree_.empty() && loses_wraps_anywhere()) {
+        notes_.emplace_back(detail::lost_wraps_caveat);
+        for (const std::size_t member : on_in_tree_) {
+            std::string& note = blank_[member].note;
+            note.append(note.empty() ? "" : "; ").append(detail::lost_wraps_caveat);
+        }
+    }
 }
 
 void counters::open_group(const std::vector<std::size_t>& members, const options& options)
@@ -158,6 +169,10 @@ void counters::keep(event_set set, const std::vector<std::size_t>& members)
 {
     for (const std::size_t member : members) {
         blank_[member].status = status::not_counted;
+        if (!detail::is_software(blank_[member].event) &&
+            !join(set.method().pmus, "").starts_with(CHAINPMU_NAME)) {
+            on_in_tree_.insert(member);
+        }
     }
     pmus_.insert(set.method().pmus.begin(), set.method().pmus.end());
     sets_.push_back({std::move(set), members, std::vector<count>(members.size())});
@@ -199,6 +214,20 @@ void counters::add_notes_on(std::size_t member)
     if (!parts.empty()) {
         notes_.push_back(in_quotes(blank.event.label) + ": " + blank.note);
     }
+}
+
+// The library tries only the CPU that it is on, and the counted program may run on any.
+bool counters::loses_wraps_anywhere() const
+{
+    const affinity allowed;
+    for (const detail::pmu& core : resolver_.machine().in_tree()) {
+        for (const int cpu : core.cpus) {
+            if (allowed.had(cpu) && affinity::move_to({cpu}) && detail::loses_wraps_here(core)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 void counters::start()

@@ -40,12 +40,15 @@ private:
     void keep(event_set set, const std::vector<std::size_t>& members);
     void excuse(std::size_t member, const refusal& error, const target& target);
     void add_notes_on(std::size_t member);
+    [[nodiscard]] bool loses_wraps_anywhere() const;
 
     detail::resolver resolver_;
     // One for each event, with the status that it has if nothing is counted.
     std::vector<reading> blank_;
     std::vector<std::set<int>> missing_cpus_;
     std::vector<std::string> excuses_;
+    // Those that a core PMU of the kernel's own counts.
+    std::set<std::size_t> on_in_tree_;
     std::vector<opened_set> sets_;
     std::set<std::string> pmus_;
     std::vector<std::string> notes_;

@@ -116,7 +116,7 @@ private:
 CHAINPMU_EXPORT std::vector<catalogue_entry> generic_events();
 
 // What a reader of this event's count should be told, or empty: that this core's list lacks the
-// event, or that it counts on some of this machine's cores only.
+// event, that it counts on some of this machine's cores only, or that method::may_lose_wraps.
 CHAINPMU_EXPORT std::string event_caveat(const event& event);
 
 // Writes the events of each CPU model as a table that use_event_tables() takes, and returns the

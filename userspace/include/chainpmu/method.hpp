@@ -24,9 +24,12 @@ struct method {
     bool timer = false;
     // Into how many parts the events were split. More than one take turns.
     std::size_t parts = 1;
+    // The kernel's own driver counts, and its interrupt does not arrive on the CPU that opened the
+    // handle. A count may then be short by a multiple of 2^32. Loading the module cures that.
+    bool may_lose_wraps = false;
 
     // Room for later members.
-    std::array<std::uint64_t, 3> reserved{};
+    std::array<std::uint64_t, 2> reserved{};
 };
 
 // Prints, for example, "chainpmu, direct reads, chained pairs".

@@ -20,6 +20,9 @@ std::ostream& operator<<(std::ostream& out, const method& method)
     if (method.parts > 1) {
         out << ", multiplexed in " << method.parts << " parts";
     }
+    if (method.may_lose_wraps) {
+        out << ", may lose wraps: load the chainpmu module";
+    }
     return out;
 }
 

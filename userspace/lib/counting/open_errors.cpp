@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "open_errors.hpp"
 
+#include "machine/system.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -35,6 +36,14 @@ void fail_to_open(int code, const attempt& attempt)
     const std::string cannot = subject + ": ";
     const std::string id = std::to_string(attempt.target.id);
 
+    // A kernel without perf events says ENOSYS too, and has no sysctl for them.
+    if (code == ENOSYS && !attempt.paranoid) {
+        fail(code, cannot + "this kernel has no perf events; build it with CONFIG_PERF_EVENTS");
+    }
+    if ((code == EPERM || code == ENOSYS) && seccomp_refuses_events()) {
+        fail(code, cannot + "a seccomp filter refuses perf_event_open; allow it in the container's "
+                            "or the service's profile, as 'docker run --cap-add PERFMON' does");
+    }
     if (code == EACCES || code == EPERM) {
         throw refusal(code, cannot + permission_remedy(attempt));
     }

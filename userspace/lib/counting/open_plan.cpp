@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "open_plan.hpp"
 
+#include "machine/sample_trial.hpp"
 #include "machine/system.hpp"
 #include "resolve/generic.hpp"
 #include "support/error.hpp"
@@ -145,6 +146,7 @@ open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
         throw refusal(ENODEV, "there is no CPU " + std::to_string(options.target.id) +
                                   " with a PMU: choose another");
     }
+    method_.may_lose_wraps = std::any_of(cores_.begin(), cores_.end(), loses_wraps_here);
 }
 
 // The options add to what the event's own terms ask for.

@@ -3,6 +3,8 @@
 
 #include "support/sysfs.hpp"
 
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,6 +18,14 @@ int open_event(perf_event_attr attr, pid_t task, int cpu, int leader)
     const long result =
         syscall(SYS_perf_event_open, &attr, task, cpu, leader, PERF_FLAG_FD_CLOEXEC);
     return result < 0 ? -errno : static_cast<int>(result);
+}
+
+bool seccomp_refuses_events()
+{
+    // The kernel itself would say EINVAL to such flags, before it looked at anybody's rights.
+    return prctl(PR_GET_SECCOMP) == SECCOMP_MODE_FILTER &&
+           syscall(SYS_perf_event_open, nullptr, 0, any, -1, ~0UL) < 0 &&
+           (errno == EPERM || errno == ENOSYS);
 }
 
 std::vector<pid_t> threads_of(pid_t process)

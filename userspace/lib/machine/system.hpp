@@ -15,6 +15,9 @@ inline constexpr int any = -1;
 // perf_event_open(): a descriptor that closes on exec, or minus the errno.
 int open_event(perf_event_attr attr, pid_t task, int cpu, int leader = -1);
 
+// Whether a seccomp filter, as containers have, answers that call with EPERM or ENOSYS.
+bool seccomp_refuses_events();
+
 // Sorted, and empty if there is no such process.
 std::vector<pid_t> threads_of(pid_t process);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The public questions about this machine's events.
 #include "generic.hpp"
+#include "machine/sample_trial.hpp"
 #include "resolver.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -54,7 +55,14 @@ std::string event_caveat(const event& event)
 {
     const detail::resolver resolver;
     try {
-        return resolver.caveat(resolver.read({event}).front());
+        const std::vector<detail::event_spec> specs = resolver.read({event});
+        std::vector<std::string> notes{resolver.caveat(specs.front())};
+        const std::vector<detail::pmu> cores = resolver.pmus_for(specs);
+        if (std::any_of(cores.begin(), cores.end(), detail::loses_wraps_here)) {
+            notes.emplace_back(detail::lost_wraps_caveat);
+        }
+        std::erase(notes, "");
+        return join(notes, "; ");
     } catch (const mistake&) {
         // Opening it will say what is wrong.
         return "";

@@ -52,6 +52,18 @@ TEST_F(WithoutModule, TheKernelsDriverCountsExactly)
     }
 }
 
+TEST_F(WithoutModule, ADriverWithNoInterruptIsSaidToLoseWraps)
+{
+    REQUIRE(clusters > 0, "in-tree");
+    const char* features = std::getenv("BOARD_HAS");
+    REQUIRE(features != nullptr, "known-board");
+    const bool is_dead = std::string_view(features).find("in-tree-interrupt") == std::string::npos;
+
+    EXPECT_EQ(chainpmu::counter("cycles").method().may_lose_wraps, is_dead);
+    EXPECT_EQ(chainpmu::event_caveat("cycles").find("2^32") != std::string::npos, is_dead);
+    EXPECT_EQ(chainpmu::event_caveat("task-clock"), "");
+}
+
 // That driver would accept one event too many behind a disabled leader, and never run the group.
 TEST_F(WithoutModule, EveryPartOfASplitSetRuns)
 {

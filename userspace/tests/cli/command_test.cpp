@@ -5,7 +5,13 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#include <thread>
 
 using nlohmann::json;
 
@@ -117,6 +123,29 @@ TEST(Doctor, ItsStatusFollowsItsFindingsAndEachFaultHasACommand)
     EXPECT_GE(report["findings"].size(), 4);
     EXPECT_EQ(report["healthy"], healthy);
     EXPECT_EQ(result.status, healthy ? 0 : 1);
+}
+
+// For the calling thread and its children, as a container's runtime does.
+void filter_perf_event_open(unsigned int code)
+{
+    std::array<sock_filter, 4> steps{
+        {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+         BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_perf_event_open, 0, 1),
+         BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | code), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)}};
+    const sock_fprog program{steps.size(), steps.data()};
+    ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+    ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST(Command, NamesASeccompFilter)
+{
+    for (const int code : {EPERM, ENOSYS}) {
+        std::thread([code] {
+            filter_perf_event_open(static_cast<unsigned int>(code));
+            EXPECT_TRUE(fails({"stat", "echo", "ran"}, 1, "a seccomp filter refuses"));
+            EXPECT_TRUE(has(run_chainpmu({"doctor", "--csv"}).out, "problem,\"A seccomp filter"));
+        }).join();
+    }
 }
 
 TEST(StatArguments, AreRefusedWithTheirCause)

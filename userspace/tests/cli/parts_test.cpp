@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 // The command's parts, on inputs that no machine here produces.
-#include "doctor/diagnosis.hpp"
 #include "frame/table.hpp"
 #include "resolve/resolver.hpp"
 #include "stat/report.hpp"
@@ -118,71 +117,4 @@ TEST(Summary, NeverRoundsCoverageUpToFull)
 
 } // namespace
 } // namespace stat
-
-namespace doctor {
-namespace {
-
-// The boards test the rest.
-class Diagnosis : public testing::Test {
-protected:
-    Diagnosis()
-    {
-        machine.architecture = "aarch64";
-        machine.online = {0, 1};
-        machine.in_tree = {{"armv8_cortex_a55", {0, 1}}};
-        machine.paranoid = 2;
-    }
-
-    [[nodiscard]] finding find(const std::string& id) const
-    {
-        for (const finding& each : diagnose(machine, tried)) {
-            if (each.id == id) {
-                return each;
-            }
-        }
-        ADD_FAILURE() << "no finding " << id;
-        return {};
-    }
-
-    survey machine;
-    experiments tried;
-};
-
-TEST_F(Diagnosis, NamesTheCpusWhoseInterruptIsDead)
-{
-    tried.interrupts = {{0, true}, {1, false}};
-    machine.module_installed = true;
-
-    EXPECT_NE(find("interrupt.dead").text.find(" on CPU 1,"), std::string::npos);
-    EXPECT_EQ(find("interrupt.dead").fix, "sudo modprobe chainpmu");
-}
-
-TEST_F(Diagnosis, JudgesEachCpusLoop)
-{
-    tried.loops = {{0, {loop_instructions + 3, 500}}, {1, {0, 0}}};
-
-    EXPECT_TRUE(find("loop.right").text.starts_with("On CPU 0,"));
-    EXPECT_TRUE(find("loop.wrong").text.starts_with("On CPU 1,"));
-    EXPECT_EQ(find("loop.wrong").verdict, verdict::problem);
-}
-
-TEST_F(Diagnosis, TellsAContainersPolicyFromTheSetting)
-{
-    EXPECT_EQ(find("access.blocked").verdict, verdict::problem);
-    machine.paranoid = 4;
-    EXPECT_EQ(find("access.denied").fix, "sudo sysctl kernel.perf_event_paranoid=2");
-}
-
-TEST_F(Diagnosis, DoesNotRecommendTheModuleWhereItCannotLoad)
-{
-    machine.in_tree = {{"apple_icestorm_pmu", {0}}};
-    tried.interrupts = {{0, false}};
-
-    for (const finding& each : diagnose(machine, tried)) {
-        EXPECT_EQ(each.fix.find("insmod"), std::string::npos) << each.id;
-    }
-}
-
-} // namespace
-} // namespace doctor
 } // namespace chainpmu::cli

@@ -61,6 +61,14 @@ interrupt_finding() {
 	fi
 }
 
+# The findings on what would mend the board for good.
+lasting_findings() {
+	case $BOARD in
+	no-node | no-pmu) echo " lasting.overlay" ;;
+	dead-irq | partial | clusters) echo " lasting.blacklist" ;;
+	esac
+}
+
 # Prints the counts of a program of exactly a million instructions on one line.
 counts() {
 	./chainpmu stat -x, "$@" ./known_program 2>&1 | grep -v '^#' | cut -d, -f1 | tr -d "'" | xargs

@@ -15,7 +15,19 @@ board_findings() {
 	partial) driver=mixed sampling=shared ;;
 	*) driver=shared sampling=shared ;;
 	esac
+	! board_has take-over || driver=taken-over
 	echo "pmu.known driver.$driver$(interrupt_finding) sampling.$sampling"
+}
+
+# What it must say of tools that name no PMU, and its exit status.
+plain_findings() {
+	if board_has clusters; then
+		echo "plain.clusters$(lasting_findings) 1"
+	elif board_has in-tree && ! board_has in-tree-interrupt && ! board_has take-over; then
+		echo "plain.fails$(lasting_findings) 1"
+	else
+		echo "plain.works$(lasting_findings) 0"
+	fi
 }
 
 # usage: with_direct_reads 0|1 COMMAND...; where the kernel has that switch.
@@ -34,14 +46,22 @@ direct_finding() {
 
 doctor_tells_root_about_the_board() {
 	needs_known_board
-	expect "$(board_findings) access.privileged $(direct_finding off) loop.right 0" \
+	expect "$(board_findings) access.privileged $(direct_finding off) loop.right $(plain_findings)" \
 		"$(with_every_cpu with_direct_reads 0 diagnosis with_paranoid 3)"
 }
 
 doctor_tells_an_ordinary_user_the_same() {
 	needs_known_board
-	expect "$(board_findings) access.user-mode $(direct_finding allowed) loop.right 0" \
+	expect "$(board_findings) access.user-mode $(direct_finding allowed) loop.right $(plain_findings)" \
 		"$(with_every_cpu with_direct_reads 1 diagnosis as_nobody 2)"
+}
+
+doctors_bug_report_has_the_experiments_and_no_host_name() {
+	needs_known_board
+	report=$(with_setting /proc/sys/kernel/hostname private-name ./chainpmu doctor --report || :)
+	echo "$report" | grep 'ownership='
+	echo "$report" | grep -E '^0 .* 1000000 +[0-9]+ +(direct|read\(\))$'
+	expect 0 "$(echo "$report" | grep -c private-name)"
 }
 
 stat_counts_every_spelling_exactly_from_exec() {
@@ -101,4 +121,5 @@ run_tests doctor_tells_root_about_the_board doctor_tells_an_ordinary_user_the_sa
 	stat_counts_every_spelling_exactly_from_exec stat_keeps_the_privilege_levels_of_a_group_apart \
 	stat_falls_back_to_user_mode stat_shows_the_coverage_of_events_that_take_turns \
 	stat_splits_only_a_weak_group stat_chains_an_event_that_says_long \
-	stat_tells_a_mistake_from_an_event_that_the_core_lacks
+	stat_tells_a_mistake_from_an_event_that_the_core_lacks \
+	doctors_bug_report_has_the_experiments_and_no_host_name

@@ -12,14 +12,16 @@ doctor_finds_what_is_wrong_with_the_board() {
 	in_tree="pmu.measured pmu.unknown"
 
 	case $BOARD in
-	no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested 1" ;;
-	*owner) expected="pmu.unknown driver.unbound $root loop.untested 1" ;;
-	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right 1" ;;
-	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right 1" ;;
-	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right 1" ;;
-	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right 0" ;;
+	no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested" ;;
+	*owner) expected="pmu.unknown driver.unbound $root loop.untested" ;;
+	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right" ;;
+	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right" ;;
+	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right" ;;
+	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right plain.works" ;;
 	esac
-	expect "$expected" "$(with_every_cpu diagnosis with_paranoid 2)"
+	status=1
+	! board_has in-tree-interrupt || status=0
+	expect "$expected$(lasting_findings) $status" "$(with_every_cpu diagnosis with_paranoid 2)"
 }
 
 doctor_says_what_a_barred_user_cannot_tell() {
@@ -27,7 +29,7 @@ doctor_says_what_a_barred_user_cannot_tell() {
 	untested=''
 	! board_has in-tree || untested='interrupt.untested '
 
-	diagnosis as_nobody 3 | grep " ${untested}access.denied direct.unavailable loop.untested 1$"
+	diagnosis as_nobody 3 | grep " ${untested}access.denied direct.unavailable loop.untested .*1$"
 }
 
 doctor_knows_why_the_module_refused_to_load() {
@@ -45,6 +47,16 @@ stat_counts_with_the_in_tree_driver_or_says_that_it_cannot() {
 	! board_has in-tree || expect 1000000 "$(counts -e 'armv8*/event=8/u')"
 }
 
+stat_warns_only_if_the_driver_may_lose_wraps() {
+	needs_known_board
+	expected=0
+	! board_has in-tree || board_has in-tree-interrupt || expected=1
+
+	expect "$expected 0" "$(for event in cycles task-clock; do
+		./chainpmu stat -e $event true 2>&1 | grep -c 'short by a multiple of 2^32' || :
+	done | xargs)"
+}
+
 run_tests doctor_finds_what_is_wrong_with_the_board doctor_says_what_a_barred_user_cannot_tell \
-	doctor_knows_why_the_module_refused_to_load \
+	doctor_knows_why_the_module_refused_to_load stat_warns_only_if_the_driver_may_lose_wraps \
 	stat_counts_with_the_in_tree_driver_or_says_that_it_cannot

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: MIT
+// What the device tree says of the PMU, and what it would have to say.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace chainpmu::cli::doctor {
+
+enum class tree_node { no_tree, missing, without_interrupt, with_interrupt };
+
+struct device_tree {
+    // From its folder in sysfs.
+    static device_tree read(const std::filesystem::path& base);
+
+    std::string model{};
+    // It is one that a hypervisor made up.
+    bool is_virtual = false;
+    tree_node pmu_node = tree_node::no_tree;
+    // Such as "SPI 1 is also /pl011@9000000's".
+    std::vector<std::string> clashes{};
+    // If the node is missing: the lines of an overlay that adds it.
+    std::vector<std::string> overlay{};
+};
+
+} // namespace chainpmu::cli::doctor

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: MIT
+// What doctor makes of machines that no board here is.
+#include "doctor/diagnosis.hpp"
+#include "run_command.hpp"
+#include "support/text.hpp"
+
+#include <gtest/gtest.h>
+
+#include <endian.h>
+
+namespace chainpmu::cli::doctor {
+namespace {
+
+// The boards test the rest.
+class Diagnosis : public testing::Test {
+protected:
+    Diagnosis()
+    {
+        machine.architecture = "aarch64";
+        machine.online = {0, 1};
+        machine.in_tree = {{"armv8_cortex_a55", {0, 1}}};
+        machine.paranoid = 2;
+    }
+
+    [[nodiscard]] finding find(const std::string& id) const
+    {
+        for (const finding& each : diagnose(machine, tried)) {
+            if (each.id == id) {
+                return each;
+            }
+        }
+        ADD_FAILURE() << "no finding " << id;
+        return {};
+    }
+
+    survey machine;
+    experiments tried;
+};
+
+TEST_F(Diagnosis, NamesTheCpusWhoseInterruptIsDead)
+{
+    tried.interrupts = {{0, true}, {1, false}};
+    machine.module_installed = true;
+
+    EXPECT_NE(find("interrupt.dead").text.find(" on CPU 1,"), std::string::npos);
+    EXPECT_EQ(find("interrupt.dead").fix, "sudo modprobe chainpmu");
+}
+
+TEST_F(Diagnosis, JudgesEachCpusLoop)
+{
+    tried.loops = {{0, {loop_instructions + 3, 500}}, {1, {0, 0}}};
+
+    EXPECT_TRUE(find("loop.right").text.starts_with("On CPU 0,"));
+    EXPECT_TRUE(find("loop.wrong").text.starts_with("On CPU 1,"));
+    EXPECT_EQ(find("loop.wrong").verdict, verdict::problem);
+}
+
+TEST_F(Diagnosis, TellsAContainersPolicyFromTheSetting)
+{
+    EXPECT_EQ(find("access.blocked").verdict, verdict::problem);
+    machine.paranoid = 4;
+    EXPECT_EQ(find("access.denied").fix, "sudo sysctl kernel.perf_event_paranoid=2");
+}
+
+TEST_F(Diagnosis, DoesNotRecommendTheModuleWhereItCannotLoad)
+{
+    machine.in_tree = {{"apple_icestorm_pmu", {0}}};
+    tried.interrupts = {{0, false}};
+
+    for (const finding& each : diagnose(machine, tried)) {
+        EXPECT_EQ(each.fix.find("insmod"), std::string::npos) << each.id;
+    }
+}
+
+TEST_F(Diagnosis, FailsWhilePlainCyclesFailsEvenWithTheModule)
+{
+    machine.module_loaded = true;
+    tried.interrupts = {{0, true}, {1, false}};
+    tried.plain = {{0, trial::sampled}, {1, trial::no_sample}};
+
+    EXPECT_EQ(find("plain.fails").verdict, verdict::problem);
+    EXPECT_TRUE(find("plain.fails").fix.ends_with("take_over=always"));
+    EXPECT_TRUE(find("lasting.blacklist").fix.starts_with("initcall_blacklist="));
+
+    tried.plain[1] = trial::sampled;
+    EXPECT_EQ(find("plain.works").verdict, verdict::ok);
+    machine.in_tree = {{"armv8_cortex_a55", {0}}, {"armv8_cortex_a76", {1}}};
+    EXPECT_EQ(find("plain.clusters").verdict, verdict::problem);
+}
+
+TEST_F(Diagnosis, SendsAStarvedGuestToItsHost)
+{
+    tried.loops = {{0, {0, 0}}};
+    EXPECT_EQ(find("loop.wrong").fix.find("host"), std::string::npos);
+    machine.is_guest = true;
+    EXPECT_NE(find("loop.wrong").fix.find("on the host"), std::string::npos);
+}
+
+TEST_F(Diagnosis, SpeaksOfNoDeviceTreeUnderAcpi)
+{
+    machine.in_tree.clear();
+    for (const bool loaded : {false, true}) {
+        machine.module_loaded = loaded;
+        for (const finding& each : diagnose(machine, tried)) {
+            EXPECT_EQ(each.text.find("device tree"), std::string::npos) << each.text;
+        }
+    }
+}
+
+class DeviceTree : public testing::Test {
+protected:
+    DeviceTree()
+    {
+        write_cells("interrupt-parent", {5});
+        write_cells("gic/phandle", {5});
+        write_cells("gic/#interrupt-cells", {4});
+        write_text("cpus/cpu@0/compatible", "arm,cortex-a55");
+        write_text("timer/compatible", "arm,armv8-timer");
+        write_cells("timer/interrupts", {1, 13, 0xf08, 0, 1, 14, 0xf08, 0});
+    }
+
+    void write_text(const std::string& property, const std::string& text) const
+    {
+        folder.write(property, text + '\0');
+    }
+
+    void write_cells(const std::string& property, const std::vector<std::uint32_t>& cells) const
+    {
+        std::string bytes;
+        for (const std::uint32_t cell : cells) {
+            const std::uint32_t big = htobe32(cell);
+            bytes.append(reinterpret_cast<const char*>(&big), sizeof(big));
+        }
+        folder.write(property, bytes);
+    }
+
+    // A property of the PMU's node, once the overlay has been compiled and applied.
+    [[nodiscard]] std::string with_overlay(const std::string& property) const
+    {
+        const scratch_folder work;
+        work.write("pmu.dts", join(device_tree::read(folder.path()).overlay, "\n"));
+        const outcome result = run_script(
+            "cd " + work.path() + "&& dtc -o pmu.dtbo pmu.dts && dtc -I fs -o base.dtb " +
+            folder.path() + "&& fdtoverlay -i base.dtb -o new.dtb pmu.dtbo && " +
+            "fdtget new.dtb /pmu-cores " + property);
+        return result.status == 0 ? result.out : result.err;
+    }
+
+    const scratch_folder folder;
+};
+
+TEST_F(DeviceTree, TheOverlayFitsTheCoresAndTheGic)
+{
+    EXPECT_EQ(with_overlay("compatible"), "arm,cortex-a55-pmu arm,armv8-pmuv3\n");
+    EXPECT_EQ(with_overlay("interrupts"), "1 7 3844 0\n");
+    EXPECT_EQ(with_overlay("interrupt-parent"), "5\n");
+
+    write_text("cpus/cpu@100/compatible", "arm,cortex-a76");
+    EXPECT_EQ(with_overlay("compatible"), "arm,armv8-pmuv3\n");
+}
+
+TEST_F(DeviceTree, NamesTheDeviceThatHasThePmusInterruptToo)
+{
+    write_text("pmu/compatible", "arm,cortex-a55-pmu");
+    write_cells("pmu/interrupts", {0, 13, 4, 0, 0, 20, 4, 0});
+    EXPECT_TRUE(device_tree::read(folder.path()).clashes.empty());
+
+    write_cells("soc/uart/interrupts-extended", {5, 0, 20, 4, 0});
+    write_cells("soc/unused/interrupts", {0, 13, 4, 0});
+    write_text("soc/unused/status", "disabled");
+    write_cells("other/phandle", {6});
+    write_cells("other/#interrupt-cells", {3});
+    write_cells("other/child/interrupts", {0, 13, 4});
+
+    const device_tree tree = device_tree::read(folder.path());
+    EXPECT_EQ(tree.clashes, std::vector<std::string>{"SPI 20 is also /soc/uart's"});
+    EXPECT_TRUE(tree.overlay.empty());
+}
+
+} // namespace
+} // namespace chainpmu::cli::doctor
