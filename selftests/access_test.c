@@ -182,10 +182,11 @@ TEST_F(event, another_process_is_shown_no_counter)
 /* The in-tree driver leaves the registers open to user space when its last reader goes. */
 TEST_F(event, our_counters_are_not_exposed_by_the_in_tree_driver)
 {
-	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+	struct perf_event_attr theirs;
 	int ours;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
 	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
 
@@ -199,9 +200,10 @@ TEST_F(event, our_counters_are_not_exposed_by_the_in_tree_driver)
 /* Once ours is closed, nothing would tell the driver that this task's turn has ended. */
 TEST_F(event, closing_beside_an_in_tree_reader_exposes_nothing)
 {
-	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+	struct perf_event_attr theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
 	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
 	open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
@@ -214,11 +216,12 @@ TEST_F(event, closing_beside_an_in_tree_reader_exposes_nothing)
 /* When it grants user access, the in-tree driver wipes every counter that is not reserved. */
 TEST_F(event, the_in_tree_driver_wipes_nothing_of_ours)
 {
-	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+	struct perf_event_attr theirs;
 	__u64 expected;
 	int ours;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
@@ -249,7 +252,7 @@ static int open_disabled_reader(struct perf_event_attr attr)
 /* Whenever it starts the PMU, it goes by the running task's rdpmc events, ours among them. */
 static void make_in_tree_grant_access(int cpu)
 {
-	struct perf_event_attr theirs = raw_user_event(INST_RETIRED);
+	struct perf_event_attr theirs = in_tree_event(INST_RETIRED, cpu);
 
 	theirs.disabled = 0;
 	open_event(theirs, ANY_TASK, cpu, NO_GROUP);

@@ -238,8 +238,8 @@ TEST_F(event, hypervisor_level_agrees_with_in_tree)
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	ours = open_event(at_level(self->attr, HYPERVISOR), THIS_TASK, self->cpu, NO_GROUP);
-	theirs = open_event(at_level(raw_user_event(INST_RETIRED), HYPERVISOR), THIS_TASK,
-			    self->cpu, NO_GROUP);
+	theirs = open_event(at_level(in_tree_event(INST_RETIRED, self->cpu), HYPERVISOR),
+			    THIS_TASK, self->cpu, NO_GROUP);
 
 	control(ours, PERF_EVENT_IOC_ENABLE);
 	control(theirs, PERF_EVENT_IOC_ENABLE);

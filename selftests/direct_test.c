@@ -232,11 +232,12 @@ TEST_F(event, migration)
 
 TEST_F(event, in_tree_sampling_alongside)
 {
-	struct perf_event_attr sampling = raw_user_event(CPU_CYCLES);
+	struct perf_event_attr sampling;
 	struct perf_event_mmap_page *samples;
 	struct reader reader;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	sampling = in_tree_event(CPU_CYCLES, self->cpu);
 	reader = start_reader(self->attr);
 	sampling.disabled = 0;
 	sampling.sample_period = 2000;

@@ -62,6 +62,24 @@ TEST_F_TIMEOUT(event, instructions_across_wraps, TIMEOUT_SECONDS)
 	REQUIRE(CAP("counter_width") == 64 || widths == (32 | 64), "undisturbed-cpu");
 }
 
+TEST_F_TIMEOUT(event, generic_instructions_across_a_wrap, TIMEOUT_SECONDS)
+{
+	const __u64 iterations = (WRAP + WRAP / 16) / LOOP_LENGTH;
+	struct perf_evsel *evsel;
+	__u64 before;
+
+	REQUIRE(CAP("take_over"), "take-over");
+	self->attr.type = PERF_TYPE_HARDWARE;
+	self->attr.config = PERF_COUNT_HW_INSTRUCTIONS;
+	evsel = open_with_libperf(self->attr);
+	ASSERT_NE(NULL, evsel);
+	monopolize_cpu(self->cpu);
+
+	before = read_with_libperf(evsel);
+	spin(iterations);
+	EXPECT_EQ(iterations, (read_with_libperf(evsel) - before) / LOOP_LENGTH);
+}
+
 TEST_F_TIMEOUT(event, cycles_across_a_wrap, TIMEOUT_SECONDS)
 {
 	struct perf_evsel *evsel = open_with_libperf(user_event(CPU_CYCLES, variant->is_long));

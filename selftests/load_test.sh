@@ -79,7 +79,7 @@ takes_the_interrupt_only_if_it_arrives() {
 	if [ -n "${BOARD_HAS-}" ]; then
 		expect "$(echo "$BOARD_HAS" | grep -c own-interrupt)" "$works"
 		expect "$works" "$(grep -c chainpmu /proc/interrupts)"
-		expect "$(echo "$BOARD_HAS" | grep -c dead-interrupt)" "$(logged | grep -c 'does not arrive')"
+		expect "$(echo "$BOARD_HAS" | grep -c dead-interrupt)" "$(logged | grep -c 'PMU interrupt does not arrive')"
 	fi
 
 	unload
@@ -154,19 +154,112 @@ existing_commands() {
 	perf stat -x, ./known_program 2>&1 | awk -F, '{ print $3, $1 ~ /^[0-9]/ }'
 	perf stat -x, -e instructions:u,inst_retired:u,r08:u -e '{r08,r08}:u' ./known_program 2>&1 |
 		cut -d, -f1,3,5
-	perf record -q -o - ./known_program 2>/dev/null | perf evlist -i - 2>&1 || echo "no profile"
+	# A broken driver has no profile to keep.
+	board_has take-over ||
+		perf record -q -o - ./known_program 2>/dev/null | perf evlist -i - 2>&1 || echo "no profile"
 }
 
 changes_no_existing_perf_command() {
 	command -v perf >/dev/null || needs perf
 	unload
 	has_in_tree_pmu || needs in-tree
+	# They would be ours, and pin the module too early.
+	! { kernel_is_before_6_2 && board_has take-over; } || needs unload-after-tasks
 	before=$(existing_commands)
 	/sbin/insmod chainpmu.ko
 	expect "$before" "$(existing_commands)"
 	# With two clusters, what these commands count depends on perf's version.
 	set -- /sys/bus/event_source/devices/*/cpus
-	[ $# != 1 ] || expect 7 "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
+	lines=7
+	! board_has take-over || lines=6
+	[ $# != 1 ] || expect $lines "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
+}
+
+# usage: load_on_every_cpu [PARAMETER]; prints caps/take_over and in_tree, and who gets an event.
+load_on_every_cpu() {
+	offline=$(grep -lx 0 /sys/devices/system/cpu/cpu*/online || :)
+	for file in $offline; do echo 1 >"$file"; done
+	mark_log
+	/sbin/insmod chainpmu.ko "$@"
+	for file in $offline; do echo 0 >"$file"; done
+	echo "$(cat "$pmu/caps/take_over") $(cat "$pmu/caps/in_tree") $(./who_counts)"
+}
+
+needs_known_board() {
+	[ -n "${BOARD_HAS-}" ] || needs known-board
+}
+
+# What the board's in-tree driver is like.
+in_tree_state() {
+	if board_has no-in-tree; then
+		echo absent
+	elif board_has missing-cpus; then
+		echo missing-cpus
+	elif board_has take-over; then
+		echo no-interrupt
+	else
+		echo works
+	fi
+}
+
+takes_over_only_from_a_broken_driver() {
+	needs_known_board
+	unload
+	case $(in_tree_state) in
+	absent) due="0 absent chainpmu" reason= ;;
+	works) due="0 works in-tree" reason= ;;
+	missing-cpus) due="1 missing-cpus chainpmu" reason="the in-tree driver lacks some CPUs" ;;
+	*) due="1 no-interrupt chainpmu" reason="the in-tree driver's interrupt does not arrive" ;;
+	esac
+	pmus=$(ls /sys/bus/event_source/devices)
+	expect "$due" "$(load_on_every_cpu)"
+	expect "$reason" "$(logged | sed -n 's/.*; takes over generic events: //p')"
+	expect auto "$(cat /sys/module/chainpmu/parameters/take_over)"
+	# shellcheck disable=SC2010 # the names are the kernel's
+	expect "$pmus" "$(ls /sys/bus/event_source/devices | grep -vx chainpmu)"
+}
+
+takes_over_always_or_never_if_told() {
+	needs_known_board
+	board_has in-tree || needs in-tree
+	state=$(in_tree_state)
+	unload
+	expect "1 $state chainpmu" "$(load_on_every_cpu take_over=always)"
+	if [ "$state" = works ]; then
+		expect 1 "$(logged | grep -c 'takes over generic events: take_over=always')"
+		expect in-tree "$(./who_counts precise)"
+	else
+		expect chainpmu "$(./who_counts precise)"
+	fi
+
+	unload
+	[ "$state" = missing-cpus ] || state=untested
+	expect "0 $state in-tree" "$(load_on_every_cpu take_over=never)"
+}
+
+refuses_another_word_for_take_over() {
+	unload
+	mark_log
+	message=$(LC_ALL=C /sbin/insmod chainpmu.ko take_over=yes 2>&1) || :
+	expect "Invalid parameters" "${message##*: }"
+	expect 1 "$(logged | grep -c 'must be auto, always or never')"
+	test ! -e "$pmu"
+}
+
+# The in-tree driver has every counter, multiplexes, and samples fast if it can.
+judges_a_busy_driver_rightly() {
+	command -v perf >/dev/null || needs perf
+	needs_known_board
+	board_has in-tree || needs in-tree
+	unload
+	events=$(seq 8 | sed 's/.*/-e instructions/')
+	load="record -q --no-buildid --no-bpf-event -c 200000" due="0 0 0"
+	! board_has take-over || load=stat due="1 1 1"
+	# shellcheck disable=SC2016,SC2086 # for the inner shell; lists of options
+	verdicts=$(perf $load -a -o /dev/null -e cycles $events -- sh -c 'for _ in 1 2 3; do
+			/sbin/insmod chainpmu.ko && cat "$0/caps/take_over" && /sbin/rmmod chainpmu
+		done' "$pmu" | xargs)
+	expect "$due" "$verdicts"
 }
 
 # usage: profiler_runs_on cycles|cpu-clock
@@ -183,8 +276,6 @@ bpf_profiler_works_before_and_after() {
 		profiler_runs_on cpu-clock
 	elif board_has in-tree-interrupt; then
 		profiler_runs_on cycles
-	else
-		needs in-tree-interrupt
 	fi
 	/sbin/insmod chainpmu.ko
 	profiler_runs_on cycles
@@ -216,5 +307,7 @@ run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives 
 	is_ready_when_sysfs_takes_writes is_ready_when_udev_hears_of_it \
 	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \
+	takes_over_only_from_a_broken_driver takes_over_always_or_never_if_told \
+	refuses_another_word_for_take_over judges_a_busy_driver_rightly \
 	changes_no_existing_perf_command bpf_profiler_works_before_and_after \
 	unloads_under_a_counted_task_or_says_why_not

@@ -3,9 +3,9 @@
 
 #include "event_fixture.h"
 
-static int open_in_tree(struct perf_event_attr attr, int cpu)
+static int open_in_tree(int cpu)
 {
-	return open_event(attr, THIS_TASK, cpu, NO_GROUP);
+	return open_event(in_tree_event(INST_RETIRED, cpu), THIS_TASK, cpu, NO_GROUP);
 }
 
 TEST_F(event, both_drivers_agree)
@@ -15,7 +15,7 @@ TEST_F(event, both_drivers_agree)
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
-	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
+	theirs = open_in_tree(self->cpu);
 
 	expected = count_loop(400000);
 	EXPECT_EQ(expected, read_count(ours));
@@ -30,7 +30,7 @@ TEST_F(event, counters_are_taken_from_the_top_and_given_back)
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
-	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
+	theirs = open_in_tree(self->cpu);
 	control(ours, PERF_EVENT_IOC_ENABLE);
 	view_counters(self->cpu, counters);
 	EXPECT_STREQ(CHAINPMU_NAME, counters[free - 1].holder);
@@ -75,13 +75,15 @@ static void expect_to_wait_for_room(struct __test_metadata *_metadata, int cpu,
 TEST_F(event, we_wait_for_the_in_tree_driver)
 {
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
-	expect_to_wait_for_room(_metadata, self->cpu, raw_user_event(INST_RETIRED), self->attr);
+	expect_to_wait_for_room(_metadata, self->cpu, in_tree_event(INST_RETIRED, self->cpu),
+				self->attr);
 }
 
 TEST_F(event, the_in_tree_driver_waits_for_us)
 {
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
-	expect_to_wait_for_room(_metadata, self->cpu, self->attr, raw_user_event(INST_RETIRED));
+	expect_to_wait_for_room(_metadata, self->cpu, self->attr,
+				in_tree_event(INST_RETIRED, self->cpu));
 }
 
 TEST_F(event, we_count_on_after_the_last_in_tree_event)
@@ -90,7 +92,7 @@ TEST_F(event, we_count_on_after_the_last_in_tree_event)
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
-	theirs = open_in_tree(raw_user_event(INST_RETIRED), self->cpu);
+	theirs = open_in_tree(self->cpu);
 	control(ours, PERF_EVENT_IOC_ENABLE);
 	control(theirs, PERF_EVENT_IOC_ENABLE);
 	close(theirs);
@@ -108,20 +110,21 @@ TEST_F(event, in_tree_groups_are_not_skewed)
 	control(open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP), PERF_EVENT_IOC_ENABLE);
 	/* Before Linux 6.2 it pauses for a context that we created only after one switch. */
 	usleep(1000);
-	EXPECT_EQ(0, group_skew(raw_user_event(INST_RETIRED), self->cpu));
+	EXPECT_EQ(0, group_skew(in_tree_event(INST_RETIRED, self->cpu), self->cpu));
 }
 
 TEST_F(event, in_tree_sampling_disturbs_nothing)
 {
-	struct perf_event_attr sampling = raw_user_event(CPU_CYCLES);
+	struct perf_event_attr sampling;
 	struct perf_event_mmap_page *page;
 	__u64 expected;
 	int ours;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	sampling = in_tree_event(CPU_CYCLES, self->cpu);
 	sampling.sample_period = 1000000;
 	sampling.sample_type = PERF_SAMPLE_IP;
-	page = map_event(open_in_tree(sampling, self->cpu), 1);
+	page = map_event(open_event(sampling, THIS_TASK, self->cpu, NO_GROUP), 1);
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 
 	expected = count_loop(400000);
@@ -129,7 +132,7 @@ TEST_F(event, in_tree_sampling_disturbs_nothing)
 	REQUIRE(page->data_head > 0, "in-tree-interrupt");
 }
 
-TEST(generic_events_are_ours_only_if_we_are_alone)
+TEST(generic_events_are_ours_only_if_we_are_alone_or_take_over)
 {
 	struct perf_event_attr generic = raw_user_event(PERF_COUNT_HW_INSTRUCTIONS);
 	int cpu = stay_on_this_cpu();
@@ -137,7 +140,7 @@ TEST(generic_events_are_ours_only_if_we_are_alone)
 	int fds[2];
 
 	generic.type = PERF_TYPE_HARDWARE;
-	if (!is_only_core_pmu() && !view_cpu(cpu).shared) {
+	if (!takes_generic_events() && !view_cpu(cpu).shared) {
 		EXPECT_EQ(-ENOENT, try_open(generic, THIS_TASK, cpu, NO_GROUP, 0));
 		return;
 	}
@@ -149,7 +152,7 @@ TEST(generic_events_are_ours_only_if_we_are_alone)
 		EXPECT_EQ(expected, read_count(fds[i]));
 		control(fds[i], PERF_EVENT_IOC_ENABLE);
 	}
-	EXPECT_EQ(is_only_core_pmu() ? 2 : 0, counters_held_by(cpu, CHAINPMU_NAME));
+	EXPECT_EQ(takes_generic_events() ? 2 : 0, counters_held_by(cpu, CHAINPMU_NAME));
 }
 
 TEST(generic_events_follow_pmceid)

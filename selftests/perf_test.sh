@@ -10,11 +10,6 @@ needs_perf() {
 	command -v perf >/dev/null || needs perf
 }
 
-needs_to_be_alone() {
-	needs_perf
-	[ "$(cat "$pmu/caps/ownership")" = owner ] || needs no-in-tree
-}
-
 # Prints the counts on one line.
 counts() {
 	perf stat -x, "$@" ./known_program 2>&1 | cut -s -d, -f1 | xargs
@@ -33,15 +28,25 @@ groups_count_exactly() {
 }
 
 generic_and_raw_events_count_exactly() {
-	needs_to_be_alone
+	needs_perf
+	needs_plain_events
 	expect "1000000 1000000 1000000" "$(counts -e instructions:u,r08:u,inst_retired:u)"
 	test "$(counts -e cycles)" -gt 0
 }
 
 plain_stat_counts_cycles_and_instructions() {
-	needs_to_be_alone
+	needs_perf
+	needs_plain_events
 	expect 2 "$(perf stat -x, ./known_program 2>&1 |
 		grep -cE '^[1-9][0-9]*,,(cycles|instructions),')"
+}
+
+# An emulator counts a cycle for each nanosecond, asleep or not.
+plain_cycles_lose_no_wrap() {
+	needs_perf
+	needs_plain_events
+	[ "$(cat "$pmu/caps/take_over")" = 1 ] && [ -n "${BOARD-}" ] || needs take-over
+	expect 23 "$(perf stat -x, -C 0 -e cycles sleep 23 2>&1 | awk -F, '{ print int($1 / 1e9) }')"
 }
 
 # The program counts itself too, but without its start-up.
@@ -69,4 +74,4 @@ dwarf_call_graphs_have_the_vector_length() {
 
 run_tests every_spelling_counts_exactly groups_count_exactly \
 	generic_and_raw_events_count_exactly plain_stat_counts_cycles_and_instructions \
-	intervals_add_up dwarf_call_graphs_have_the_vector_length
+	plain_cycles_lose_no_wrap intervals_add_up dwarf_call_graphs_have_the_vector_length

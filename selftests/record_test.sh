@@ -79,7 +79,7 @@ weights_follow_instructions_and_not_time() {
 }
 
 plain_record_samples_cycles() {
-	[ "$(cat "$pmu/caps/ownership")" = owner ] || needs no-in-tree
+	needs_plain_events
 	record "$cycles"
 	report | grep "^# Samples: .* of event '.*cycles"
 	check_report
@@ -87,9 +87,11 @@ plain_record_samples_cycles() {
 
 top_shows_the_busy_function() {
 	command -v perf >/dev/null || needs perf
+	events='-e chainpmu_cpu_cycles:u'
+	[ "$(cat "$pmu/caps/take_over")" = 0 ] || events=
 	while :; do ./two_phases instructions; done >/dev/null 2>&1 &
 	: >"$data"
-	# shellcheck disable=SC2094 # the keyboard waits for the screen
+	# shellcheck disable=SC2094,SC2086 # the keyboard waits for the screen; options
 	{
 		for _ in $(seq 60); do
 			! grep -q three_parts "$data" || break
@@ -97,7 +99,7 @@ top_shows_the_busy_function() {
 		done
 		echo q
 	} | perf top --stdio -K --kallsyms /dev/null --no-bpf-event -d 1 -F 100 \
-		-e chainpmu_cpu_cycles:u >"$data" 2>&1 || :
+		$events >"$data" 2>&1 || :
 	kill $!
 	grep -m 1 three_parts "$data" || { cat "$data" && false; }
 }

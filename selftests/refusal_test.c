@@ -112,7 +112,8 @@ TEST_F(refusal, group_too_large)
 TEST_F(refusal, group_led_by_the_in_tree_driver)
 {
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
-	self->group = open_event(raw_user_event(INST_RETIRED), THIS_TASK, self->cpu, NO_GROUP);
+	self->group = open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu,
+				 NO_GROUP);
 	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
 }
 
@@ -122,7 +123,7 @@ TEST_F(refusal, group_with_an_in_tree_member)
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	self->group = open_event(dummy, THIS_TASK, self->cpu, NO_GROUP);
-	open_event(raw_user_event(INST_RETIRED), THIS_TASK, self->cpu, self->group);
+	open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu, self->group);
 	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
 }
 

@@ -108,7 +108,7 @@ TEST(cache_event_of_one_family_is_listed_and_opens)
 		return;
 
 	attr.type = PERF_TYPE_HW_CACHE;
-	if (!is_only_core_pmu())
+	if (!takes_generic_events())
 		attr = user_event(event_number(file), false);
 	control(open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP), PERF_EVENT_IOC_ENABLE);
 	view_counters(cpu, counters);

@@ -10,6 +10,14 @@ needs() {
 	exit 4
 }
 
+# Where perf names a cluster in each generic event, that goes straight to the in-tree driver.
+needs_plain_events() {
+	[ "$(cat "$pmu/caps/ownership")" = owner ] && return
+	[ "$(cat "$pmu/caps/take_over")" = 1 ] || needs plain-events
+	set -- /sys/bus/event_source/devices/*/cpus
+	[ $# = 1 ] || needs plain-events
+}
+
 # usage: expect EXPECTED ACTUAL
 expect() {
 	[ "$1" = "$2" ] && return

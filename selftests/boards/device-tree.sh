@@ -26,6 +26,14 @@ cover_first_cpu_only() {
 	name_interrupts /pmu "$1" 0
 }
 
+share_one_interrupt() {
+	fdtput "$1" /pmu interrupts 0 200 4
+}
+
+remove_interrupts() {
+	fdtput -d "$1" /pmu interrupts
+}
+
 # Gives the in-tree driver a second PMU, as on big.LITTLE. The cores stay of one type.
 split_into_clusters() {
 	name_interrupts /pmu "$1" 0

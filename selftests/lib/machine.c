@@ -60,6 +60,46 @@ bool is_only_core_pmu(void)
 	return !strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "owner");
 }
 
+bool takes_generic_events(void)
+{
+	return is_only_core_pmu() || CAP("take_over");
+}
+
+/* @list is like "0-3,6". */
+static bool lists_cpu(const char *list, int cpu)
+{
+	char *end;
+
+	for (;; list = end + 1) {
+		long first = strtol(list, &end, 10);
+		long last = *end == '-' ? strtol(end + 1, &end, 10) : first;
+
+		if (first <= cpu && cpu <= last)
+			return true;
+		if (*end != ',')
+			return false;
+	}
+}
+
+struct perf_event_attr in_tree_event(unsigned int event, int cpu)
+{
+	struct perf_event_attr attr = raw_user_event(event);
+	glob_t lists = { 0 };
+
+	glob("/sys/bus/event_source/devices/armv[89]_*/cpus", 0, NULL, &lists);
+	for (size_t i = 0; i < lists.gl_pathc; i++) {
+		char *path = lists.gl_pathv[i];
+
+		if (cpu == ANY_CPU || lists_cpu(read_text(path), cpu)) {
+			memcpy(strrchr(path, '/'), "/type", sizeof("/type"));
+			attr.type = read_number(path);
+			globfree(&lists);
+			return attr;
+		}
+	}
+	errx(EXIT_FAILURE, "the in-tree driver does not have CPU%d", cpu);
+}
+
 bool has_direct_reads(void)
 {
 	return exists(CHAINPMU_SYSFS_DIR "/caps/direct_reads");

@@ -22,6 +22,12 @@ unsigned long long power_downs(int cpu);
 /* Is there no in-tree driver on any CPU? */
 bool is_only_core_pmu(void);
 
+/* Do perf's generic and raw events come to chainpmu? */
+bool takes_generic_events(void);
+
+/* As raw_user_event(), but sure to go to the in-tree driver of @cpu, which may be ANY_CPU. */
+struct perf_event_attr in_tree_event(unsigned int event, int cpu);
+
 /* Can this kernel let user space read counters? */
 bool has_direct_reads(void);
 

@@ -72,7 +72,7 @@ __s64 group_skew(struct perf_event_attr attr, int cpu)
 
 bool groups_can_be_simultaneous(int cpu)
 {
-	return !view_cpu(cpu).shared || !group_skew(raw_user_event(INST_RETIRED), cpu);
+	return !view_cpu(cpu).shared || !group_skew(in_tree_event(INST_RETIRED, cpu), cpu);
 }
 
 void reap(pid_t child)

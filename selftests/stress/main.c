@@ -45,8 +45,8 @@ static const struct scenario {
 /* The group belongs to the in-tree driver wherever that has the CPU. */
 static void expect_full_group_to_run(int cpu)
 {
-	struct perf_event_attr attr = unfiltered(view_cpu(cpu).shared ? raw_user_event(CPU_CYCLES) :
-						 user_event(CPU_CYCLES, false));
+	struct perf_event_attr attr = unfiltered(view_cpu(cpu).shared ?
+		in_tree_event(CPU_CYCLES, cpu) : user_event(CPU_CYCLES, false));
 	unsigned int size = CAP("counters") + CAP("cycle_counter");
 	struct watch group[MAX_COUNTERS];
 

@@ -8,7 +8,7 @@
 
 static struct perf_event_attr in_tree_counter(void)
 {
-	struct perf_event_attr attr = unfiltered(raw_user_event(CPU_CYCLES));
+	struct perf_event_attr attr = unfiltered(in_tree_event(CPU_CYCLES, ANY_CPU));
 
 	attr.disabled = 0;
 	return attr;

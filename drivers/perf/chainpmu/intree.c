@@ -24,6 +24,11 @@ int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
 	return 0;
 }
 
+u32 chainpmu_intree_type(struct arm_pmu *intree)
+{
+	return intree->pmu.type;
+}
+
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree)
 {
 	return this_cpu_ptr(intree->hw_events)->used_mask;

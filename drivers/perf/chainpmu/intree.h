@@ -13,6 +13,9 @@ struct arm_pmu;
 /* Narrows @hw to what can be shared with @intree, or logs why nothing can. */
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
 
+/* What perf_event_attr.type must be for an event to go straight to it. */
+u32 chainpmu_intree_type(struct arm_pmu *intree);
+
 /* Where it keeps the current CPU's used counters, for the last three. */
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
 
@@ -27,6 +30,7 @@ void chainpmu_intree_update_user_access(struct arm_pmu *intree);
 #else /* It is configured out, so these are never called. */
 
 static inline int chainpmu_intree_adapt(struct arm_pmu *pmu, struct chainpmu_hw *hw) { return 0; }
+static inline u32 chainpmu_intree_type(struct arm_pmu *intree) { return 0; }
 static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
 static inline void chainpmu_intree_run(struct arm_pmu *intree) { }
 static inline void chainpmu_intree_update_user_access(struct arm_pmu *intree) { }

@@ -156,7 +156,7 @@ static s64 try_line(struct line *line)
 	chainpmu_overflow_test_begin();
 	for (trial = 0; trial < TRIALS && READ_ONCE(line->arrivals) == trial; trial++) {
 		start = ktime_get();
-		chainpmu_overflow_force();
+		chainpmu_overflow_force(PMUV3_CYCLE_COUNTER);
 		for (waited = 0; waited < TRIAL_TIMEOUT_US; waited++) {
 			if (READ_ONCE(line->arrivals) != trial)
 				break;

@@ -19,6 +19,7 @@
 #include "schedule.h"
 #include "sysfs.h"
 #include "sysfs_events.h"
+#include "take_over.h"
 
 static struct pmu chainpmu = {
 	.module		= THIS_MODULE,
@@ -60,6 +61,10 @@ static int __init chainpmu_init(void)
 		goto exit_power;
 	}
 
+	err = chainpmu_take_over_init(&chainpmu);
+	if (err)
+		goto exit_power;
+
 	chainpmu_access_switch_init(chainpmu_access_switched_off);
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
@@ -68,13 +73,14 @@ static int __init chainpmu_init(void)
 
 	chainpmu_debugfs_init();
 	chainpmu_open_gate(true);
-	pr_info("ready, ownership: %s, samples %s\n", chainpmu_ownership(),
-		chainpmu_irqs_summary());
+	pr_info("ready, ownership: %s, samples %s%s\n", chainpmu_ownership(),
+		chainpmu_irqs_summary(), chainpmu_take_over_summary());
 	return 0;
 
 exit_gate:
 	chainpmu_open_gate(false);
 	chainpmu_access_switch_exit();
+	chainpmu_take_over_exit();
 exit_power:
 	chainpmu_power_exit();
 exit_nodes:
@@ -87,6 +93,7 @@ module_init(chainpmu_init);
 
 static void __exit chainpmu_exit(void)
 {
+	chainpmu_take_over_exit();
 	chainpmu_debugfs_exit();
 	chainpmu_access_switch_exit();
 	chainpmu_prepare_unload(&chainpmu);

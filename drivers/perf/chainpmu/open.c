@@ -125,15 +125,13 @@ static enum chainpmu_target target_of(const struct perf_event *event)
 							      CHAINPMU_OTHER_PROCESS;
 }
 
-static int validate(struct perf_event *event)
+int chainpmu_parse_event(struct perf_event *event, struct chainpmu_request *request)
 {
-	struct chainpmu_request *request = &to_chainpmu_event(event)->request;
 	struct chainpmu_machine machine = {
 		.kernel_at_el2 = is_kernel_in_hyp_mode(),
 		.lacks_direct_reads = !chainpmu_access_is_possible(),
 	};
 	enum chainpmu_refusal refusal;
-	const struct chainpmu_hw *hw;
 
 	if (event->cpu >= 0) {
 		machine.bound = chainpmu_cpu_kind(event->cpu);
@@ -150,12 +148,23 @@ static int validate(struct perf_event *event)
 	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr) &&
 	    !CHAINPMU_DELIVERS_SIGTRAP)
 		return refuse(event, -EOPNOTSUPP, "sigtrap needs CONFIG_EVENT_TRACING");
+	return 0;
+}
 
-	if (chainpmu_group_mixes_pmus(event))
+static int validate(struct perf_event *event)
+{
+	const struct chainpmu_hw *bound = event->cpu < 0 ? NULL : chainpmu_cpu_kind(event->cpu);
+	int err = chainpmu_parse_event(event, &to_chainpmu_event(event)->request);
+	const struct chainpmu_hw *hw, *kinds;
+	unsigned int nr_kinds = chainpmu_kinds(&kinds);
+
+	if (err)
+		return err;
+	if (chainpmu_group_mixes_pmus(event, event->pmu))
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
 
-	for (hw = machine.kinds; hw < machine.kinds + machine.nr_kinds; hw++) {
-		if ((!machine.bound || hw == machine.bound) && !group_fits(event, hw))
+	for (hw = kinds; hw < kinds + nr_kinds; hw++) {
+		if ((!bound || hw == bound) && !group_fits(event, hw))
 			return refuse(event, -EINVAL, "the group needs more counters than exist");
 	}
 	return 0;

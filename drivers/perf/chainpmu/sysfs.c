@@ -10,6 +10,7 @@
 #include "quirks/registration_gate.h"
 #include "sysfs.h"
 #include "sysfs_events.h"
+#include "take_over.h"
 
 struct format_attribute {
 	struct device_attribute attr;
@@ -129,6 +130,18 @@ static ssize_t ownership_show(struct device *dev, struct device_attribute *attr,
 }
 static DEVICE_ATTR_RO(ownership);
 
+static ssize_t take_over_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "%d\n", chainpmu_takes_over());
+}
+static DEVICE_ATTR_RO(take_over);
+
+static ssize_t in_tree_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "%s\n", chainpmu_intree_state_name());
+}
+static DEVICE_ATTR_RO(in_tree);
+
 static ssize_t interrupt_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "%d\n", chainpmu_irqs_work());
@@ -156,6 +169,8 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_chaining.attr,
 	&dev_attr_core_types.attr,
 	&dev_attr_ownership.attr,
+	&dev_attr_take_over.attr,
+	&dev_attr_in_tree.attr,
 	&dev_attr_interrupt.attr,
 	&dev_attr_branches.attr,
 	&dev_attr_direct_reads.attr,

@@ -85,10 +85,23 @@ TEST(OverflowTest, RaisesTheInterruptAndLeavesNothingBehind)
 
     chainpmu_overflow_test_begin();
     EXPECT_FALSE(pmu.interrupting());
-    chainpmu_overflow_force();
+    EXPECT_EQ(chainpmu_overflow_armed(), cycle_counter);
+    chainpmu_overflow_force(cycle_counter);
     EXPECT_TRUE(pmu.interrupting());
+    EXPECT_TRUE(chainpmu_overflow_is_raised(cycle_counter));
     chainpmu_overflow_test_end();
     EXPECT_EQ(pmu.enabled() | pmu.interrupts_enabled() | pmu.overflowed(), 0U);
+}
+
+TEST(OverflowTest, LeavesAnotherDriversFlagsAlone)
+{
+    const owned_pmu pmu(model::cortex_a53);
+
+    chainpmu_overflow_force(1);
+    EXPECT_FALSE(chainpmu_overflow_is_raised(1));
+    chainpmu_overflow_test_begin();
+    chainpmu_overflow_test_end();
+    EXPECT_EQ(pmu.overflowed(), 1U);
 }
 
 // Time and a count, for a pace to follow.

@@ -27,6 +27,8 @@ u64 port_read_midr(void);
 u64 port_read_pmceid0(void);
 u64 port_read_pmceid1(void);
 u64 port_read_pmcr(void);
+u64 port_read_pmcntenset(void);
+u64 port_read_pmintenset(void);
 u64 port_read_pmovsclr(void);
 u64 port_read_pmuserenr(void);
 u64 port_read_counter(unsigned int index);

@@ -97,6 +97,16 @@ void port_write_pmuserenr(u64 value)
     pmu::active().write_pmuserenr(value);
 }
 
+u64 port_read_pmcntenset()
+{
+    return pmu::active().enabled();
+}
+
+u64 port_read_pmintenset()
+{
+    return pmu::active().interrupts_enabled();
+}
+
 u64 port_read_pmovsclr()
 {
     return pmu::active().read_pmovsclr();

@@ -86,14 +86,34 @@ void chainpmu_overflow_test_begin(void)
 	chainpmu_overflow_unmask(PMUV3_CYCLE_COUNTER);
 }
 
-void chainpmu_overflow_force(void)
-{
-	port_write_pmovsset(PMUV3_CYCLE_COUNTER);
-}
-
 void chainpmu_overflow_test_end(void)
 {
 	chainpmu_overflow_mask(PMUV3_CYCLE_COUNTER);
 	chainpmu_counters_disable(PMUV3_CYCLE_COUNTER, 0);
-	chainpmu_overflow_take();
+	chainpmu_overflow_forget(PMUV3_CYCLE_COUNTER);
+}
+
+u32 chainpmu_overflow_armed(void)
+{
+	if (!chainpmu_hw_is_running())
+		return 0;
+	return (u32)(port_read_pmcntenset() & port_read_pmintenset());
+}
+
+void chainpmu_overflow_force(u32 counters)
+{
+	port_write_pmovsset(counters);
+	/* Or a read of the flags might still find them clear. */
+	port_isb();
+}
+
+bool chainpmu_overflow_is_raised(u32 counters)
+{
+	return counters & port_read_pmovsclr() & chainpmu_overflow_armed();
+}
+
+void chainpmu_overflow_forget(u32 counters)
+{
+	port_write_pmovsclr(counters);
+	port_isb();
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The register sequences for overflow interrupts. Only for a PMU that nobody else drives. */
+/* The register sequences for overflow interrupts. */
 #ifndef CHAINPMU_CORE_OVERFLOW_H
 #define CHAINPMU_CORE_OVERFLOW_H
 
@@ -20,15 +20,22 @@ void chainpmu_overflow_load(const struct chainpmu_slot *slot, u64 position);
 /* Moves an enabled slot to @position. Returns where it had got to from @last. */
 u64 chainpmu_overflow_reload(const struct chainpmu_slot *slot, u64 last, u64 position);
 
-/* Returns the set of counters that have overflowed, and forgets it. */
+/* Returns the set of counters that have overflowed, and forgets it. Not on a shared PMU. */
 u32 chainpmu_overflow_take(void);
 
 void chainpmu_overflow_unmask(u32 triggers);
 void chainpmu_overflow_mask(u32 triggers);
 
-/* Between begin and end, on an unused PMU, each force raises the interrupt. */
+/* From begin to end the cycle counter, which must be unused, is armed and counts nothing. */
 void chainpmu_overflow_test_begin(void);
-void chainpmu_overflow_force(void);
 void chainpmu_overflow_test_end(void);
+
+/* The set of counters whose overflow raises the interrupt. */
+u32 chainpmu_overflow_armed(void);
+
+/* These set, test and clear the overflow flags of armed counters. */
+void chainpmu_overflow_force(u32 counters);
+bool chainpmu_overflow_is_raised(u32 counters);
+void chainpmu_overflow_forget(u32 counters);
 
 #endif /* CHAINPMU_CORE_OVERFLOW_H */

@@ -22,6 +22,8 @@
 #define port_read_pmceid0()		read_sysreg(pmceid0_el0)
 #define port_read_pmceid1()		read_sysreg(pmceid1_el0)
 #define port_read_pmcr()		read_sysreg(pmcr_el0)
+#define port_read_pmcntenset()		read_sysreg(pmcntenset_el0)
+#define port_read_pmintenset()		read_sysreg(pmintenset_el1)
 #define port_read_pmovsclr()		read_sysreg(pmovsclr_el0)
 #define port_read_pmuserenr()		read_sysreg(pmuserenr_el0)
 

@@ -8,20 +8,28 @@
 #include "../core/pmuv3.h"
 #include "ask_intree.h"
 
-struct arm_pmu *chainpmu_intree_find(int cpu)
+static struct perf_event *open_disabled(int cpu, u32 type, u64 config)
 {
-	/* Raw, because a generic event is refused if a hypervisor hides it from PMCEID. */
 	struct perf_event_attr attr = {
-		.type = PERF_TYPE_RAW,
+		.type = type,
 		.size = sizeof(attr),
-		.config = PMUV3_CPU_CYCLES,
+		.config = config,
 		.disabled = 1,
 		.exclude_guest = 1,	/* Apple's driver insists */
 	};
-	struct perf_event *event;
+
+	return perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, NULL, NULL);
+}
+
+struct arm_pmu *chainpmu_intree_find(int cpu)
+{
+	/* Raw, because a generic event is refused if a hypervisor hides it from PMCEID. */
+	struct perf_event *event = open_disabled(cpu, PERF_TYPE_RAW, PMUV3_CPU_CYCLES);
 	struct pmu *pmu;
 
-	event = perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, NULL, NULL);
+	/* Once we have taken over, a raw event for a new CPU is offered to one cluster only. */
+	if (PTR_ERR_OR_ZERO(event) == -ENOENT)
+		event = open_disabled(cpu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
 	if (IS_ERR(event))
 		return PTR_ERR(event) == -ENOENT ? NULL : ERR_CAST(event);
 

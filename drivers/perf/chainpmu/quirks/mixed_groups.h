@@ -8,7 +8,7 @@
 
 #include <linux/perf_event.h>
 
-static inline bool chainpmu_group_mixes_pmus(struct perf_event *event)
+static inline bool chainpmu_group_mixes_pmus(struct perf_event *event, const struct pmu *pmu)
 {
 	struct perf_event *sibling, *leader = event->group_leader;
 
@@ -16,10 +16,10 @@ static inline bool chainpmu_group_mixes_pmus(struct perf_event *event)
 		return false;
 
 	for_each_sibling_event(sibling, leader) {
-		if (sibling->pmu != event->pmu && !is_software_event(sibling))
+		if (sibling->pmu != pmu && !is_software_event(sibling))
 			return true;
 	}
-	return leader->pmu != event->pmu && !is_software_event(leader);
+	return leader->pmu != pmu && !is_software_event(leader);
 }
 
 #endif /* CHAINPMU_QUIRKS_MIXED_GROUPS_H */

@@ -60,19 +60,20 @@ bool chainpmu_gate_is_open(void)
 	return smp_load_acquire(&is_open);
 }
 
-void chainpmu_open_gate(bool registered)
+void chainpmu_open_gate(bool for_use)
 {
 	/* An event that gets through must find the contexts. */
-	smp_store_release(&is_open, registered);
+	smp_store_release(&is_open, for_use);
 	if (!gated_device)
 		return;
 
 	/* So must a writer. */
 	smp_store_release(&gated_device->kobj.ktype, device_ktype);
-	if (registered) {
+	if (for_use) {
 		/* Only now: the driver core drops the uevents of a ktype that is not its own. */
 		dev_set_uevent_suppress(gated_device, false);
 		kobject_uevent(&gated_device->kobj, KOBJ_ADD);
 	}
 	put_device(gated_device);
+	gated_device = NULL;
 }

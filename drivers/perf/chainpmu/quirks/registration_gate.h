@@ -15,8 +15,8 @@
 /* Has no files. Among the PMU's groups, it closes the gate during perf_pmu_register(). */
 extern const struct attribute_group chainpmu_gate_group;
 
-/* Call after perf_pmu_register(), also if that failed. */
-void chainpmu_open_gate(bool registered);
+/* Call after perf_pmu_register(), also if that failed. Only a PMU @for_use is announced. */
+void chainpmu_open_gate(bool for_use);
 
 /* Until it is, the PMU must take no event. */
 bool chainpmu_gate_is_open(void);

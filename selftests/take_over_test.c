@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Generic events come to chainpmu, and what it cannot do still goes to the in-tree driver. */
+
+#include "ring.h"
+#include "selftest.h"
+
+#define MILLION		1000000ULL
+
+FIXTURE(take_over) {
+	int cpu;
+	struct perf_event_attr attr;	/* user-mode instructions */
+};
+
+FIXTURE_VARIANT(take_over) {
+	unsigned int type, config;
+};
+
+FIXTURE_VARIANT_ADD(take_over, generic) { PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS };
+FIXTURE_VARIANT_ADD(take_over, raw) { PERF_TYPE_RAW, INST_RETIRED };
+
+FIXTURE_SETUP(take_over)
+{
+	REQUIRE(CAP("take_over"), "take-over");
+	/* The in-tree driver has this one on every board. */
+	self->cpu = 0;
+	move_to_cpu(self->cpu);
+	self->attr = raw_user_event(variant->config);
+	self->attr.type = variant->type;
+}
+
+FIXTURE_TEARDOWN(take_over)
+{
+	restore_settings();
+}
+
+TEST_F_TIMEOUT(take_over, no_wrap_is_lost, 300)
+{
+	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	__u64 expected;
+
+	monopolize_cpu(self->cpu);
+	expected = count_loop((WRAP + WRAP / 16) / LOOP_LENGTH);
+	EXPECT_EQ(expected, read_count(fd));
+}
+
+TEST_F(take_over, task_is_counted_on_every_cpu)
+{
+	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP), cpus[2];
+	__u64 expected = 0;
+
+	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	for (int which = 0; which < 2; which++) {
+		run_alone_on(cpus, which);
+		expected += count_loop(1000);
+	}
+	EXPECT_EQ(expected, read_count(fd));
+}
+
+TEST_F(take_over, child_inherits_it)
+{
+	int fd;
+
+	self->attr.inherit = 1;
+	self->attr.enable_on_exec = 1;
+	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	run_known_program(NULL);
+	EXPECT_EQ(KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd));
+}
+
+/* As plain "perf record" asks. */
+TEST_F(take_over, samples_come_even_if_they_should_be_precise)
+{
+	struct ring ring;
+	__u64 expected;
+
+	self->attr.precise_ip = 3;
+	ring = open_ring(with_period(self->attr, MILLION), THIS_TASK, ANY_CPU);
+	expected = count_loop(100 * MILLION / LOOP_LENGTH);
+	EXPECT_LE(expected - 20 * MILLION, summarize(&ring).weight);
+	EXPECT_GE(expected, summarize(&ring).weight);
+}
+
+TEST_F(take_over, shares_a_group_with_our_own_events)
+{
+	int leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	int ours = open_event(user_event(INST_RETIRED, false), THIS_TASK, ANY_CPU, leader);
+	int last = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
+	__u64 expected = count_loop(1000);
+
+	EXPECT_EQ(expected, read_count(leader));
+	EXPECT_EQ(expected, read_count(ours));
+	EXPECT_EQ(expected, read_count(last));
+}
+
+TEST_F(take_over, follows_a_leader_of_the_in_tree_driver)
+{
+	int leader = open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu,
+				NO_GROUP);
+	int member = open_event(self->attr, THIS_TASK, self->cpu, leader);
+	__u64 expected = count_loop(1000);
+
+	EXPECT_EQ(expected, read_count(member));
+	control(member, PERF_EVENT_IOC_ENABLE);
+	control(leader, PERF_EVENT_IOC_ENABLE);
+	EXPECT_EQ(2, counters_held_by(self->cpu, "in-tree"));
+}
+
+/* We reserve this bit, and the in-tree driver ignores it. */
+TEST_F(take_over, what_we_refuse_is_still_counted)
+{
+	__u64 expected;
+	int fd;
+
+	self->attr.config2 = 1ULL << 63;
+	fd = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	expected = count_loop(1000);
+	EXPECT_EQ(expected, read_count(fd));
+	control(fd, PERF_EVENT_IOC_ENABLE);
+	EXPECT_EQ(1, counters_held_by(self->cpu, "in-tree"));
+}
+
+TEST_F(take_over, branch_stack_gets_the_in_tree_drivers_answer)
+{
+	struct perf_event_attr theirs = in_tree_event(INST_RETIRED, self->cpu);
+	int answer, fd;
+
+	self->attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	self->attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
+	theirs.sample_type = self->attr.sample_type;
+	theirs.branch_sample_type = self->attr.branch_sample_type;
+
+	answer = try_open(theirs, THIS_TASK, self->cpu, NO_GROUP, 0);
+	fd = try_open(self->attr, THIS_TASK, self->cpu, NO_GROUP, 0);
+	EXPECT_EQ(answer < 0 ? answer : 0, fd < 0 ? fd : 0);
+}
+
+TEST_HARNESS_MAIN
