@@ -11,6 +11,7 @@ chainpmu-y := $(addprefix $(driver)/, \
 	quirks/deliver.o quirks/raw_type.o quirks/registration_gate.o quirks/safe_unload.o \
 	quirks/task_switch.o)
 chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/quirks/vcpu_access.o
+chainpmu-$(CONFIG_TRACEPOINTS) += $(driver)/quirks/guest_filter.o
 chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o $(driver)/quirks/ask_intree.o
 
 # Beside the real Kbuild, which a build for another kernel reaches through a link.

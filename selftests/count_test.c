@@ -150,6 +150,17 @@ TEST_F(event, cgroup_event_sees_only_its_tasks)
 	EXPECT_EQ(0, rmdir(cgroup));
 }
 
+TEST_F(event, exclude_idle_changes_nothing_for_a_task)
+{
+	__u64 expected;
+	int fd;
+
+	self->attr.exclude_idle = 1;
+	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	expected = count_loop(1000);
+	EXPECT_EQ(expected, read_count(fd));
+}
+
 TEST_F(event, tied_to_this_core_type)
 {
 	__u64 expected;

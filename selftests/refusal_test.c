@@ -127,16 +127,11 @@ TEST_F(refusal, group_with_an_in_tree_member)
 	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
 }
 
-TEST_F(refusal, exclude_idle)
+TEST_F(refusal, exclude_idle_on_a_whole_cpu)
 {
+	self->pid = ANY_TASK;
 	self->attr.exclude_idle = 1;
 	EXPECT_REFUSAL(EOPNOTSUPP, "exclude_idle");
-}
-
-TEST_F(refusal, exclude_host)
-{
-	self->attr.exclude_host = 1;
-	EXPECT_REFUSAL(EOPNOTSUPP, "exclude_host");
 }
 
 TEST_F(refusal, branch_stack)

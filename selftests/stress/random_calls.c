@@ -113,6 +113,7 @@ static struct perf_event_attr choose_event(void)
 	attr.exclude_kernel = privileged ? one_in(2) : !one_in(16);
 	attr.exclude_hv = one_in(2);
 	attr.exclude_guest = one_in(2);
+	attr.exclude_host = one_in(16);
 	attr.read_format = below(PERF_FORMAT_GROUP * 2);
 
 	if (one_in(8)) {

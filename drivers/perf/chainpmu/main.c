@@ -14,6 +14,7 @@
 #include "node.h"
 #include "open.h"
 #include "power.h"
+#include "quirks/guest_filter.h"
 #include "quirks/registration_gate.h"
 #include "quirks/safe_unload.h"
 #include "schedule.h"
@@ -66,6 +67,7 @@ static int __init chainpmu_init(void)
 		goto exit_power;
 
 	chainpmu_access_switch_init(chainpmu_access_switched_off);
+	chainpmu_guest_filter_init();
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
 	if (err)
@@ -79,6 +81,7 @@ static int __init chainpmu_init(void)
 
 exit_gate:
 	chainpmu_open_gate(false);
+	chainpmu_guest_filter_exit();
 	chainpmu_access_switch_exit();
 	chainpmu_take_over_exit();
 exit_power:
@@ -98,6 +101,7 @@ static void __exit chainpmu_exit(void)
 	chainpmu_access_switch_exit();
 	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
+	chainpmu_guest_filter_exit();
 	chainpmu_power_exit();
 	chainpmu_nodes_exit();
 	chainpmu_cpus_exit();

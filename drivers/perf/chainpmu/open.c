@@ -13,6 +13,7 @@
 #include "event.h"
 #include "open.h"
 #include "quirks/deliver.h"
+#include "quirks/guest_filter.h"
 #include "quirks/mixed_groups.h"
 #include "quirks/registration_gate.h"
 #include "quirks/safe_unload.h"
@@ -53,9 +54,9 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 	case CHAINPMU_REFUSE_PAIRS_WITHOUT_RDPMC:
 		return refuse(event, -EINVAL, "rdpmc_pairs needs rdpmc");
 	case CHAINPMU_REFUSE_EXCLUDE_IDLE:
-		return refuse(event, -EOPNOTSUPP, "exclude_idle is not supported");
+		return refuse(event, -EOPNOTSUPP, "exclude_idle needs an event that counts a task");
 	case CHAINPMU_REFUSE_EXCLUDE_HOST:
-		return refuse(event, -EOPNOTSUPP, "exclude_host is not supported");
+		return refuse(event, -EOPNOTSUPP, "exclude_host needs KVM's tracepoints");
 	}
 	return 0;
 }
@@ -130,6 +131,7 @@ int chainpmu_parse_event(struct perf_event *event, struct chainpmu_request *requ
 	struct chainpmu_machine machine = {
 		.kernel_at_el2 = is_kernel_in_hyp_mode(),
 		.lacks_direct_reads = !chainpmu_access_is_possible(),
+		.has_unseen_guests = IS_ENABLED(CONFIG_KVM) && !chainpmu_follows_guests(),
 	};
 	enum chainpmu_refusal refusal;
 

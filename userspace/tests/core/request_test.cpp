@@ -29,8 +29,9 @@ struct board {
 
     chainpmu_refusal open(const perf_event_attr& attr, const chainpmu_hw* bound = nullptr)
     {
-        const chainpmu_machine machine{kinds.data(), static_cast<unsigned>(kinds.size()), bound,
-                                       vhe, lacks_direct_reads};
+        const chainpmu_machine machine{
+            kinds.data(),     static_cast<unsigned>(kinds.size()), bound, vhe, lacks_direct_reads,
+            has_unseen_guests};
         return chainpmu_request_parse(&request, &attr, target, &machine);
     }
 
@@ -45,6 +46,7 @@ struct board {
     std::vector<chainpmu_hw> kinds;
     bool vhe = false;
     bool lacks_direct_reads = false;
+    bool has_unseen_guests = false;
     chainpmu_target target = CHAINPMU_OWN_PROCESS;
     chainpmu_request request{};
 };
@@ -81,6 +83,59 @@ TEST(Request, ExcludeBitsWithAndWithoutVhe)
         EXPECT_EQ(count_with_filter(false, attr), host + hypervisor) << bits;
         EXPECT_EQ(count_with_filter(true, attr), host + guest_kernel) << bits;
     }
+}
+
+// Counts 1 event in a guest's user mode, 10 in its kernel and 100 at EL2, and then 1000 and
+// 10000 in the host's user mode and kernel.
+u64 count_around_a_guest(bool vhe, const perf_event_attr& attr)
+{
+    board machine{model::cortex_a53};
+    machine.vhe = vhe;
+    EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+
+    owned_pmu pmu(model::cortex_a53);
+    counted_event event(machine.request);
+    event.start(pmu.hw);
+    chainpmu_counter_refilter(&event.slot(), instructions, machine.request.guest_filter);
+    port_isb();
+    pmu.occur(instructions, 1, model::level::el0);
+    pmu.occur(instructions, 10, model::level::el1);
+    pmu.occur(instructions, 100, model::level::el2);
+    chainpmu_counter_refilter(&event.slot(), instructions, machine.request.filter);
+    port_isb();
+    pmu.occur(instructions, 1000, model::level::el0);
+    pmu.occur(instructions, 10000, vhe ? model::level::el2 : model::level::el1);
+    return event.stop();
+}
+
+TEST(Request, HostAndGuestAreToldApart)
+{
+    for (unsigned bits = 0; bits < 4; ++bits) {
+        const bool vhe = (bits & 1U) != 0;
+        perf_event_attr attr = make_attr(own_type, instructions);
+        CHAINPMU_SET(&attr, CHAINPMU_LONG, bits >> 1);
+        EXPECT_EQ(count_around_a_guest(vhe, attr), 11111U);
+        attr.exclude_guest = 1;
+        EXPECT_EQ(count_around_a_guest(vhe, attr), 11100U);
+        attr.exclude_host = 1;
+        EXPECT_EQ(count_around_a_guest(vhe, attr), 0U);
+        attr.exclude_guest = 0;
+        EXPECT_EQ(count_around_a_guest(vhe, attr), 11U);
+        attr.exclude_user = 1;
+        EXPECT_EQ(count_around_a_guest(vhe, attr), 10U);
+    }
+}
+
+TEST(Request, ExcludeHostIsRefusedWhereGuestsRunUnseen)
+{
+    board machine{model::cortex_a53};
+    machine.has_unseen_guests = true;
+    perf_event_attr attr = make_attr(own_type, instructions);
+
+    attr.exclude_guest = 1;
+    EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+    attr.exclude_host = 1;
+    EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_EXCLUDE_HOST);
 }
 
 TEST(Request, ExactlyTheUndefinedBitsAreReserved)

@@ -356,7 +356,16 @@ std::uint64_t pmu::swap_counter(unsigned index, std::uint64_t value)
 
 void pmu::write_type(unsigned index, std::uint64_t value)
 {
-    begin_programming(index);
+    // A counter that is in no pair may change its filter while it runs.
+    const bool refilters = (enabled_ & bit(index)) != 0 &&
+                           ((pairs_ | pairs_ >> 1) & bit(index)) == 0 &&
+                           ((value ^ counters_.at(index).type) & type_event) == 0;
+    if (refilters) {
+        access(writes_);
+        require_ours(bit(index));
+    } else {
+        begin_programming(index);
+    }
     require(index != cycle_index || (value & type_event) == 0, "reserved bits of PMCCFILTR set");
     counters_.at(index).type = value;
     counters_.at(index).typed_at = writes_;

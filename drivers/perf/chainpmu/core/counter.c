@@ -2,13 +2,17 @@
 
 #include "counter.h"
 
-u64 chainpmu_pair_program(u32 even, u32 type)
+static __always_inline void write_pair_types(u32 even, u32 type)
 {
 	/* CHAIN before its event makes the count UNPREDICTABLE, so both are always written. */
 	port_write_type(even, type);
 	/* The even counter has done the filtering: a carry counts at any exception level. */
 	port_write_type(even + 1, PMUV3_CHAIN | PMUV3_TYPE_NSH);
+}
 
+u64 chainpmu_pair_program(u32 even, u32 type)
+{
+	write_pair_types(even, type);
 	port_write_counter(even, CHAINPMU_PAIR_START);
 	port_write_counter(even + 1, 0);
 	return CHAINPMU_PAIR_START;
@@ -56,4 +60,18 @@ void chainpmu_counters_disable(u32 counters, u32 carries)
 
 	/* The counters must have stopped before they are read or programmed again. */
 	port_isb();
+}
+
+void chainpmu_counter_refilter(const struct chainpmu_slot *slot, u32 event, u32 filter)
+{
+	u32 type = chainpmu_counter_type(slot->index, event, filter);
+
+	if (slot->way != CHAINPMU_CHAINED) {
+		port_write_type(slot->index, type);
+		return;
+	}
+
+	chainpmu_counters_disable(slot->counters, chainpmu_slot_carry(slot));
+	write_pair_types(slot->index, type);
+	chainpmu_counters_enable(slot->counters, chainpmu_slot_carry(slot));
 }

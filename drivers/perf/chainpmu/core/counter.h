@@ -39,12 +39,17 @@ static inline u32 chainpmu_slot_carry(const struct chainpmu_slot *slot)
 u64 chainpmu_pair_program(u32 even, u32 type);
 u64 chainpmu_pair_read(u32 even);
 
+static __always_inline u32 chainpmu_counter_type(u32 index, u32 event, u32 filter)
+{
+	return index == PMUV3_CYCLE_INDEX ? filter : filter | event;
+}
+
 /* Prepares a disabled slot, and returns its position. With @wipe, no old value stays in it. */
 static __always_inline u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event,
 						    u32 filter, bool wipe)
 {
 	u32 index = slot->index;
-	u32 type = index == PMUV3_CYCLE_INDEX ? filter : filter | event;
+	u32 type = chainpmu_counter_type(index, event, filter);
 
 	if (slot->way == CHAINPMU_CHAINED)
 		return chainpmu_pair_program(index, type);
@@ -61,6 +66,9 @@ static __always_inline u64 chainpmu_counter_program(const struct chainpmu_slot *
 	port_write_counter(index, 0);
 	return 0;
 }
+
+/* Changes where an enabled slot counts. That takes effect by the next ISB. */
+void chainpmu_counter_refilter(const struct chainpmu_slot *slot, u32 event, u32 filter);
 
 /* Returns the position now, given the last one. */
 static __always_inline u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position)

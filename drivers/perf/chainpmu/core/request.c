@@ -71,7 +71,8 @@ static bool has_reserved_bits(const struct perf_event_attr *attr)
 }
 
 static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
-					    enum chainpmu_target target)
+					    enum chainpmu_target target,
+					    const struct chainpmu_machine *machine)
 {
 	if (has_reserved_bits(attr))
 		return CHAINPMU_REFUSE_RESERVED_BITS;
@@ -84,23 +85,28 @@ static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
 		return CHAINPMU_REFUSE_CPU_WIDE_RDPMC;
 	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS) && !CHAINPMU_GET(attr, CHAINPMU_RDPMC))
 		return CHAINPMU_REFUSE_PAIRS_WITHOUT_RDPMC;
-	if (attr->exclude_idle)
+	/* A task's event never runs in idle anyway. */
+	if (attr->exclude_idle && target == CHAINPMU_WHOLE_CPU)
 		return CHAINPMU_REFUSE_EXCLUDE_IDLE;
-	/* Only KVM can switch a counter at guest entry, and it does not offer that to modules. */
-	if (attr->exclude_host)
+	/* exclude_guest is perf's default, so there it has to open all the same. */
+	if (attr->exclude_host && machine->has_unseen_guests)
 		return CHAINPMU_REFUSE_EXCLUDE_HOST;
 	return CHAINPMU_ACCEPTED;
 }
 
-static u32 encode_filter(const struct perf_event_attr *attr, bool kernel_at_el2)
+static void choose_filters(struct chainpmu_request *request, const struct perf_event_attr *attr,
+			   bool kernel_at_el2)
 {
 	/* Under VHE the kernel is EL2, there is no hypervisor besides, and EL1 is guests'. */
 	bool exclude_el2 = kernel_at_el2 ? attr->exclude_kernel : attr->exclude_hv;
 	bool exclude_el1 = attr->exclude_kernel || (kernel_at_el2 && attr->exclude_guest);
+	/* EL2 is the host's at all times. The two levels below it change hands. */
+	u32 filter = (attr->exclude_user ? PMUV3_TYPE_U : 0) |
+		     (exclude_el1 ? PMUV3_TYPE_P : 0) |
+		     (exclude_el2 || attr->exclude_host ? 0 : PMUV3_TYPE_NSH);
 
-	return (attr->exclude_user ? PMUV3_TYPE_U : 0) |
-	       (exclude_el1 ? PMUV3_TYPE_P : 0) |
-	       (exclude_el2 ? 0 : PMUV3_TYPE_NSH);
+	request->filter = filter | (attr->exclude_host ? PMUV3_TYPE_U | PMUV3_TYPE_P : 0);
+	request->guest_filter = filter | (attr->exclude_guest ? PMUV3_TYPE_U | PMUV3_TYPE_P : 0);
 }
 
 static enum chainpmu_refusal choose_generic_event(struct chainpmu_request *request,
@@ -146,12 +152,12 @@ enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 					     enum chainpmu_target target,
 					     const struct chainpmu_machine *machine)
 {
-	enum chainpmu_refusal refusal = check_features(attr, target);
+	enum chainpmu_refusal refusal = check_features(attr, target, machine);
 
 	if (refusal)
 		return refusal;
 
-	request->filter = encode_filter(attr, machine->kernel_at_el2);
+	choose_filters(request, attr, machine->kernel_at_el2);
 	/*
 	 * The page of an event that counts other processes would only mislead its
 	 * reader, and a sample can move the counter while the page is being written.

@@ -13,6 +13,7 @@ struct chainpmu_machine {
 	const struct chainpmu_hw *bound;	/* the kind of the event's CPU, if it has one */
 	bool kernel_at_el2;
 	bool lacks_direct_reads;
+	bool has_unseen_guests;			/* we cannot tell when one runs */
 };
 
 /* Whom an event counts. */
@@ -25,6 +26,7 @@ enum chainpmu_target {
 struct chainpmu_request {
 	u32 event;
 	u32 filter;	/* PMUV3_TYPE_* */
+	u32 guest_filter;
 	u32 core_type;	/* the one type on which @event means what was asked, or 0 */
 	bool tied;	/* the user chose @core_type */
 	bool is_long;

@@ -95,6 +95,10 @@ static bool deliver(struct perf_event *event, u64 weight, struct pt_regs *regs)
 /* Where the task entered the kernel would not do: system calls would get all of the weight. */
 bool chainpmu_deliver_tick(struct perf_event *event, u64 weight)
 {
+	bool in_guest = current->flags & PF_VCPU;
+
+	if (in_guest ? event->attr.exclude_guest : event->attr.exclude_host)
+		return false;
 	return deliver(event, weight, get_irq_regs());
 }
 
