@@ -17,8 +17,8 @@
 
 int main(void)
 {
-	struct perf_event_attr attr = with_frequency(software_event(PERF_COUNT_SW_CPU_CLOCK), HERTZ);
-	struct perf_event_attr cycles = attr;
+	struct perf_event_attr clock = software_event(PERF_COUNT_SW_CPU_CLOCK);
+	struct perf_event_attr cycles = with_frequency(clock, HERTZ);
 	int cpu = stay_on_this_cpu(), fd, map;
 
 	if (!kernel_has_bpf()) {
@@ -31,7 +31,7 @@ int main(void)
 	fd = try_open(cycles, ANY_TASK, cpu, NO_GROUP, 0);
 	printf("%s ", fd < 0 ? "cpu-clock" : "cycles");
 	if (fd < 0)
-		fd = open_event(attr, ANY_TASK, cpu, NO_GROUP);
+		fd = open_event(with_frequency(clock, HERTZ), ANY_TASK, cpu, NO_GROUP);
 
 	map = attach_program(fd, false);
 	count_loop(1000000);

@@ -172,7 +172,7 @@ changes_no_existing_perf_command() {
 	set -- /sys/bus/event_source/devices/*/cpus
 	lines=7
 	! board_has take-over || lines=6
-	[ $# != 1 ] || expect $lines "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
+	[ $# != 1 ] || expect "$lines" "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
 }
 
 # usage: load_on_every_cpu [PARAMETER]; prints caps/take_over and in_tree, and who gets an event.

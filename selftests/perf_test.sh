@@ -45,7 +45,8 @@ plain_stat_counts_cycles_and_instructions() {
 plain_cycles_lose_no_wrap() {
 	needs_perf
 	needs_plain_events
-	[ "$(cat "$pmu/caps/take_over")" = 1 ] && [ -n "${BOARD-}" ] || needs take-over
+	[ "$(cat "$pmu/caps/take_over")" = 1 ] || needs take-over
+	[ -n "${BOARD-}" ] || needs known-board
 	expect 23 "$(perf stat -x, -C 0 -e cycles sleep 23 2>&1 | awk -F, '{ print int($1 / 1e9) }')"
 }
 

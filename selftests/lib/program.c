@@ -36,7 +36,7 @@ static int bpf(enum bpf_cmd command, union bpf_attr *request)
 
 bool kernel_has_bpf(void)
 {
-	return syscall(SYS_bpf, -1, NULL, 0) >= 0 || errno != ENOSYS;
+	return syscall(SYS_bpf, -1, NULL, 0) < 0 && errno == EINVAL;
 }
 
 static int create_map(void)

@@ -71,7 +71,7 @@ static bool adopt(struct perf_event *event)
 	    chainpmu_group_mixes_pmus(event, our_pmu))
 		return false;
 
-	/* Plain "perf record" asks for it. The in-tree driver would ignore it too, and not sample. */
+	/* Plain "perf record" asks for it. The in-tree driver ignores it too. */
 	if (intree_is_broken())
 		attr->precise_ip = 0;
 	if (chainpmu_parse_event(event, &request)) {
