@@ -27,7 +27,7 @@ declare -A sets=(
 	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		abigail-tools device-tree-compiler linux-perf perl xz-utils debian-archive-keyring $libraries"
 	[bench]="time"
-	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-16"
+	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-22"
 )
 
 if ! command -v dpkg-query >/dev/null; then

@@ -57,7 +57,8 @@ check_clang-format() {
 		xargs clang-format-16 --dry-run --Werror
 }
 
-# Over a whole target at once, since most of the time goes into the system's headers. The analyzer
+# Version 22 takes half the time of earlier ones, which search the system's headers too.
+# It gets a whole target at once, since parsing those headers is most of the rest. The analyzer
 # follows a .cpp file that is included only if the including file's path has this folder's name.
 check_clang-tidy() {
 	local directory=$build/UnifiedSource tools units unread
@@ -77,7 +78,7 @@ check_clang-tidy() {
 		return 1
 	fi
 	# No naming style is set, so that check would find nothing, and it is among the slowest.
-	printf '%s\0' "${units[@]}" | quietly xargs -0 -n 1 -P "$(nproc)" clang-tidy-16 --quiet \
+	printf '%s\0' "${units[@]}" | quietly xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 --quiet \
 		-p "$directory" --header-filter='\.[ch]pp$' \
 		--checks=-bugprone-suspicious-include,-readability-identifier-naming
 }

@@ -85,7 +85,9 @@ perf_script::ending perf_script::finish()
     ending result{process_->wait(), {}};
 
     std::string text(2048, '\0');
-    std::rewind(errors_.get());
+    if (std::fseek(errors_.get(), 0, SEEK_SET) != 0) {
+        fail_in_call(errno, "cannot read perf's messages");
+    }
     text.resize(std::fread(text.data(), 1, text.size(), errors_.get()));
     result.messages = split(text, '\n');
     // No symbol is looked up, so that one does not matter.

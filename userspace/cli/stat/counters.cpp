@@ -131,7 +131,8 @@ void counters::open_group(const std::vector<std::size_t>& members, const options
         try {
             event_set alone = open({member}, options);
             if (members.size() == 1) {
-                return keep(std::move(alone), members);
+                keep(std::move(alone), members);
+                return;
             }
             willing.push_back(member);
         } catch (const refusal& error) {

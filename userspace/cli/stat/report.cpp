@@ -105,7 +105,7 @@ json json_of(const std::optional<spread>& spread)
 
 json json_of(const row& row)
 {
-    const auto if_counted = [&](auto number) {
+    const auto if_counted = [&](const auto& number) {
         return row.status == status::counted ? json(number) : json();
     };
 

@@ -118,7 +118,7 @@ table_json parse_table(const std::string& text, const std::filesystem::path& fil
     const auto marks = std::count_if(text.begin(), text.end(), [](char letter) {
         return letter == ',' || letter == '[' || letter == '{';
     });
-    if (static_cast<std::size_t>(marks) >= most_values) {
+    if (std::cmp_greater_equal(marks, most_values)) {
         find_fault();
     }
     table_json table =

@@ -26,8 +26,9 @@ void check_request(std::size_t events, const options& options)
         fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
     }
     // This thread's own exec would close the events, but a child's does not.
-    if (options.start_on_exec && options.target.what != target::kind::process &&
-        !(options.target.what == target::kind::this_thread && options.children)) {
+    const bool sees_exec = options.target.what == target::kind::process ||
+                           (options.target.what == target::kind::this_thread && options.children);
+    if (options.start_on_exec && !sees_exec) {
         fail(EINVAL, "options.start_on_exec needs target::process, or options.children");
     }
     if (events == 0 || events > event_set::max_events) {

@@ -24,7 +24,7 @@ public:
 
     // Tells a PMU from an event before the slash, and an event from a field after it.
     // Everything below takes settled events.
-    [[nodiscard]] event_spec settle(event_spec parsed) const;
+    [[nodiscard]] event_spec settle(event_spec spec) const;
     // Parsed and settled.
     [[nodiscard]] std::vector<event_spec> read(const std::vector<event>& events) const;
 

@@ -9,7 +9,7 @@ namespace {
 class tap_printer : public testing::EmptyTestEventListener {
     void OnTestProgramStart(const testing::UnitTest& tests) override
     {
-        std::cout << "TAP version 13\n1.." << tests.test_to_run_count() << std::endl;
+        std::cout << "TAP version 13\n1.." << tests.test_to_run_count() << '\n' << std::flush;
     }
 
     void OnTestPartResult(const testing::TestPartResult& result) override
@@ -25,13 +25,14 @@ class tap_printer : public testing::EmptyTestEventListener {
         for (std::string line; std::getline(message, line);) {
             std::cout << ' ' << line;
         }
-        std::cout << std::endl;
+        std::cout << '\n' << std::flush;
     }
 
     void OnTestEnd(const testing::TestInfo& test) override
     {
         std::cout << (test.result()->Failed() ? "not ok " : "ok ") << ++number_ << ' '
-                  << test.test_suite_name() << '.' << test.name() << directive_ << std::endl;
+                  << test.test_suite_name() << '.' << test.name() << directive_ << '\n'
+                  << std::flush;
         directive_.clear();
     }
 

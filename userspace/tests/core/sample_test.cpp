@@ -139,7 +139,7 @@ TEST(Pace, ALateOverflowWeighsWholePeriodsAndKeepsThePhase)
 
 TEST(Pace, WeightsAddUpWhateverTakesThemAndWhicheverAreSkipped)
 {
-    std::mt19937_64 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): repeatable
+    std::mt19937_64 random(1);
     clocked_pace pace;
     u64 reported = 0;
 
