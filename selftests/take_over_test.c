@@ -73,6 +73,8 @@ TEST_F(take_over, samples_come_even_if_they_should_be_precise)
 	struct ring ring;
 	__u64 expected;
 
+	/* A driver that works keeps these. */
+	REQUIRE(strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/in_tree"), "works"), "take-over");
 	self->attr.precise_ip = 3;
 	ring = open_ring(with_period(self->attr, MILLION), THIS_TASK, ANY_CPU);
 	expected = count_loop(100 * MILLION / LOOP_LENGTH);
