@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -41,8 +42,11 @@ bool kernel_has_bpf(void)
 
 static int create_map(void)
 {
+	const struct rlimit unlimited = { RLIM_INFINITY, RLIM_INFINITY };
 	union bpf_attr *request = blank_request();
 
+	/* Before Linux 5.11 maps count as locked memory, which a ring has used up. */
+	setrlimit(RLIMIT_MEMLOCK, &unlimited);
 	request->map_type = BPF_MAP_TYPE_ARRAY;
 	request->key_size = sizeof(__u32);
 	request->value_size = sizeof(struct tally);
