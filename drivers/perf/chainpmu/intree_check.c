@@ -37,6 +37,15 @@ static enum chainpmu_intree_state force_overflow(struct chainpmu_cpu *cpu, unsig
 	u32 counter;
 
 	local_irq_disable();
+	/*
+	 * A module that opens the counters to user space has told no driver. We would take
+	 * its cycle counter, and the in-tree driver's handler its access.
+	 */
+	if (chainpmu_overflow_test_would_disturb(chainpmu_intree_used(cpu->intree_used))) {
+		local_irq_enable();
+		return CHAINPMU_INTREE_UNTESTED;
+	}
+
 	borrows = !chainpmu_overflow_armed() &&
 		  !(chainpmu_intree_used(cpu->intree_used) & PMUV3_CYCLE_COUNTER);
 	if (borrows) {

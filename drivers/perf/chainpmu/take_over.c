@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/chainpmu.h>
-#include <linux/moduleparam.h>
+#include <linux/module.h>
 #include <linux/string.h>
 
 #include "cpu.h"
@@ -67,7 +67,7 @@ static bool adopt(struct perf_event *event)
 	unsigned int precise_ip = attr->precise_ip;
 	struct chainpmu_request request;
 
-	if (!chainpmu_gate_is_open() || is_the_kernels(event) ||
+	if (!chainpmu_gate_is_open() || !module_is_live(THIS_MODULE) || is_the_kernels(event) ||
 	    chainpmu_group_mixes_pmus(event, our_pmu))
 		return false;
 

@@ -93,6 +93,20 @@ TEST(OverflowTest, RaisesTheInterruptAndLeavesNothingBehind)
     EXPECT_EQ(pmu.enabled() | pmu.interrupts_enabled() | pmu.overflowed(), 0U);
 }
 
+TEST(OverflowTest, NoticesAModuleThatToldNoDriver)
+{
+    const owned_pmu pmu(model::cortex_a53);
+    EXPECT_FALSE(chainpmu_overflow_test_would_disturb(0));
+
+    chainpmu_overflow_test_begin();
+    EXPECT_FALSE(chainpmu_overflow_test_would_disturb(cycle_counter));
+    EXPECT_TRUE(chainpmu_overflow_test_would_disturb(0));
+    chainpmu_overflow_test_end();
+
+    port_write_pmuserenr(PMUV3_USER_READS);
+    EXPECT_FALSE(chainpmu_overflow_test_would_disturb(0));
+}
+
 TEST(OverflowTest, LeavesAnotherDriversFlagsAlone)
 {
     const owned_pmu pmu(model::cortex_a53);

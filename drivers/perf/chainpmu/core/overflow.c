@@ -78,6 +78,11 @@ void chainpmu_overflow_mask(u32 triggers)
 	port_isb();
 }
 
+bool chainpmu_overflow_test_would_disturb(u32 known)
+{
+	return (u32)port_read_pmcntenset() & ~known || port_read_pmuserenr() & PMUV3_USER_WRITES;
+}
+
 /* Before Linux 6.13, KVM raises the interrupt only for a counter that is enabled. */
 void chainpmu_overflow_test_begin(void)
 {

@@ -26,6 +26,9 @@ u32 chainpmu_overflow_take(void);
 void chainpmu_overflow_unmask(u32 triggers);
 void chainpmu_overflow_mask(u32 triggers);
 
+/* Whether code that is no perf driver is using the PMU. @known are the counters of perf's. */
+bool chainpmu_overflow_test_would_disturb(u32 known);
+
 /* From begin to end the cycle counter, which must be unused, is armed and counts nothing. */
 void chainpmu_overflow_test_begin(void);
 void chainpmu_overflow_test_end(void);

@@ -25,6 +25,8 @@
 
 /* PMUSERENR_EL0.CR and ER: EL0 may read the cycle counter and the event counters. */
 #define PMUV3_USER_READS		0x0000000cU
+/* PMUSERENR_EL0.EN: EL0 may also write every register. No perf driver sets it. */
+#define PMUV3_USER_WRITES		0x00000001U
 
 /* PMEVTYPER<n>_EL0 and PMCCFILTR_EL0 */
 #define PMUV3_TYPE_EVENT		0xffffU

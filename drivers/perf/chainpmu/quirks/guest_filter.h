@@ -7,6 +7,7 @@
 #ifndef CHAINPMU_QUIRKS_GUEST_FILTER_H
 #define CHAINPMU_QUIRKS_GUEST_FILTER_H
 
+#include <linux/printk.h>
 #include <linux/types.h>
 
 #ifdef CONFIG_TRACEPOINTS
@@ -22,7 +23,12 @@ bool chainpmu_follows_guests(void);
 
 #else
 
-static inline void chainpmu_guest_filter_init(void) { }
+static inline void chainpmu_guest_filter_init(void)
+{
+	if (IS_ENABLED(CONFIG_KVM))
+		pr_warn("this kernel has no tracepoints, so guests are counted with their host\n");
+}
+
 static inline void chainpmu_guest_filter_exit(void) { }
 static inline bool chainpmu_follows_guests(void) { return false; }
 

@@ -20,8 +20,11 @@ static int pass_on(struct perf_event *event)
 
 static const struct attribute_group *gate_only[] = { &chainpmu_gate_group, NULL };
 
+/*
+ * It has no .module: during rmmod the core would fail everybody's opens for want of a
+ * reference. No event is ever this PMU's, and unregistering waits for pass_on().
+ */
 static struct pmu raw_pmu = {
-	.module		= THIS_MODULE,
 	.dev		= COMPAT_PMU_NULL_DEV,
 	/* As the real PMU, so that the core locks the event's group for us. */
 	.task_ctx_nr	= perf_hw_context,
