@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "cost.hpp"
+#include "machine/machine.hpp"
 
 #include <linux/chainpmu.h>
 
@@ -64,6 +65,10 @@ perf_event_attr make_attr(driver which, std::uint64_t event)
     attr.exclude_hv = 1;
     if (which == driver::chainpmu) {
         std::ifstream(CHAINPMU_SYSFS_DIR "/type") >> attr.type;
+    } else if (which != driver::software) {
+        // Raw events are the module's if it has taken over.
+        const auto peers = chainpmu::detail::machine::discover().in_tree();
+        attr.type = peers.empty() ? attr.type : peers.front().type;
     }
     return attr;
 }

@@ -82,7 +82,7 @@ $(pairs_under -e instructions/long,rdpmc/) $(pairs_under -e chainpmu/event=0x08/
 
 stat_tells_a_mistake_from_an_event_that_the_core_lacks() {
 	for event in chainpmu/evnt=0x11/ chainpmu/event=0x12345/ chainpmu/event=zz/ r10008; do
-		expect 2 "$(./chainpmu stat -e $event true 2>/dev/null || echo $?)"
+		expect 2 "$(./chainpmu stat -e "$event" true 2>/dev/null || echo $?)"
 	done
 	expect "<not supported> 1000000" "$(counts -e chainpmu/event=0x1e/,instructions:u)"
 }

@@ -53,7 +53,7 @@ stat_warns_only_if_the_driver_may_lose_wraps() {
 	! board_has in-tree || board_has in-tree-interrupt || expected=1
 
 	expect "$expected 0" "$(for event in cycles task-clock; do
-		./chainpmu stat -e $event true 2>&1 | grep -c 'short by a multiple of 2^32' || :
+		./chainpmu stat -e "$event" true 2>&1 | grep -c 'short by a multiple of 2^32' || :
 	done | xargs)"
 }
 
