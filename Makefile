@@ -27,11 +27,11 @@ Targets:
   make run CMD='...'   load the module on a board, and run a shell command (CMD=sh for a prompt)
   make test            lint, test-unit, test-boards, test-manual and a short stress run
   make test BOARD=...  the selftests on one board
-  make test-boards     the selftests on every board
+  make test-boards     on every board, the selftests that it exists for
   make test-unit       GoogleTest on this machine: the driver's core, and the library
   make test-manual     follow the getting-started page on two boards
   make test-sources    compile each C++ source by itself, optimised
-  make test-kernels    what test-boards defers, and Linux 5.10 to 7.3, which the first run builds
+  make test-kernels    every selftest on every board, and on Linux 5.10 to 7.3, which it builds
   make test-packages   install and use the packages in an emulated Debian system (slow)
   make stress          seeded stress scenarios, also on kernels with KASAN and lockdep
   make bench           costs in emulated instructions, beside the in-tree driver's
@@ -123,7 +123,8 @@ test-stress:
 	@scripts/test/stress.sh --short
 
 test-kernels:
-	@scripts/install/packages.sh boards kernels
+	@scripts/install/packages.sh boards kernels lint
+	@KERNEL=6.1 scripts/test/lint.sh sparse
 	@selftests/boards/test.sh test_kernels
 
 test-packages:

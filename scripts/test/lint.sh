@@ -41,8 +41,7 @@ check_checkpatch() {
 }
 
 check_sparse() {
-	scripts/build/module.sh 6.12 C=2 CF=-Wsparse-error >/dev/null &&
-		scripts/build/module.sh 6.1 C=2 CF=-Wsparse-error >/dev/null
+	scripts/build/module.sh "${KERNEL:-6.12}" C=2 CF=-Wsparse-error >/dev/null
 }
 
 check_shellcheck() {

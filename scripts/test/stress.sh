@@ -26,6 +26,7 @@ full_plan=(
 		user_access=10 random_calls=20000'
 	'idle 6.12 reload=20 idle suspend=3 hotplug=20'
 	'idle-owner 6.12 reload=20 idle suspend=3 hotplug=20'
+	'dead-irq 6.12 reload=50 load_offline=2 unload=1 hotplug=20 random_calls=30000'
 	'nvhe 6.12 guest'
 	'vhe 6.12 guest'
 	'vhe 6.1 guest=50'
@@ -39,7 +40,7 @@ full_plan=(
 )
 
 short_plan=(
-	'vhe 6.1 reload=4 load_offline=1 unload=1 hotplug=5 in_tree_sampling=2 exhaustion=2
+	'vhe 6.12 reload=4 load_offline=1 unload=1 hotplug=5 in_tree_sampling=2 exhaustion=2
 		user_access=2 guest=3 random_calls=5000'
 	'idle-owner 6.12 failed_registrations reload=4 unload=1 hotplug=5 idle=2 suspend=1
 		random_calls=5000'

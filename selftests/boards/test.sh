@@ -29,9 +29,10 @@ describe_target() {
 	board=${1%:*} kernel=${1#*:} omitted=()
 	describe_board "$board"
 	describe_kernel "$kernel"
-	read -ra patterns <<<"${SUITES:-${board_is[suites]}}"
-	if [[ ! ${SUITES-} ]]; then
-		read -ra omitted <<<"${board_is[omit]} ${deferring:+${board_is[defer]} ${kernel_is[defer]}}"
+	read -ra patterns <<<"${SUITES:-${is_quick:+${board_is[quick]}}}"
+	if ((${#patterns[@]} == 0)); then
+		read -ra patterns <<<"${board_is[suites]}"
+		read -ra omitted <<<"${board_is[omit]}"
 	fi
 	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
 	! has clusters || has pauses-every-cluster || board_is[has]=${board_is[has]/ group-pause/}
@@ -61,7 +62,7 @@ chosen_suites() {
 			is_among "$name" "${chosen[@]}" "${omitted[@]}" || chosen+=("$name")
 		done
 	done
-	((${#chosen[@]})) || die "$board has no suite left to run: check omit and defer in boards.conf"
+	((${#chosen[@]})) || die "$board has no suite left to run: check suites and omit in boards.conf"
 	echo "${chosen[*]}"
 }
 
@@ -107,9 +108,9 @@ test_board() {
 	echo "$passed $failed $skipped" >"$log.totals"
 }
 
-deferring=''
+is_quick=''
 if is_among "$*" test test_kernels; then
-	[[ $1 != test ]] || deferring=yes
+	[[ $1 != test ]] || is_quick=yes
 	mapfile -t targets < <(plan "$1")
 	((${#targets[@]})) ||
 		die "this target has no board with that KERNEL: name one with 'make test BOARD=...'"
