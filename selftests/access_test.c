@@ -205,6 +205,8 @@ TEST_F(event, closing_beside_an_in_tree_reader_exposes_nothing)
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
+	/* Starts a time slice: a switch in between is the corner that counting.md describes. */
+	usleep(10000);
 	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
 	open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
 

@@ -26,9 +26,10 @@ static union bpf_attr *blank_request(void)
 	return memset(&request, 0, sizeof(request));
 }
 
+/* Linux 7.3 reads two more arguments. */
 static int bpf(enum bpf_cmd command, union bpf_attr *request)
 {
-	int result = syscall(SYS_bpf, command, request, sizeof(*request));
+	int result = syscall(SYS_bpf, command, request, sizeof(*request), NULL, 0);
 
 	if (result < 0)
 		err(EXIT_FAILURE, "BPF command %d", command);
@@ -37,7 +38,7 @@ static int bpf(enum bpf_cmd command, union bpf_attr *request)
 
 bool kernel_has_bpf(void)
 {
-	return syscall(SYS_bpf, -1, NULL, 0) < 0 && errno == EINVAL;
+	return syscall(SYS_bpf, -1, NULL, 0, NULL, 0) < 0 && errno == EINVAL;
 }
 
 static int create_map(void)
