@@ -4,8 +4,9 @@ driver := drivers/perf/chainpmu
 
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
-	main.o access.o access_switch.o cpu.o debugfs.o fold.o intree_check.o irq.o node.o \
-	open.o page.o power.o sample.o schedule.o sysfs.o sysfs_events.o take_over.o \
+	main.o access.o access_switch.o cpu.o debugfs.o fold.o intree_check.o irq.o lend.o \
+	node.o open.o page.o power.o repair.o sample.o schedule.o sysfs.o sysfs_events.o \
+	take_over.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
 	core/request.o core/view.o \
 	quirks/deliver.o quirks/raw_type.o quirks/registration_gate.o quirks/safe_unload.o \
@@ -23,13 +24,14 @@ endif
 ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' -D'CHAINPMU_VERSION=$(version)'
 
+# Only the exit status counts: a vendor's wrapper may print diagnostics on standard output.
 # The first compilation has no probe in it, and shows the errors that would fail them all.
 probe = $(CC) $(c_flags) -w -fsyntax-only $<
 quiet_cmd_probe = PROBE   $@
       cmd_probe = $(probe); {							\
 	echo '/* Probed on $(KERNELRELEASE) */';				\
 	for name in $$(sed -n 's/^.ifdef PROBE_//p' $<); do			\
-		if $(probe) -DPROBE_$$name 2>/dev/null; then			\
+		if $(probe) -DPROBE_$$name >/dev/null 2>&1; then		\
 			echo "$(pound)define HAVE_$$name";			\
 		fi;								\
 	done; } >$@

@@ -36,6 +36,23 @@
 #define CHAINPMU_RDPMC_WIDTH		1
 
 /*
+ * With a threshold, a cycle counts only if the event's number in that cycle is
+ * not equal to it (compare 0), equal (1), at least it (2) or less (3). It adds that
+ * number, or with count set, 1. The limit is in caps/threshold_max; 0 turns it off.
+ */
+#define CHAINPMU_THRESHOLD_COUNT_WORD	config1
+#define CHAINPMU_THRESHOLD_COUNT_SHIFT	2
+#define CHAINPMU_THRESHOLD_COUNT_WIDTH	1
+
+#define CHAINPMU_THRESHOLD_COMPARE_WORD		config1
+#define CHAINPMU_THRESHOLD_COMPARE_SHIFT	3
+#define CHAINPMU_THRESHOLD_COMPARE_WIDTH	2
+
+#define CHAINPMU_THRESHOLD_WORD		config1
+#define CHAINPMU_THRESHOLD_SHIFT	5
+#define CHAINPMU_THRESHOLD_WIDTH	12
+
+/*
  * Ties the event to one type of core, or to none if 0. On other cores it counts
  * nothing while its running time goes on, so that tools do not scale it up.
  */
@@ -47,6 +64,17 @@
 #define CHAINPMU_RDPMC_PAIRS_WORD	config2
 #define CHAINPMU_RDPMC_PAIRS_SHIFT	20
 #define CHAINPMU_RDPMC_PAIRS_WIDTH	1
+
+/*
+ * Keeps the running thread's own count in PMCCNTR_EL0, for programs that read the
+ * register with a bare MRS. The event must be CPU_CYCLES, pinned, alone in its group,
+ * and count a task without sampling; with inherit, each thread starts from 0.
+ * With kernel.perf_user_access=1 the thread has access while the event is on that
+ * counter, and gets SIGILL otherwise. The mapped page shows no counter.
+ */
+#define CHAINPMU_PMCCNTR_WORD		config2
+#define CHAINPMU_PMCCNTR_SHIFT		21
+#define CHAINPMU_PMCCNTR_WIDTH		1
 
 /* From the fields of MIDR_EL1: Cortex-A53 is CHAINPMU_MAKE_CORE_TYPE(0x41, 0xd03). */
 #define CHAINPMU_MAKE_CORE_TYPE(implementer, part)	((implementer) << 12 | (part))
@@ -78,10 +106,11 @@ static inline void chainpmu_set_bits(__u64 *word, unsigned int shift, unsigned i
  *
  * Without rdpmc_pairs, the protocol is the one in <linux/perf_event.h>, and the
  * event takes one counter even if it is long. pmc_width changes while the event
- * runs, so it must be read inside the loop.
+ * runs, so it must be read inside the loop. Where the kernel does not fill that
+ * in, as before Linux 5.17, such a reader is shown no counter.
  *
- * With rdpmc_pairs, the page's index also says how to read, and pmc_width is
- * not needed:
+ * With rdpmc_pairs, the page's index also says how to read. Neither pmc_width
+ * nor cap_user_rdpmc is needed, so this works on every kernel:
  *
  *	do {
  *		sequence = page->lock;

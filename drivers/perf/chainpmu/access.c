@@ -30,6 +30,31 @@ static bool intree_may_have_granted(const struct chainpmu_cpu *cpu)
 	       chainpmu_access_is_allowed();
 }
 
+/* No counter may show what it has counted for somebody else. */
+static void grant(struct chainpmu_cpu *cpu)
+{
+	if (!cpu->intree) {
+		chainpmu_hw_wipe(cpu->stale & ~cpu->held);
+		cpu->stale &= cpu->held;
+	}
+	/* KVM's value for a guest passes for a grant, and so stays in place. */
+	if (chainpmu_hw_has_user_access())
+		return;
+
+	if (cpu->intree)
+		chainpmu_hw_wipe(chainpmu_intree_unused(cpu->intree));
+	chainpmu_hw_grant_user_access();
+}
+
+static void revoke(struct chainpmu_cpu *cpu)
+{
+	/* KVM would undo it, so quirks/task_switch.c must do it afterwards. */
+	if (IS_ENABLED(CONFIG_TRACEPOINTS) && chainpmu_vcpu_holds_access(cpu))
+		cpu->user_access = true;
+	else
+		chainpmu_hw_revoke_user_access();
+}
+
 void __chainpmu_access_update(struct chainpmu_cpu *cpu)
 {
 	bool due = cpu->ready && __chainpmu_access_is_due();
@@ -38,15 +63,14 @@ void __chainpmu_access_update(struct chainpmu_cpu *cpu)
 		return;
 	cpu->user_access = due;
 
-	if (cpu->intree) {
+	if (chainpmu_intree_grants_access(cpu)) {
 		/* It may have done so already, or undone it when the switch went off and on. */
 		if (!due || !chainpmu_hw_has_user_access())
 			chainpmu_intree_update_user_access(cpu->intree);
 	} else if (due) {
-		chainpmu_hw_grant_user_access(cpu->stale & ~cpu->held);
-		cpu->stale &= cpu->held;
+		grant(cpu);
 	} else {
-		chainpmu_hw_revoke_user_access();
+		revoke(cpu);
 	}
 }
 
@@ -79,7 +103,8 @@ void chainpmu_access_settle(void)
 /* A write would take KVM's value from under a running guest: leave that to its turn's end. */
 static void revoke_unknown_grant(void *unused)
 {
-	if (!__chainpmu_access_is_due() && !chainpmu_vcpu_holds_access())
+	if (!__chainpmu_access_is_due() &&
+	    !chainpmu_vcpu_holds_access(this_cpu_ptr(&chainpmu_cpus)))
 		chainpmu_access_settle();
 }
 
@@ -88,7 +113,7 @@ void chainpmu_access_event_closed(struct task_struct *task)
 {
 	atomic_dec(&chainpmu_rdpmc_events);
 	/* The in-tree driver may have granted access there without our knowing. */
-	if (chainpmu_any_intree())
+	if (COMPAT_INTREE_GRANTS_ACCESS && chainpmu_any_intree())
 		smp_call_function_single(task_cpu(task), revoke_unknown_grant, NULL, true);
 	chainpmu_access_revoke_where_not_due();
 }

@@ -3,6 +3,7 @@
  * Opens the counters to user space while kernel.perf_user_access is on and the
  * running task holds an rdpmc event. The event need not be on a counter: a
  * reader can be rotated out between learning its counter and reading it.
+ * A pmccntr event counts as one only while it is on the cycle counter.
  */
 #ifndef CHAINPMU_ACCESS_H
 #define CHAINPMU_ACCESS_H
@@ -10,17 +11,30 @@
 #include "compat.h"
 #include "cpu.h"
 
+/* With the pmccntr events. */
 extern atomic_t chainpmu_rdpmc_events;
 
 /* The in-tree driver goes by the same count, so that neither undoes what the other grants. */
 static inline bool chainpmu_holds_rdpmc_event(const struct perf_event_context *ctx)
 {
-	return ctx && compat_rdpmc_events(ctx);
+	return ctx && compat_has_reader(ctx);
+}
+
+/* If not, we write PMUSERENR ourselves. */
+static inline bool chainpmu_intree_grants_access(const struct chainpmu_cpu *cpu)
+{
+	return COMPAT_INTREE_GRANTS_ACCESS && cpu->intree;
 }
 
 static inline void chainpmu_access_event_opened(void)
 {
 	atomic_inc(&chainpmu_rdpmc_events);
+}
+
+/* Its access has ended with its last turn on the counter. */
+static inline void chainpmu_access_pmccntr_event_closed(void)
+{
+	atomic_dec(&chainpmu_rdpmc_events);
 }
 
 /* These need a context that can sleep. @task is the one that the rdpmc event counted. */

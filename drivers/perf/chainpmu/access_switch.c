@@ -4,19 +4,18 @@
 #include <linux/sysctl.h>
 
 #include "access_switch.h"
-#include "compat.h"
 
 int chainpmu_own_switch;
 static struct ctl_table_header *own_sysctl;
-static void (*notify_off)(void);
+static void (*notify)(bool on);
 
 static int own_switch_handler(COMPAT_SYSCTL_CONST struct ctl_table *table, int write,
 			      void *buffer, size_t *length, loff_t *position)
 {
 	int err = proc_dointvec_minmax(table, write, buffer, length, position);
 
-	if (!err && write && !READ_ONCE(chainpmu_own_switch))
-		notify_off();
+	if (!err && write)
+		notify(READ_ONCE(chainpmu_own_switch));
 	return err;
 }
 
@@ -53,12 +52,17 @@ static bool switch_name_is_free(void)
 	       look_up("/proc/sys/kernel/perf_user_access") == -ENOENT;
 }
 
-void chainpmu_access_switch_init(void (*switched_off)(void))
+static bool intree_has_switch(void)
 {
-	if (!COMPAT_HAS_DIRECT_READS || chainpmu_any_intree())
+	return COMPAT_INTREE_GRANTS_ACCESS && chainpmu_any_intree();
+}
+
+void chainpmu_access_switch_init(void (*switched)(bool on))
+{
+	if (intree_has_switch())
 		return;
 
-	notify_off = switched_off;
+	notify = switched;
 	if (switch_name_is_free())
 		own_sysctl = compat_register_one_sysctl("kernel", own_table);
 	if (!own_sysctl)
@@ -67,7 +71,7 @@ void chainpmu_access_switch_init(void (*switched_off)(void))
 
 bool chainpmu_access_is_possible(void)
 {
-	return COMPAT_HAS_DIRECT_READS && (chainpmu_any_intree() || own_sysctl);
+	return intree_has_switch() || own_sysctl;
 }
 
 void chainpmu_access_switch_exit(void)

@@ -6,6 +6,7 @@
 #include <linux/bitops.h>
 #include <linux/interrupt.h>
 #include <linux/irq.h>
+#include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/platform_device.h>
 
@@ -17,15 +18,15 @@
 #define COMPAT_PMU_CAP_SECOND_CORE_PMU	0
 #define compat_task_context(task)	READ_ONCE((task)->perf_event_ctxp)
 
-/* One series moved the count into the CPU's context, and gave the PMU a reference on that. */
-#ifdef HAVE_PMU_DISABLE_COUNT
-#define compat_cpu_context(pmu, cpu)	per_cpu_ptr((pmu)->cpu_pmu_context, cpu)
-#define COMPAT_CPU_CONTEXT_OWN_REFS	0
-#else
+/* Later kernels allocate each CPU's context by itself, and give the PMU a reference on it. */
+#ifdef HAVE_CPU_CONTEXT_POINTERS
 #define compat_cpu_context(pmu, cpu)	/* the kernel has __percpu on the wrong pointer */ \
 	(*per_cpu_ptr((struct perf_cpu_pmu_context * __percpu __force *)(pmu)->cpu_pmu_context, \
 		      cpu))
 #define COMPAT_CPU_CONTEXT_OWN_REFS	1
+#else
+#define compat_cpu_context(pmu, cpu)	per_cpu_ptr((pmu)->cpu_pmu_context, cpu)
+#define COMPAT_CPU_CONTEXT_OWN_REFS	0
 #endif
 
 /* Are we the PMU that the core disables around all of @event's group? */
@@ -66,6 +67,27 @@ static inline void compat_cancel_mux_timer(struct pmu *pmu, int cpu)
 	hrtimer_cancel(&compat_cpu_context(pmu, cpu)->hrtimer);
 }
 
+/* The core runs this timer from when an event finds no counter until all have one. */
+static inline bool compat_pmu_is_rotating(struct pmu *pmu)
+{
+	return compat_cpu_context(pmu, smp_processor_id())->hrtimer_active;
+}
+
+/* Has the core schedule a running event anew, as if another had found no counter. */
+static inline void compat_ask_for_rotation(struct perf_event *event)
+{
+	struct perf_cpu_pmu_context *context = compat_cpu_context(event->pmu, smp_processor_id());
+
+	event->pmu_ctx->rotate_necessary = 1;
+
+	raw_spin_lock(&context->hrtimer_lock);
+	if (!context->hrtimer_active) {
+		context->hrtimer_active = 1;
+		hrtimer_start(&context->hrtimer, ktime_get(), HRTIMER_MODE_ABS_PINNED_HARD);
+	}
+	raw_spin_unlock(&context->hrtimer_lock);
+}
+
 #else /* Before 6.2, all core PMUs share one context, which points to just one of them. */
 
 #define COMPAT_CORE_PMUS_SHARE_CONTEXT	true
@@ -102,6 +124,16 @@ static inline void compat_cancel_mux_timer(struct pmu *pmu, int cpu)
 {
 }
 
+/* One rotation serves all core PMUs. */
+static inline bool compat_pmu_is_rotating(struct pmu *pmu)
+{
+	return false;
+}
+
+static inline void compat_ask_for_rotation(struct perf_event *event)
+{
+}
+
 #endif /* HAVE_PMU_CONTEXT */
 
 /* Is this CPU between perf_pmu_disable() and perf_pmu_enable() of @pmu? */
@@ -134,16 +166,58 @@ static inline bool compat_pmu_is_disabled(struct pmu *pmu)
 #define COMPAT_INTREE_IS_BUILT		IS_ENABLED(CONFIG_HW_PERF_EVENTS)
 #endif
 
-/* arm64 has had direct reads since 5.17. */
-#ifdef PERF_EVENT_FLAG_USER_READ_CNT
-#define COMPAT_HAS_DIRECT_READS		COMPAT_INTREE_IS_BUILT
+/* From 5.17 the core counts each context's direct readers, and the in-tree driver goes by that. */
+#ifdef HAVE_USER_READ_CNT
+
+#define COMPAT_INTREE_GRANTS_ACCESS	true
+#define COMPAT_PAGE_HAS_WIDTH		COMPAT_INTREE_IS_BUILT
 #define COMPAT_FLAG_USER_READ		PERF_EVENT_FLAG_USER_READ_CNT
-#define compat_rdpmc_events(ctx)	((ctx)->nr_user)
+
+static inline bool compat_has_reader(const struct perf_event_context *ctx)
+{
+	return ctx->nr_user;
+}
+
+/* For an event that is a reader only at times. Its context must be locked. */
+static inline void compat_add_reader(struct perf_event *event)
+{
+	event->ctx->nr_user++;
+}
+
+static inline void compat_remove_reader(struct perf_event *event)
+{
+	event->ctx->nr_user--;
+}
+
 #else
-#define COMPAT_HAS_DIRECT_READS		false
-#define COMPAT_FLAG_USER_READ		0
-#define compat_rdpmc_events(ctx)	((void)(ctx), 0)
-#endif
+
+#define COMPAT_INTREE_GRANTS_ACCESS	false
+#define COMPAT_PAGE_HAS_WIDTH		false
+#define COMPAT_FLAG_USER_READ		BIT(30)
+
+/* Interrupts must be disabled. */
+static inline bool compat_has_reader(const struct perf_event_context *ctx)
+{
+	const struct perf_event *event;
+
+	list_for_each_entry_rcu(event, &ctx->event_list, event_entry) {
+		if (event->pmu->module == THIS_MODULE && event->hw.flags & COMPAT_FLAG_USER_READ)
+			return true;
+	}
+	return false;
+}
+
+static inline void compat_add_reader(struct perf_event *event)
+{
+	event->hw.flags |= COMPAT_FLAG_USER_READ;
+}
+
+static inline void compat_remove_reader(struct perf_event *event)
+{
+	event->hw.flags &= ~COMPAT_FLAG_USER_READ;
+}
+
+#endif /* HAVE_USER_READ_CNT */
 
 /* Is anything set in the words after config2? */
 static inline bool compat_attr_has_later_config(const struct perf_event_attr *attr)
@@ -227,6 +301,17 @@ static inline void compat_private_irq_cpus(struct platform_device *pdev, int irq
 #endif
 }
 
+/* Where partitions share one number, a request for all CPUs would clash with the in-tree one. */
+static inline int compat_request_private_irq(int irq, irq_handler_t handler, const char *name,
+					     const struct cpumask *cpus, void __percpu *cookie)
+{
+#ifdef HAVE_REQUEST_PERCPU_IRQ_AFFINITY
+	return request_percpu_irq_affinity(irq, handler, name, cpus, cookie);
+#else
+	return request_percpu_irq(irq, handler, name, cookie);
+#endif
+}
+
 #ifndef IRQ_WORK_INIT_HARD
 #define IRQ_WORK_INIT_HARD(function) \
 	((struct irq_work){ .flags = ATOMIC_INIT(IRQ_WORK_HARD_IRQ), .func = (function) })
@@ -277,9 +362,21 @@ static inline void compat_irq_set_affinity(int irq, const struct cpumask *cpus)
 #ifdef CONFIG_TRACEPOINTS
 #define compat_for_each_tracepoint(visit)	for_each_kernel_tracepoint(visit, NULL)
 #define compat_attach_probe(tracepoint, probe)	tracepoint_probe_register(tracepoint, probe, NULL)
+#define compat_detach_probe(tracepoint, probe)	tracepoint_probe_unregister(tracepoint, probe, NULL)
 #else
 #define compat_for_each_tracepoint(visit)	((void)(visit))
 #define compat_attach_probe(tracepoint, probe)	(!(tracepoint) || !(probe))
+#define compat_detach_probe(tracepoint, probe)	((void)(tracepoint), (void)(probe))
+#endif
+
+/* With control-flow integrity, a probe must have exactly its tracepoint's type. */
+#ifdef HAVE_SCHED_SWITCH_WITHOUT_STATE
+#define COMPAT_SCHED_SWITCH_PROBE(name, from, to) \
+	void name(void *unused, bool preempt, struct task_struct *(from), struct task_struct *(to))
+#else
+#define COMPAT_SCHED_SWITCH_PROBE(name, from, to) \
+	void name(void *unused, bool preempt, struct task_struct *(from), \
+		  struct task_struct *(to), unsigned int state)
 #endif
 
 /* The in-tree driver's sets of counters, which before 6.12 began with the cycle counter. */
@@ -289,6 +386,12 @@ static inline void compat_irq_set_affinity(int irq, const struct cpumask *cpus)
 #else
 #define compat_intree_counters(arm_pmu)	((u32)GENMASK((arm_pmu)->num_events - 1, 0))
 #define COMPAT_INTREE_ROTATION		1
+#endif
+
+#ifdef HAVE_ARM_PMU_AVOID_PMCCNTR
+#define compat_intree_avoids_cycle_counter(arm_pmu)	((arm_pmu)->avoid_pmccntr)
+#else
+#define compat_intree_avoids_cycle_counter(arm_pmu)	((void)(arm_pmu), false)
 #endif
 
 /* From 6.13 on PMUv3p9, the in-tree driver expects an event of its own on every used counter. */

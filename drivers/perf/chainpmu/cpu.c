@@ -2,9 +2,11 @@
 
 #include <linux/arch_topology.h>
 #include <linux/err.h>
+#include <linux/moduleparam.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 
+#include "core/loan.h"
 #include "core/view.h"
 #include "cpu.h"
 #include "intree.h"
@@ -16,6 +18,10 @@ u32 chainpmu_viewable;
 static struct chainpmu_hw *known_kinds;
 static unsigned int nr_known_kinds;
 static struct arm_pmu *any_intree;
+
+static unsigned int keep_free;
+module_param(keep_free, uint, 0444);
+MODULE_PARM_DESC(keep_free, "Event counters of each CPU that only the in-tree driver may use");
 
 struct arm_pmu *chainpmu_any_intree(void)
 {
@@ -35,18 +41,22 @@ const struct chainpmu_hw *chainpmu_cpu_kind(unsigned int id)
 	return smp_load_acquire(&per_cpu(chainpmu_cpus, id).hw);
 }
 
-const char *chainpmu_ownership(void)
+bool chainpmu_owns_some_cpu(void)
 {
 	unsigned int id;
 
-	if (chainpmu_is_only_core_pmu())
-		return "owner";
-
 	for_each_possible_cpu(id) {
 		if (chainpmu_cpu_kind(id) && !per_cpu(chainpmu_cpus, id).intree)
-			return "mixed";
+			return true;
 	}
-	return "shared";
+	return false;
+}
+
+const char *chainpmu_ownership(void)
+{
+	if (chainpmu_is_only_core_pmu())
+		return "owner";
+	return chainpmu_owns_some_cpu() ? "mixed" : "shared";
 }
 
 /* There is room, since each CPU comes here once at most. */
@@ -88,6 +98,8 @@ int chainpmu_cpu_identify(void)
 		err = chainpmu_intree_adapt(intree, &hw);
 		if (err)
 			return err;
+		hw.counters &= ~chainpmu_lowest_counters(hw.counters & PMUV3_EVENT_COUNTERS,
+							 keep_free);
 		cpu->intree = intree;
 		cpu->intree_used = chainpmu_intree_used_mask(intree);
 	}

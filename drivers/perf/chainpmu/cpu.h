@@ -43,6 +43,7 @@ struct chainpmu_cpu {
 	u32 sampling;			/* of @started, those that take samples */
 	u32 stale;			/* may hold an old count; kept only if we own the PMU */
 	u32 suspended;			/* were started when the CPU powered down */
+	u32 lent;			/* left to the in-tree driver for now: see lend.h */
 
 	struct perf_event *events[PMUV3_MAX_COUNTERS];	/* by the slot's index */
 	struct hrtimer timer;
@@ -66,6 +67,9 @@ static inline bool chainpmu_is_only_core_pmu(void)
 {
 	return !chainpmu_any_intree();
 }
+
+/* Has a CPU been seen that the in-tree driver lacks? */
+bool chainpmu_owns_some_cpu(void);
 
 /* "owner", "shared" or "mixed". */
 const char *chainpmu_ownership(void);

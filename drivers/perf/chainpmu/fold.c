@@ -3,6 +3,7 @@
 #include "access.h"
 #include "compat.h"
 #include "fold.h"
+#include "lend.h"
 #include "page.h"
 
 #define KEEP_AWAY_NS	(100 * NSEC_PER_USEC)
@@ -39,7 +40,7 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 
 	cpu->timer_expiries++;
-	if (!cpu->widened) {
+	if (!chainpmu_review_loan(cpu) && !cpu->widened) {
 		cpu->timer_armed = false;
 		return HRTIMER_NORESTART;
 	}
@@ -77,5 +78,6 @@ void chainpmu_fold_timer_arm(struct chainpmu_cpu *cpu)
 void chainpmu_fold_timer_cancel(struct chainpmu_cpu *cpu)
 {
 	hrtimer_cancel(&cpu->timer);
+	cpu->lent = 0;
 	cpu->timer_armed = false;
 }

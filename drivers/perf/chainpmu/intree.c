@@ -11,6 +11,16 @@
 #include "compat.h"
 #include "intree.h"
 
+static u32 counters_of(const struct arm_pmu *intree)
+{
+	return ror32(compat_intree_counters(intree), COMPAT_INTREE_ROTATION);
+}
+
+static struct perf_event *event_on(struct pmu_hw_events *events, unsigned int index)
+{
+	return READ_ONCE(events->events[(index + COMPAT_INTREE_ROTATION) % PMUV3_MAX_COUNTERS]);
+}
+
 int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
 {
 	if (!COMPAT_INTREE_SHARES_V3P9 && hw->version >= PMUV3_VERSION_V3P9) {
@@ -20,13 +30,30 @@ int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw)
 	}
 
 	/* It neither resets nor restarts the PMU for a counter that it does not know of. */
-	hw->counters &= ror32(compat_intree_counters(intree), COMPAT_INTREE_ROTATION);
+	hw->counters &= counters_of(intree);
+	/* It would not open that one to user space. */
+	if (compat_intree_avoids_cycle_counter(intree))
+		hw->counters &= ~PMUV3_CYCLE_COUNTER;
 	return 0;
 }
 
 u32 chainpmu_intree_type(struct arm_pmu *intree)
 {
 	return intree->pmu.type;
+}
+
+/* Not from used_mask, which has our counters too. */
+u32 chainpmu_intree_busy(struct arm_pmu *intree, unsigned int id)
+{
+	struct pmu_hw_events *events = per_cpu_ptr(intree->hw_events, id);
+	unsigned int index;
+	u32 busy = 0;
+
+	for (index = 0; index < PMUV3_MAX_COUNTERS; index++) {
+		if (event_on(events, index))
+			busy |= BIT(index);
+	}
+	return busy;
 }
 
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree)
@@ -37,11 +64,44 @@ unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree)
 void chainpmu_intree_run(struct arm_pmu *intree)
 {
 	/* Cutting its pause short would skew its groups. */
-	if (compat_pmu_is_disabled(&intree->pmu) || chainpmu_hw_is_running())
+	if (compat_pmu_is_disabled(&intree->pmu))
 		return;
 
 	/* Not just PMCR.E: it leaves user access granted after its last event, until this call. */
 	intree->start(intree);
+}
+
+bool chainpmu_intree_is_waiting(struct arm_pmu *intree)
+{
+	return compat_pmu_is_rotating(&intree->pmu);
+}
+
+u32 chainpmu_intree_unused(struct arm_pmu *intree)
+{
+	return counters_of(intree) & ~chainpmu_intree_used(chainpmu_intree_used_mask(intree));
+}
+
+/* The perf core need not know: the event stays scheduled, and keeps its count and its period. */
+void chainpmu_intree_vacate_cycle_counter(struct arm_pmu *intree)
+{
+	struct perf_event *event = event_on(this_cpu_ptr(intree->hw_events), PMUV3_CYCLE_INDEX);
+	unsigned long *used_mask = chainpmu_intree_used_mask(intree);
+	int flags, err;
+
+	if (!event)
+		return;
+
+	/* As around its own scheduling, this keeps its interrupt away, which can be an NMI. */
+	intree->stop(intree);
+	flags = event->hw.state & PERF_HES_STOPPED ? 0 : PERF_EF_START;
+	intree->pmu.del(event, 0);
+
+	chainpmu_intree_reserve(used_mask, PMUV3_CYCLE_COUNTER);
+	err = intree->pmu.add(event, flags);
+	chainpmu_intree_release(used_mask, PMUV3_CYCLE_COUNTER);
+	if (err)
+		WARN_ON_ONCE(intree->pmu.add(event, flags));
+	chainpmu_intree_run(intree);
 }
 
 /* Only it can do this right on a KVM host, where a guest's value may be in the register. */

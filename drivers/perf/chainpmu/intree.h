@@ -16,13 +16,25 @@ int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
 /* What perf_event_attr.type must be for an event to go straight to it. */
 u32 chainpmu_intree_type(struct arm_pmu *intree);
 
-/* Where it keeps the current CPU's used counters, for the last three. */
+/* The counters on which it has, or has just had, an event of its own on CPU @id. */
+u32 chainpmu_intree_busy(struct arm_pmu *intree, unsigned int id);
+
+/* Where it keeps the current CPU's used counters, for the last three functions. */
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
 
 /* From here on: on that CPU, with interrupts disabled. */
 
-/* Sees to it that reserved counters run: now, or when the in-tree driver ends its pause. */
+/* Starts the stopped PMU, unless the in-tree driver is about to end a pause of its own. */
 void chainpmu_intree_run(struct arm_pmu *intree);
+
+/* Has one of its events lately found no counter? */
+bool chainpmu_intree_is_waiting(struct arm_pmu *intree);
+
+/* The counters that neither driver is using. */
+u32 chainpmu_intree_unused(struct arm_pmu *intree);
+
+/* Moves its event from the cycle counter to another, if one is free. */
+void chainpmu_intree_vacate_cycle_counter(struct arm_pmu *intree);
 
 /* Has it grant or revoke user access, by the running task's events and its switch. */
 void chainpmu_intree_update_user_access(struct arm_pmu *intree);
@@ -32,7 +44,11 @@ void chainpmu_intree_update_user_access(struct arm_pmu *intree);
 static inline int chainpmu_intree_adapt(struct arm_pmu *pmu, struct chainpmu_hw *hw) { return 0; }
 static inline u32 chainpmu_intree_type(struct arm_pmu *intree) { return 0; }
 static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
+static inline u32 chainpmu_intree_busy(struct arm_pmu *intree, unsigned int id) { return 0; }
 static inline void chainpmu_intree_run(struct arm_pmu *intree) { }
+static inline bool chainpmu_intree_is_waiting(struct arm_pmu *intree) { return false; }
+static inline u32 chainpmu_intree_unused(struct arm_pmu *intree) { return 0; }
+static inline void chainpmu_intree_vacate_cycle_counter(struct arm_pmu *intree) { }
 static inline void chainpmu_intree_update_user_access(struct arm_pmu *intree) { }
 
 #endif /* CONFIG_ARM_PMU */

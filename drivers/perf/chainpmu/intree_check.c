@@ -50,7 +50,8 @@ static enum chainpmu_intree_state force_overflow(struct chainpmu_cpu *cpu, unsig
 		  !(chainpmu_intree_used(cpu->intree_used) & PMUV3_CYCLE_COUNTER);
 	if (borrows) {
 		chainpmu_intree_reserve(cpu->intree_used, PMUV3_CYCLE_COUNTER);
-		chainpmu_intree_run(cpu->intree);
+		if (!chainpmu_hw_is_running())
+			chainpmu_intree_run(cpu->intree);
 		chainpmu_overflow_test_begin();
 		isb();
 	}

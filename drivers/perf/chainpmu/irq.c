@@ -24,6 +24,7 @@ enum line_state {
 	LINE_ON_TRIAL,
 	LINE_WORKS,
 	LINE_FAILED,
+	LINE_REFUSED,
 };
 
 /* Written by its own CPU, or with hotplug locked out. */
@@ -34,6 +35,7 @@ struct line {
 	bool enabled;
 	unsigned int arrivals;	/* while on trial */
 	unsigned int strays;	/* beyond what real overflows can explain */
+	struct cpumask cpus;	/* for which a private interrupt was requested */
 };
 
 static DEFINE_PER_CPU(struct line, lines);
@@ -108,6 +110,18 @@ static bool is_requested(int irq)
 	return false;
 }
 
+static int request_private_line(struct line *line)
+{
+	unsigned int id;
+
+	for_each_possible_cpu(id) {
+		if (chainpmu_node_irq(id) == line->irq)
+			cpumask_set_cpu(id, &line->cpus);
+	}
+	return compat_request_private_irq(line->irq, handle_irq, CHAINPMU_NAME, &line->cpus,
+					  &lines);
+}
+
 static int request_line(struct line *line)
 {
 	int err;
@@ -116,7 +130,7 @@ static int request_line(struct line *line)
 		return irq_is_percpu_devid(line->irq) ? 0 : -EBUSY;
 
 	if (irq_is_percpu_devid(line->irq))
-		err = request_percpu_irq(line->irq, handle_irq, CHAINPMU_NAME, &lines);
+		err = request_private_line(line);
 	else
 		err = compat_request_disabled_irq(line->irq, handle_irq, IRQF_PERCPU |
 						  IRQF_NOBALANCING | IRQF_NO_THREAD,
@@ -169,32 +183,38 @@ static s64 try_line(struct line *line)
 	return READ_ONCE(line->arrivals) == TRIALS && READ_ONCE(line->enabled) ? quickest : -1;
 }
 
-static bool prove_line(struct chainpmu_cpu *cpu, struct line *line)
+static void prove_line(struct chainpmu_cpu *cpu, struct line *line)
 {
-	s64 entry_ns = -1;
+	s64 entry_ns;
+	int err;
 
 	line->state = LINE_ON_TRIAL;
-	if (!request_line(line)) {
-		/* If the CPU went idle in between, it could lose the PMU's state. */
-		preempt_disable();
-		chainpmu_hw_reset(cpu->hw);
-		enable_line(line);
-		entry_ns = try_line(line);
-		preempt_enable();
+	err = request_line(line);
+	if (err) {
+		WRITE_ONCE(line->state, LINE_REFUSED);
+		pr_info("CPU%u samples by timer: cannot request interrupt %d: %pe\n",
+			smp_processor_id(), line->irq, ERR_PTR(err));
+		return;
 	}
+
+	/* If the CPU went idle in between, it could lose the PMU's state. */
+	preempt_disable();
+	chainpmu_hw_reset(cpu->hw);
+	enable_line(line);
+	entry_ns = try_line(line);
+	preempt_enable();
 
 	if (entry_ns < 0) {
 		disable_line(line);
 		WRITE_ONCE(line->state, LINE_FAILED);
 		/* Its true owner may want it. */
 		free_line(line);
-		return false;
+		return;
 	}
 
 	cpu->sampler.entry_ns = entry_ns;
 	cpu->sampler.by_overflow = true;
 	WRITE_ONCE(line->state, LINE_WORKS);
-	return true;
 }
 
 bool chainpmu_irq_online(struct chainpmu_cpu *cpu)
@@ -207,7 +227,9 @@ bool chainpmu_irq_online(struct chainpmu_cpu *cpu)
 		return true;
 
 	line->irq = chainpmu_node_irq(smp_processor_id());
-	return !line->irq || prove_line(cpu, line);
+	if (line->irq)
+		prove_line(cpu, line);
+	return line->state != LINE_FAILED;
 }
 
 /* The events that are still live count on, and take no samples in their last moments. */
@@ -237,13 +259,16 @@ static bool any_line_is(enum line_state state)
 
 bool chainpmu_irqs_work(void)
 {
-	return !any_line_is(LINE_UNTESTED) && !any_line_is(LINE_FAILED);
+	return !any_line_is(LINE_UNTESTED) && !any_line_is(LINE_FAILED) &&
+	       !any_line_is(LINE_REFUSED);
 }
 
 const char *chainpmu_irqs_summary(void)
 {
 	if (any_line_is(LINE_FAILED))
 		return "by timer where the device tree's PMU interrupt does not arrive";
+	if (any_line_is(LINE_REFUSED))
+		return "by timer where the device tree's PMU interrupt cannot be requested";
 	if (chainpmu_irqs_work())
 		return "on overflow";
 	if (chainpmu_any_intree())

@@ -17,6 +17,8 @@
 #include "quirks/guest_filter.h"
 #include "quirks/registration_gate.h"
 #include "quirks/safe_unload.h"
+#include "quirks/task_switch.h"
+#include "repair.h"
 #include "schedule.h"
 #include "sysfs.h"
 #include "sysfs_events.h"
@@ -38,6 +40,14 @@ static struct pmu chainpmu = {
 	.read		= chainpmu_fold,
 	.event_idx	= chainpmu_event_idx,
 };
+
+static void access_switched(bool on)
+{
+	if (on)
+		chainpmu_watch_turns();
+	else
+		chainpmu_access_switched_off();
+}
 
 static int __init chainpmu_init(void)
 {
@@ -62,11 +72,15 @@ static int __init chainpmu_init(void)
 		goto exit_power;
 	}
 
-	err = chainpmu_take_over_init(&chainpmu);
+	err = chainpmu_repair_init();
 	if (err)
 		goto exit_power;
 
-	chainpmu_access_switch_init(chainpmu_access_switched_off);
+	err = chainpmu_take_over_init(&chainpmu);
+	if (err)
+		goto exit_repair;
+
+	chainpmu_access_switch_init(access_switched);
 	chainpmu_guest_filter_init();
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
@@ -84,8 +98,11 @@ exit_gate:
 	chainpmu_guest_filter_exit();
 	chainpmu_access_switch_exit();
 	chainpmu_take_over_exit();
+exit_repair:
+	chainpmu_repair_exit();
 exit_power:
 	chainpmu_power_exit();
+	chainpmu_stop_watching_turns();
 exit_nodes:
 	chainpmu_nodes_exit();
 exit_cpus:
@@ -102,7 +119,10 @@ static void __exit chainpmu_exit(void)
 	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
 	chainpmu_guest_filter_exit();
+	chainpmu_repair_exit();
 	chainpmu_power_exit();
+	/* Only now: that has ended the turn of every task that may still have had access. */
+	chainpmu_stop_watching_turns();
 	chainpmu_nodes_exit();
 	chainpmu_cpus_exit();
 }

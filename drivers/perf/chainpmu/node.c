@@ -82,6 +82,7 @@ static const struct of_device_id pmuv3_nodes[] = {
 	ARM_CORE("neoverse-e1"), ARM_CORE("neoverse-n1"), ARM_CORE("neoverse-n2"),
 	ARM_CORE("neoverse-n3"), ARM_CORE("neoverse-v1"), ARM_CORE("neoverse-v2"),
 	ARM_CORE("neoverse-v3"), ARM_CORE("neoverse-v3ae"), ARM_CORE("rainier"),
+	{ .compatible = "apm,potenza-pmu" },
 	{ .compatible = "brcm,vulcan-pmu" },
 	{ .compatible = "cavium,thunder-pmu" },
 	{ .compatible = "nvidia,carmel-pmu" },

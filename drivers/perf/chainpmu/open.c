@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/chainpmu.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
@@ -26,6 +27,17 @@ static int refuse(const struct perf_event *event, int err, const char *cause)
 	return err;
 }
 
+/* perf says only "not supported", although it has listed the event. */
+static int refuse_untied(const struct perf_event *event, int err)
+{
+	const struct chainpmu_hw *kinds;
+
+	chainpmu_kinds(&kinds);
+	pr_info_ratelimited("refused a perf event that not every core has: tie it to one of caps/core_types, as in chainpmu/event=%#llx,core_type=%#x/\n",
+			    CHAINPMU_GET(&event->attr, CHAINPMU_EVENT), kinds->core_type);
+	return err;
+}
+
 static int explain(const struct perf_event *event, enum chainpmu_refusal refusal)
 {
 	switch (refusal) {
@@ -40,9 +52,9 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 	case CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE:
 		return refuse(event, -EINVAL, "core_type is not in caps/core_types");
 	case CHAINPMU_REFUSE_AMBIGUOUS_EVENT:
-		return refuse(event, -EINVAL, "core-specific number; set core_type or a CPU");
+		return refuse_untied(event, -EINVAL);
 	case CHAINPMU_REFUSE_PARTIAL_EVENT:
-		return refuse(event, -EOPNOTSUPP, "some cores lack it; set core_type or a CPU");
+		return refuse_untied(event, -EOPNOTSUPP);
 	case CHAINPMU_REFUSE_WIDE_EVENT:
 		return refuse(event, -EOPNOTSUPP, "event numbers above 0x3ff need PMUv3p1");
 	case CHAINPMU_REFUSE_PRECISE_IP:
@@ -57,6 +69,12 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 		return refuse(event, -EOPNOTSUPP, "exclude_idle needs an event that counts a task");
 	case CHAINPMU_REFUSE_EXCLUDE_HOST:
 		return refuse(event, -EOPNOTSUPP, "exclude_host needs KVM's tracepoints");
+	case CHAINPMU_REFUSE_THRESHOLD:
+		return refuse(event, -EINVAL, "threshold is above caps/threshold_max");
+	case CHAINPMU_REFUSE_PMCCNTR_MISUSED:
+		return refuse(event, -EINVAL, "pmccntr needs a task's plain cycles, pinned, alone");
+	case CHAINPMU_REFUSE_PMCCNTR_UNUSABLE:
+		return refuse(event, -EOPNOTSUPP, "pmccntr needs a cycle counter and direct reads");
 	}
 	return 0;
 }
@@ -131,6 +149,7 @@ int chainpmu_parse_event(struct perf_event *event, struct chainpmu_request *requ
 	struct chainpmu_machine machine = {
 		.kernel_at_el2 = is_kernel_in_hyp_mode(),
 		.lacks_direct_reads = !chainpmu_access_is_possible(),
+		.page_lacks_width = !COMPAT_PAGE_HAS_WIDTH,
 		.has_unseen_guests = IS_ENABLED(CONFIG_KVM) && !chainpmu_follows_guests(),
 	};
 	enum chainpmu_refusal refusal;
@@ -157,11 +176,15 @@ static int validate(struct perf_event *event)
 {
 	const struct chainpmu_hw *bound = event->cpu < 0 ? NULL : chainpmu_cpu_kind(event->cpu);
 	int err = chainpmu_parse_event(event, &to_chainpmu_event(event)->request);
+	struct perf_event *leader = event->group_leader;
 	const struct chainpmu_hw *hw, *kinds;
 	unsigned int nr_kinds = chainpmu_kinds(&kinds);
 
 	if (err)
 		return err;
+	if (event != leader && leader->pmu == event->pmu &&
+	    to_chainpmu_event(leader)->request.in_pmccntr)
+		return explain(event, CHAINPMU_REFUSE_PMCCNTR_MISUSED);
 	if (chainpmu_group_mixes_pmus(event, event->pmu))
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
 
@@ -179,6 +202,8 @@ static void destroy(struct perf_event *event)
 
 	if (to_chainpmu_event(event)->request.rdpmc)
 		chainpmu_access_event_closed(event->hw.target);
+	if (to_chainpmu_event(event)->request.in_pmccntr)
+		chainpmu_access_pmccntr_event_closed();
 	kfree(event->pmu_private);
 	chainpmu_note_event_closed(event);
 }
@@ -213,8 +238,9 @@ int chainpmu_event_init(struct perf_event *event)
 
 	if (is_sampling_event(event))
 		chainpmu_sample_set_pace(event);
-	if (ours->request.rdpmc) {
+	if (ours->request.rdpmc)
 		event->hw.flags |= COMPAT_FLAG_USER_READ;
+	if (ours->request.rdpmc || ours->request.in_pmccntr) {
 		chainpmu_access_event_opened();
 		chainpmu_watch_turns_of(event->hw.target);
 	}

@@ -19,6 +19,14 @@ struct perf_event_pmu_context probe;
 int probe = offsetof(struct pmu, pmu_disable_count);
 #endif
 
+#ifdef PROBE_CPU_CONTEXT_POINTERS
+static_assert(sizeof(*((struct pmu *)0)->cpu_pmu_context) == sizeof(void *));
+#endif
+
+#ifdef PROBE_USER_READ_CNT
+int probe = PERF_EVENT_FLAG_USER_READ_CNT;
+#endif
+
 #ifdef PROBE_ATTR_CONFIG3
 int probe = offsetof(struct perf_event_attr, config3);
 #endif
@@ -51,6 +59,17 @@ void *probe = hrtimer_setup;
 void *probe = platform_get_irq_affinity;
 #endif
 
+#ifdef PROBE_REQUEST_PERCPU_IRQ_AFFINITY
+void *probe = request_percpu_irq_affinity;
+#endif
+
+#ifdef PROBE_SCHED_SWITCH_WITHOUT_STATE
+#include <trace/events/sched.h>
+static_assert(__same_type(register_trace_sched_switch,
+			  int (void (*)(void *, bool, struct task_struct *, struct task_struct *),
+			       void *)));
+#endif
+
 /* Came after irq_set_affinity() was exported, which compiling cannot tell. */
 #ifdef PROBE_IRQ_SET_AND_HINT
 void *probe = irq_set_affinity_and_hint;
@@ -67,6 +86,10 @@ static_assert(__same_type(proc_dointvec,
 
 #ifdef PROBE_ARM_PMU_CNTR_MASK
 int probe = offsetof(struct arm_pmu, cntr_mask);
+#endif
+
+#ifdef PROBE_ARM_PMU_AVOID_PMCCNTR
+int probe = offsetof(struct arm_pmu, avoid_pmccntr);
 #endif
 
 #ifdef PROBE_ARM_PMUV3_H

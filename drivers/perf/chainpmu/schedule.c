@@ -12,20 +12,24 @@
 #include "event.h"
 #include "fold.h"
 #include "intree.h"
+#include "lend.h"
 #include "page.h"
+#include "quirks/own_context.h"
 #include "quirks/vcpu_access.h"
+#include "repair.h"
 #include "sample.h"
 #include "schedule.h"
 
 static void enable_started(struct chainpmu_cpu *cpu)
 {
-	u32 waiting = cpu->started & ~cpu->enabled;
+	u32 wrong, waiting = cpu->started & ~cpu->enabled;
 
 	if (!waiting)
 		return;
 
-	if (cpu->intree)
-		chainpmu_intree_run(cpu->intree);
+	wrong = chainpmu_hw_wrong_controls(cpu->hw);
+	if (wrong)
+		chainpmu_repair_controls(cpu, wrong);
 	chainpmu_counters_enable(waiting, cpu->carries);
 	cpu->enabled = cpu->started;
 }
@@ -40,6 +44,13 @@ static void disable(struct chainpmu_cpu *cpu, u32 counters)
 	cpu->enabled &= ~counters;
 }
 
+static bool shows_own_cycles(const struct perf_event *event)
+{
+	const struct chainpmu_event *ours = to_chainpmu_event(event);
+
+	return unlikely(ours->request.in_pmccntr) && ours->slot.counters == PMUV3_CYCLE_COUNTER;
+}
+
 static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
 	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
@@ -48,7 +59,11 @@ static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *e
 
 	local64_set(&event->hw.prev_count,
 		    chainpmu_counter_program(slot, request->event, request->filter, exposed));
-	if (exposed && request->rdpmc && !chainpmu_vcpu_holds_access())
+	if (shows_own_cycles(event)) {
+		local64_set(&event->hw.prev_count, local64_read(&event->count));
+		chainpmu_cycle_counter_restore(local64_read(&event->hw.prev_count));
+	}
+	if (exposed && request->rdpmc && !chainpmu_vcpu_holds_access(cpu))
 		chainpmu_page_choose_view(event);
 	if (is_sampling_event(event))
 		chainpmu_sample_start(cpu, event);
@@ -146,21 +161,29 @@ static u32 withheld_by_group(const struct chainpmu_hw *hw, struct perf_event *ev
 	return withheld;
 }
 
-static bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event)
+/* Gives the event a slot from the set @offered, or returns false. */
+static __always_inline bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event, u32 offered)
 {
 	struct chainpmu_event *ours = to_chainpmu_event(event);
-	u32 free = cpu->hw->counters & ~cpu->held & ~withheld_by_group(cpu->hw, event);
+	u32 free = cpu->hw->counters & ~cpu->held;
 
 	if (cpu->intree_used)
 		free &= ~chainpmu_intree_used(cpu->intree_used);
+	if (unlikely(cpu->lent) && !event->group_leader->attr.pinned)
+		offered &= ~cpu->lent;
 
-	if (!chainpmu_place(cpu->hw, free, &ours->request, &ours->slot))
+	if (!chainpmu_place(cpu->hw, free & offered, &ours->request, &ours->slot))
 		return false;
 
 	if (cpu->intree_used)
 		chainpmu_intree_reserve(cpu->intree_used, ours->slot.counters);
 	cpu->held |= ours->slot.counters;
 	cpu->events[ours->slot.index] = event;
+
+	/* We have taken the last event counter, and nothing tells us if the other driver waits. */
+	if (!cpu->timer_armed && chainpmu_may_lend(cpu) &&
+	    free & PMUV3_EVENT_COUNTERS && !(free & PMUV3_EVENT_COUNTERS & ~ours->slot.counters))
+		chainpmu_fold_timer_arm(cpu);
 	return true;
 }
 
@@ -175,6 +198,40 @@ static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
 	slot->counters = 0;
 }
 
+/* Moves our event from the cycle counter to another, if one is free. */
+static void vacate_cycle_counter(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	bool was_started = cpu->started & PMUV3_CYCLE_COUNTER;
+
+	stop(cpu, event);
+	release(cpu, &to_chainpmu_event(event)->slot);
+	if (!acquire(cpu, event, PMUV3_EVENT_COUNTERS & ~withheld_by_group(cpu->hw, event)))
+		acquire(cpu, event, PMUV3_CYCLE_COUNTER);
+	if (was_started)
+		start(cpu, event);
+	chainpmu_page_update(event);
+}
+
+static noinline bool acquire_cycle_counter(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	struct perf_event *holder = cpu->events[PMUV3_CYCLE_INDEX];
+
+	/* The thread has two, as under a second "chainpmu run". The first serves for both. */
+	if (holder && shows_own_cycles(holder))
+		return acquire(cpu, event, PMUV3_EVENT_COUNTERS);
+
+	if (holder)
+		vacate_cycle_counter(cpu, holder);
+	else if (cpu->intree && cpu->hw->counters & PMUV3_CYCLE_COUNTER)
+		chainpmu_intree_vacate_cycle_counter(cpu->intree);
+	if (!acquire(cpu, event, PMUV3_CYCLE_COUNTER))
+		return false;
+
+	chainpmu_pin_context(event);
+	compat_add_reader(event);
+	return true;
+}
+
 int chainpmu_add(struct perf_event *event, int flags)
 {
 	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
@@ -187,7 +244,8 @@ int chainpmu_add(struct perf_event *event, int flags)
 	if (!chainpmu_request_is_dormant(request, cpu->hw)) {
 		if (!chainpmu_request_counts_on(request, cpu->hw))
 			return -EOPNOTSUPP;
-		if (!acquire(cpu, event))
+		if (unlikely(request->in_pmccntr) ? !acquire_cycle_counter(cpu, event) :
+		    !acquire(cpu, event, ~withheld_by_group(cpu->hw, event)))
 			return -EAGAIN;
 		if (flags & PERF_EF_START)
 			start(cpu, event);
@@ -221,6 +279,10 @@ void chainpmu_del(struct perf_event *event, int flags)
 	if (event == event->group_leader && compat_brackets_group(event))
 		disable(cpu, group_counters(event));
 
+	if (shows_own_cycles(event)) {
+		compat_remove_reader(event);
+		chainpmu_unpin_context(event);
+	}
 	if (slot->counters) {
 		stop(cpu, event);
 		release(cpu, slot);

@@ -6,6 +6,7 @@
 
 #include "access_switch.h"
 #include "cpu.h"
+#include "intree.h"
 #include "irq.h"
 #include "quirks/registration_gate.h"
 #include "sysfs.h"
@@ -40,8 +41,12 @@ static struct attribute *format_attrs[] = {
 	FORMAT_ATTR(event, CHAINPMU_EVENT),
 	FORMAT_ATTR(long, CHAINPMU_LONG),
 	FORMAT_ATTR(rdpmc, CHAINPMU_RDPMC),
+	FORMAT_ATTR(threshold_count, CHAINPMU_THRESHOLD_COUNT),
+	FORMAT_ATTR(threshold_compare, CHAINPMU_THRESHOLD_COMPARE),
+	FORMAT_ATTR(threshold, CHAINPMU_THRESHOLD),
 	FORMAT_ATTR(core_type, CHAINPMU_CORE_TYPE),
 	FORMAT_ATTR(rdpmc_pairs, CHAINPMU_RDPMC_PAIRS),
+	FORMAT_ATTR(pmccntr, CHAINPMU_PMCCNTR),
 	NULL
 };
 
@@ -50,27 +55,57 @@ static const struct attribute_group format_group = {
 	.attrs = format_attrs,
 };
 
-/* A number that every core seen so far reaches. */
-struct least_attribute {
+/* A number that each kind of core has. */
+struct number_attribute {
 	struct device_attribute attr;
 	unsigned int (*of)(const struct chainpmu_hw *hw);
 };
 
-static ssize_t least_show(struct device *dev, struct device_attribute *attr, char *page)
+struct extremes {
+	unsigned int least, most;
+};
+
+static struct extremes extremes_of(struct device_attribute *attr)
 {
-	const struct least_attribute *cap = container_of(attr, struct least_attribute, attr);
+	const struct number_attribute *cap = container_of(attr, struct number_attribute, attr);
 	const struct chainpmu_hw *kinds;
 	unsigned int count = chainpmu_kinds(&kinds);
-	unsigned int least = UINT_MAX;
+	struct extremes found = { UINT_MAX, 0 };
 
-	while (count--)
-		least = min(least, cap->of(&kinds[count]));
-	return sysfs_emit(page, "%u\n", least);
+	while (count--) {
+		found.least = min(found.least, cap->of(&kinds[count]));
+		found.most = max(found.most, cap->of(&kinds[count]));
+	}
+	return found;
 }
 
-#define LEAST_ATTR(name)						\
-	(&((struct least_attribute[]) { {				\
-		.attr = __ATTR(name, 0444, least_show, NULL),		\
+static ssize_t show_least(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "%u\n", extremes_of(attr).least);
+}
+
+static ssize_t show_most(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "%u\n", extremes_of(attr).most);
+}
+
+/* The next two are in the format of the in-tree driver, which perf reads. */
+static ssize_t show_least_in_hex(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%08x\n", extremes_of(attr).least);
+}
+
+/* Formulas divide by it, so where cores differ it is 0, for "not known". */
+static ssize_t show_common_in_hex(struct device *dev, struct device_attribute *attr, char *page)
+{
+	struct extremes found = extremes_of(attr);
+
+	return sysfs_emit(page, "0x%08x\n", found.least == found.most ? found.least : 0);
+}
+
+#define NUMBER_ATTR(name, show)						\
+	(&((struct number_attribute[]) { {				\
+		.attr = __ATTR(name, 0444, show, NULL),			\
 		.of = name##_of,					\
 	} })[0].attr.attr)
 
@@ -94,17 +129,30 @@ static unsigned int pmu_version_of(const struct chainpmu_hw *hw)
 	return hw->version;
 }
 
-static ssize_t chaining_show(struct device *dev, struct device_attribute *attr, char *page)
+static unsigned int chaining_of(const struct chainpmu_hw *hw)
 {
-	const struct chainpmu_hw *kinds;
-	unsigned int count = chainpmu_kinds(&kinds);
-	bool chaining = false;
-
-	while (count--)
-		chaining |= chainpmu_hw_chains(&kinds[count]);
-	return sysfs_emit(page, "%d\n", chaining);
+	return chainpmu_hw_chains(hw);
 }
-static DEVICE_ATTR_RO(chaining);
+
+static unsigned int slots_of(const struct chainpmu_hw *hw)
+{
+	return hw->slots;
+}
+
+static unsigned int bus_slots_of(const struct chainpmu_hw *hw)
+{
+	return hw->bus_slots;
+}
+
+static unsigned int bus_width_of(const struct chainpmu_hw *hw)
+{
+	return hw->bus_width;
+}
+
+static unsigned int threshold_max_of(const struct chainpmu_hw *hw)
+{
+	return hw->threshold_max;
+}
 
 static ssize_t core_types_show(struct device *dev, struct device_attribute *attr, char *page)
 {
@@ -162,11 +210,15 @@ static ssize_t direct_reads_show(struct device *dev, struct device_attribute *at
 static DEVICE_ATTR_RO(direct_reads);
 
 static struct attribute *caps_attrs[] = {
-	LEAST_ATTR(counters),
-	LEAST_ATTR(cycle_counter),
-	LEAST_ATTR(counter_width),
-	LEAST_ATTR(pmu_version),
-	&dev_attr_chaining.attr,
+	NUMBER_ATTR(counters, show_least),
+	NUMBER_ATTR(cycle_counter, show_least),
+	NUMBER_ATTR(counter_width, show_least),
+	NUMBER_ATTR(pmu_version, show_least),
+	NUMBER_ATTR(chaining, show_most),
+	NUMBER_ATTR(slots, show_common_in_hex),
+	NUMBER_ATTR(bus_slots, show_common_in_hex),
+	NUMBER_ATTR(bus_width, show_common_in_hex),
+	NUMBER_ATTR(threshold_max, show_least_in_hex),
 	&dev_attr_core_types.attr,
 	&dev_attr_ownership.attr,
 	&dev_attr_take_over.attr,
@@ -210,20 +262,38 @@ static ssize_t cpus_show(struct device *dev, struct device_attribute *attr, char
 }
 static DEVICE_ATTR_RO(cpus);
 
-static struct attribute *core_pmu_attrs[] = {
+/* The library chooses a driver by this. Anybody may read it, so it disturbs no other CPU. */
+static ssize_t in_tree_counters_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	unsigned int id;
+	u32 busy = 0;
+
+	for_each_possible_cpu(id) {
+		const struct chainpmu_hw *hw = chainpmu_cpu_kind(id);
+
+		if (hw && per_cpu(chainpmu_cpus, id).intree)
+			busy |= chainpmu_intree_busy(per_cpu(chainpmu_cpus, id).intree, id) &
+				hw->counters;
+	}
+	return sysfs_emit(page, "0x%08x\n", busy);
+}
+static DEVICE_ATTR_RO(in_tree_counters);
+
+static struct attribute *top_attrs[] = {
 	&dev_attr_cpus.attr,
+	&dev_attr_in_tree_counters.attr,
 	NULL
 };
 
-/* This file makes a core PMU for the perf tool, and a second one turns off its metrics. */
-static umode_t core_pmu_is_visible(struct kobject *kobj, struct attribute *attr, int index)
+/* "cpus" makes a core PMU for the perf tool, and a second one turns off its metrics. */
+static umode_t top_is_visible(struct kobject *kobj, struct attribute *attr, int index)
 {
-	return chainpmu_is_only_core_pmu() ? attr->mode : 0;
+	return (attr == &dev_attr_cpus.attr) == chainpmu_is_only_core_pmu() ? attr->mode : 0;
 }
 
-static const struct attribute_group core_pmu_group = {
-	.attrs = core_pmu_attrs,
-	.is_visible = core_pmu_is_visible,
+static const struct attribute_group top_group = {
+	.attrs = top_attrs,
+	.is_visible = top_is_visible,
 };
 
 const struct attribute_group *chainpmu_attr_groups[] = {
@@ -231,6 +301,6 @@ const struct attribute_group *chainpmu_attr_groups[] = {
 	&format_group,
 	&chainpmu_events_group,
 	&caps_group,
-	&core_pmu_group,
+	&top_group,
 	NULL
 };

@@ -67,6 +67,7 @@ static bool adopt(struct perf_event *event)
 	unsigned int precise_ip = attr->precise_ip;
 	struct chainpmu_request request;
 
+	/* During rmmod the core could take no reference on us, and would fail the open. */
 	if (!chainpmu_gate_is_open() || !module_is_live(THIS_MODULE) || is_the_kernels(event) ||
 	    chainpmu_group_mixes_pmus(event, our_pmu))
 		return false;

@@ -11,6 +11,7 @@
 extern "C" {
 #include "core/alloc.h"
 #include "core/budget.h"
+#include "core/loan.h"
 #include "core/overflow.h"
 #include "core/pace.h"
 #include "core/view.h"

@@ -76,6 +76,74 @@ TEST(Hw, KindsDifferByAnyFeatureButNotByRevision)
     EXPECT_FALSE(same([](model::core& core) { core.pmceid1 ^= 1; }));
 }
 
+TEST(Hw, PmmirIsDecodedWhereItExists)
+{
+    const auto facts = [](const model::core& core) {
+        const chainpmu_hw hw = describe(core);
+        return std::array{hw.slots, hw.bus_slots, hw.bus_width, hw.threshold_max};
+    };
+    model::core reserved = model::pmuv3p9;
+    reserved.pmmir = 0xfd'0000;
+
+    EXPECT_EQ(facts(model::pmuv3p9), (std::array{10U, 2U, 32U, 255U}));
+    EXPECT_EQ(facts(reserved), (std::array{0U, 0U, 0U, 4095U}));
+    EXPECT_EQ(facts(model::cortex_a76), (std::array{0U, 0U, 0U, 0U}));
+}
+
+TEST(Hw, OlympusCountsCyclesOnAnEventCounter)
+{
+    model::core olympus = model::cortex_a720;
+    olympus.midr = 0x4e0f0100;
+    EXPECT_EQ(describe(olympus).counters, 0xf'ffffU);
+}
+
+TEST(Hw, TheInstructionCounterCannotHoldTheInterrupt)
+{
+    owned_pmu pmu(model::pmuv3p9);
+    EXPECT_FALSE(pmu.interrupting());
+
+    pmu.overflow_instruction_counter();
+    EXPECT_EQ(chainpmu_overflow_take(), 0U);
+    EXPECT_FALSE(pmu.interrupting());
+}
+
+TEST(Hw, AGrantWithMoreBitsIsAGrant)
+{
+    owned_pmu pmu(model::cortex_a53);
+    for (const u64 value : {0x0U, 0x4U, 0x8U, 0xcU, 0xfU, 0x1cU}) {
+        pmu.preset_user_enable(value);
+        EXPECT_EQ(chainpmu_hw_has_user_access(), value >= 0xc) << value;
+    }
+}
+
+TEST(Hw, WhatAnotherModuleWroteToPmcrIsFoundAndUndone)
+{
+    for (const model::core& core : {model::cortex_a53, model::cortex_a720}) {
+        const owned_pmu pmu(core);
+        const u64 right = pmu.control();
+        EXPECT_EQ(chainpmu_hw_wrong_controls(&pmu.hw), 0U);
+
+        // Stopped; without LC and LP; and counting one cycle in 64.
+        for (const u64 written : {u64{0}, right & 0x3f, right | 0x8}) {
+            port_write_pmcr(written);
+            chainpmu_hw_flip_controls(chainpmu_hw_wrong_controls(&pmu.hw));
+            EXPECT_EQ(pmu.control(), right);
+        }
+    }
+}
+
+// That is why such a number is tied to its type of core, and why a probe can be misled.
+TEST(Hw, ANumberThatTheCoreLacksMayCountAnotherEvent)
+{
+    for (const auto& [core, due] : {std::pair{model::cortex_a53, 7U}, {model::pmuv3p9, 0U}}) {
+        owned_pmu pmu(core);
+        counted_event event(make_request(0x308, false));
+        event.start(pmu.hw);
+        pmu.occur(instructions, 7);
+        EXPECT_EQ(event.stop(), due);
+    }
+}
+
 TEST(Hw, ResetClearsAnyGarbage)
 {
     for (u64 seed = 0; seed < 100; ++seed) {

@@ -29,9 +29,13 @@ struct board {
 
     chainpmu_refusal open(const perf_event_attr& attr, const chainpmu_hw* bound = nullptr)
     {
-        const chainpmu_machine machine{
-            kinds.data(),     static_cast<unsigned>(kinds.size()), bound, vhe, lacks_direct_reads,
-            has_unseen_guests};
+        const chainpmu_machine machine{kinds.data(),
+                                       static_cast<unsigned>(kinds.size()),
+                                       bound,
+                                       vhe,
+                                       lacks_direct_reads,
+                                       page_lacks_width,
+                                       has_unseen_guests};
         return chainpmu_request_parse(&request, &attr, target, &machine);
     }
 
@@ -46,6 +50,7 @@ struct board {
     std::vector<chainpmu_hw> kinds;
     bool vhe = false;
     bool lacks_direct_reads = false;
+    bool page_lacks_width = false;
     bool has_unseen_guests = false;
     chainpmu_target target = CHAINPMU_OWN_PROCESS;
     chainpmu_request request{};
@@ -142,7 +147,7 @@ TEST(Request, ExactlyTheUndefinedBitsAreReserved)
 {
     board machine{model::cortex_a76};
 
-    for (const auto& [word, defined] : {std::pair{0, 16U}, std::pair{1, 2U}, std::pair{2, 21U}}) {
+    for (const auto& [word, defined] : {std::pair{0, 16U}, std::pair{1, 17U}, std::pair{2, 22U}}) {
         for (unsigned bit = 0; bit < 64; ++bit) {
             perf_event_attr attr = make_attr(own_type, 0);
             *std::array{&attr.config, &attr.config1, &attr.config2}.at(static_cast<size_t>(word)) =
@@ -189,6 +194,96 @@ TEST(Request, WhoCannotBeShownACounterKeepsItsPair)
         ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
         EXPECT_TRUE(!machine.request.rdpmc && machine.request.is_long);
     }
+}
+
+TEST(Request, APageWithoutAWidthIsOnlyForAReaderThatNeedsNone)
+{
+    board machine{model::cortex_a53};
+    machine.page_lacks_width = true;
+    perf_event_attr attr = make_attr(own_type, instructions);
+    CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
+
+    for (const bool knows_pairs : {false, true}) {
+        CHAINPMU_SET(&attr, CHAINPMU_RDPMC_PAIRS, knows_pairs ? 1 : 0);
+        ASSERT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+        EXPECT_EQ(machine.request.rdpmc, knows_pairs);
+    }
+}
+
+perf_event_attr with_threshold(u32 event, u32 threshold, u32 compare = 2, u32 count = 0)
+{
+    perf_event_attr attr = make_attr(own_type, event);
+    CHAINPMU_SET(&attr, CHAINPMU_THRESHOLD, threshold);
+    CHAINPMU_SET(&attr, CHAINPMU_THRESHOLD_COMPARE, compare);
+    CHAINPMU_SET(&attr, CHAINPMU_THRESHOLD_COUNT, count);
+    return attr;
+}
+
+// In five cycles, the event happens 1, 2, 2, 3 and 7 times.
+u64 count_five_cycles(const perf_event_attr& attr)
+{
+    board machine{model::pmuv3p9};
+    EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
+
+    owned_pmu pmu(model::pmuv3p9);
+    counted_event event(machine.request);
+    event.start(pmu.hw);
+    for (const u64 times : {1U, 2U, 2U, 3U, 7U}) {
+        pmu.occur_in_one_cycle(machine.request.event, times);
+    }
+    return event.stop();
+}
+
+TEST(Request, EachComparisonWithAThresholdAddsEventsOrCycles)
+{
+    constexpr std::array<std::array<u64, 2>, 4> due{{{11, 3}, {4, 2}, {14, 4}, {1, 1}}};
+
+    for (u32 compare = 0; compare < 4; ++compare) {
+        for (u32 count = 0; count < 2; ++count) {
+            EXPECT_EQ(count_five_cycles(with_threshold(instructions, 2, compare, count)),
+                      due.at(compare).at(count));
+            EXPECT_EQ(count_five_cycles(with_threshold(instructions, 0, compare, count)), 15U);
+        }
+    }
+    // The cycle counter has no threshold.
+    EXPECT_EQ(count_five_cycles(with_threshold(cycles, 3)), 10U);
+}
+
+TEST(Request, AThresholdMustFitEveryCoreThatCountsIt)
+{
+    board machine{model::pmuv3p9};
+    EXPECT_EQ(machine.open(with_threshold(instructions, 256)), CHAINPMU_REFUSE_THRESHOLD);
+    ASSERT_EQ(machine.open(with_threshold(instructions, 255)), CHAINPMU_ACCEPTED);
+    const chainpmu_hw latecomer = describe(model::cortex_a720);
+    EXPECT_FALSE(chainpmu_request_counts_on(&machine.request, &latecomer));
+
+    board mixed{model::pmuv3p9, model::cortex_a720};
+    EXPECT_EQ(mixed.open(with_threshold(instructions, 1)), CHAINPMU_REFUSE_THRESHOLD);
+    EXPECT_EQ(mixed.open(with_threshold(instructions, 1), mixed.kinds.data()), CHAINPMU_ACCEPTED);
+}
+
+TEST(Request, PmccntrIsForATasksPinnedCycles)
+{
+    board machine{model::cortex_a53};
+    const auto open_with = [&](auto change) {
+        perf_event_attr attr = make_attr(own_type, cycles);
+        attr.pinned = attr.inherit = 1;
+        CHAINPMU_SET(&attr, CHAINPMU_PMCCNTR, 1);
+        change(attr);
+        return machine.open(attr);
+    };
+    const auto nothing = [](perf_event_attr&) {};
+
+    EXPECT_EQ(open_with(nothing), CHAINPMU_ACCEPTED);
+    EXPECT_EQ(open_with([](auto& attr) { attr.pinned = 0; }), CHAINPMU_REFUSE_PMCCNTR_MISUSED);
+    EXPECT_EQ(open_with([](auto& attr) { attr.config = instructions; }),
+              CHAINPMU_REFUSE_PMCCNTR_MISUSED);
+    EXPECT_EQ(open_with([](auto& attr) { attr.sample_period = 1; }),
+              CHAINPMU_REFUSE_PMCCNTR_MISUSED);
+    machine.kinds.front().counters &= ~cycle_counter;
+    EXPECT_EQ(open_with(nothing), CHAINPMU_REFUSE_PMCCNTR_UNUSABLE);
+    machine.target = CHAINPMU_WHOLE_CPU;
+    EXPECT_EQ(open_with(nothing), CHAINPMU_REFUSE_PMCCNTR_MISUSED);
 }
 
 TEST(Request, OnlyAReaderThatKnowsPairsGetsOne)

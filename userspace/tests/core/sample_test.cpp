@@ -70,6 +70,19 @@ INSTANTIATE_TEST_SUITE_P(Ways, Overflow,
                          testing::Combine(ways, testing::Values(1, 1000, wrap / 2, wrap - 1, wrap,
                                                                 wrap + 1, 5 * wrap + 12345)));
 
+// A line that stayed high would never give another edge.
+TEST(OverflowFlags, OneThatRisesInsideTheHandlerIsTakenToo)
+{
+    owned_pmu pmu(model::cortex_a53);
+    u32 latecomer = 0b10;
+    chainpmu_overflow_unmask(0b11);
+    chainpmu_overflow_force(0b01);
+    pmu.after_flags_read([&] { port_write_pmovsset(std::exchange(latecomer, 0)); });
+
+    EXPECT_EQ(chainpmu_overflow_take(), 0b11U);
+    EXPECT_FALSE(pmu.interrupting());
+}
+
 TEST(OverflowPosition, APairThatWillCarryTwiceStartsItsLowHalfAtOne)
 {
     const chainpmu_slot pair{.counters = 3, .index = 0, .way = CHAINPMU_CHAINED};

@@ -71,7 +71,8 @@ TEST(View, NoOldValueIsLeftForAReader)
     counted_event event(make_request(instructions, false));
 
     event.start(pmu.hw, ~0U, true);
-    chainpmu_hw_grant_user_access(pmu.hw.counters & ~event.slot().counters);
+    chainpmu_hw_wipe(pmu.hw.counters & ~event.slot().counters);
+    chainpmu_hw_grant_user_access();
     EXPECT_TRUE(chainpmu_hw_has_user_access());
     for (const unsigned index : {0U, 1U, 2U, 3U, 4U, 5U, 31U}) {
         EXPECT_EQ(pmu.value(index), 0U);

@@ -29,6 +29,7 @@ u64 port_read_pmceid1(void);
 u64 port_read_pmcr(void);
 u64 port_read_pmcntenset(void);
 u64 port_read_pmintenset(void);
+u64 port_read_pmmir(void);
 u64 port_read_pmovsclr(void);
 u64 port_read_pmuserenr(void);
 u64 port_read_counter(unsigned int index);

@@ -12,6 +12,10 @@ namespace {
 
 constexpr unsigned chain = 0x1e;
 constexpr unsigned cpu_cycles = 0x11;
+// Numbers that no modelled core implements, and that are not common events.
+constexpr unsigned first_alias = 0x300;
+constexpr unsigned last_alias = 0x3ff;
+constexpr std::uint64_t instruction_counter = std::uint64_t{1} << 32;
 
 constexpr std::uint64_t pmcr_e = 1U << 0;
 constexpr std::uint64_t pmcr_d = 1U << 3;
@@ -79,6 +83,7 @@ void pmu::lose_power()
     interrupts_ = static_cast<std::uint32_t>(garbage()) & implemented();
     overflowed_ = static_cast<std::uint32_t>(garbage()) & implemented();
     pairs_ = 0;
+    instructions_ = {identity_.has_instruction_counter, identity_.has_instruction_counter};
     isb();
 }
 
@@ -107,8 +112,14 @@ bool pmu::is_odd_half(unsigned index) const
 bool pmu::counts(unsigned index, unsigned event, level at) const
 {
     const std::uint64_t filter = type(index);
-    const std::uint64_t selected =
+    std::uint64_t selected =
         index == cycle_index ? cpu_cycles : filter & (identity_.version >= 4 ? type_event : 0x3ff);
+
+    // Only a common event that the core lacks is sure to count nothing. Before PMUv3p8, any other
+    // number may count anything.
+    if (selected >= first_alias && selected <= last_alias && identity_.version < 8) {
+        selected &= 0x3f;
+    }
 
     if ((control_ & pmcr_e) == 0 || (enabled_ & bit(index)) == 0 || selected != event) {
         return false;
@@ -147,6 +158,18 @@ void pmu::occur(unsigned event, std::uint64_t times, level at)
     }
     if (!holding_carries_) {
         deliver_carries();
+    }
+}
+
+void pmu::occur_in_one_cycle(unsigned event, std::uint64_t times)
+{
+    for (unsigned index = 0; index < counters_.size(); ++index) {
+        const std::uint64_t threshold = type(index) >> 32 & (bit(identity_.pmmir >> 20 & 0xf) - 1);
+        const std::array met{times != threshold, times == threshold, times >= threshold,
+                             times < threshold};
+        if (counts(index, event, level::el0) && met.at(type(index) >> 62)) {
+            add(index, (type(index) >> 61 & 1) != 0 ? 1 : times);
+        }
     }
 }
 
@@ -202,6 +225,13 @@ std::uint64_t pmu::read_pmcr()
 {
     access(reads_);
     return control_ | identity_.counters << 11;
+}
+
+std::uint64_t pmu::read_pmmir()
+{
+    access(reads_);
+    require(identity_.version >= 5, "undefined instruction: PMMIR needs PMUv3p4");
+    return identity_.pmmir;
 }
 
 std::uint64_t pmu::read_counter(unsigned index)
@@ -289,7 +319,11 @@ void pmu::write_pmintenset(std::uint64_t value)
 std::uint64_t pmu::read_pmovsclr()
 {
     access(reads_);
-    return overflowed_;
+    const std::uint64_t flags = overflowed_ | (instructions_.overflowed ? instruction_counter : 0);
+    if (flags_hook_) {
+        flags_hook_();
+    }
+    return flags;
 }
 
 void pmu::write_pmovsset(std::uint64_t value)
@@ -304,6 +338,7 @@ void pmu::write_pmintenclr(std::uint64_t value)
     access(writes_);
     require_ours(static_cast<std::uint32_t>(value));
     interrupts_ &= ~static_cast<std::uint32_t>(value);
+    instructions_.interrupts &= (value & instruction_counter) == 0;
 }
 
 void pmu::write_pmovsclr(std::uint64_t value)
@@ -311,6 +346,7 @@ void pmu::write_pmovsclr(std::uint64_t value)
     access(writes_);
     require_ours(static_cast<std::uint32_t>(value));
     overflowed_ &= ~static_cast<std::uint32_t>(value);
+    instructions_.overflowed &= (value & instruction_counter) == 0;
 }
 
 std::uint64_t pmu::read_pmuserenr()
@@ -366,7 +402,8 @@ void pmu::write_type(unsigned index, std::uint64_t value)
     } else {
         begin_programming(index);
     }
-    require(index != cycle_index || (value & type_event) == 0, "reserved bits of PMCCFILTR set");
+    require(index != cycle_index || (value & (type_event | ~low_half)) == 0,
+            "reserved bits of PMCCFILTR set");
     counters_.at(index).type = value;
     counters_.at(index).typed_at = writes_;
     pairs_ &= ~bit(index);

@@ -37,9 +37,17 @@ public:
     // Lets events happen.
     void occur(unsigned event, std::uint64_t times, level at = level::el0);
 
+    // Lets one cycle pass, in which an event happens this often. Only this applies thresholds.
+    void occur_in_one_cycle(unsigned event, std::uint64_t times);
+
     // While held, carries wait as they do for a hypervisor's interrupt.
     void hold_carries();
     void deliver_carries();
+
+    // Sets PMUSERENR from outside, as the in-tree driver or KVM would.
+    void preset_user_enable(std::uint64_t value) { user_enable_ = value; }
+    // Leaves the instruction counter armed and overflowed, as power-up or firmware may.
+    void overflow_instruction_counter() { instructions_ = {true, true}; }
 
     // Sets a counter from outside, as a previous user would.
     void preset(unsigned index, std::uint64_t value);
@@ -49,7 +57,11 @@ public:
     [[nodiscard]] std::uint32_t enabled() const { return enabled_; }
     [[nodiscard]] std::uint32_t interrupts_enabled() const { return interrupts_; }
     [[nodiscard]] std::uint32_t overflowed() const { return overflowed_; }
-    [[nodiscard]] bool interrupting() const { return (overflowed_ & interrupts_) != 0; }
+    [[nodiscard]] bool interrupting() const
+    {
+        return (overflowed_ & interrupts_) != 0 ||
+               (instructions_.overflowed && instructions_.interrupts);
+    }
     [[nodiscard]] std::uint64_t control() const { return control_; }
 
     // Accesses to PMU registers, each of which traps in a guest.
@@ -59,11 +71,15 @@ public:
     // Runs before each read of a counter, to let events happen in the middle of a sequence.
     void before_counter_read(std::function<void()> hook) { hook_ = std::move(hook); }
 
+    // Likewise just after each read of the overflow flags.
+    void after_flags_read(std::function<void()> hook) { flags_hook_ = std::move(hook); }
+
     // The port.
     [[nodiscard]] const core& identity() const { return identity_; }
     void isb();
     std::uint64_t read_pmceid(unsigned which);
     std::uint64_t read_pmcr();
+    std::uint64_t read_pmmir();
     std::uint64_t read_pmovsclr();
     std::uint64_t read_pmuserenr();
     std::uint64_t read_counter(unsigned index);
@@ -107,6 +123,11 @@ private:
     std::uint32_t interrupts_ = 0;
     std::uint32_t overflowed_ = 0;
     std::optional<std::uint32_t> lent_;
+    // Bit 32 of the same registers.
+    struct {
+        bool interrupts = false;
+        bool overflowed = false;
+    } instructions_;
 
     // Since the last barrier.
     std::uint32_t just_programmed_ = 0;
@@ -119,6 +140,7 @@ private:
     unsigned reads_ = 0;
     unsigned writes_ = 0;
     std::function<void()> hook_;
+    std::function<void()> flags_hook_;
 };
 
 } // namespace model

@@ -37,6 +37,11 @@ u64 port_read_pmceid1()
     return pmu::active().read_pmceid(1);
 }
 
+u64 port_read_pmmir()
+{
+    return pmu::active().read_pmmir();
+}
+
 u64 port_read_pmcr()
 {
     return pmu::active().read_pmcr();

@@ -28,8 +28,8 @@ static __always_inline u32 chainpmu_withheld(const struct chainpmu_hw *hw, u32 v
 {
 	u32 withheld = other->rdpmc ? hw->counters & ~viewable : 0;
 
-	if (chainpmu_needs_pair(hw, other) && other->event == PMUV3_CPU_CYCLES &&
-	    !chainpmu_needs_pair(hw, request) && request->event == PMUV3_CPU_CYCLES)
+	if (chainpmu_needs_pair(hw, other) && chainpmu_request_fits_cycle_counter(other) &&
+	    !chainpmu_needs_pair(hw, request) && chainpmu_request_fits_cycle_counter(request))
 		withheld |= PMUV3_CYCLE_COUNTER;
 	return withheld && chainpmu_request_counts_on(other, hw) ? withheld : 0;
 }
@@ -56,7 +56,7 @@ static __always_inline bool chainpmu_place(const struct chainpmu_hw *hw, u32 fre
 	u32 pairs = singles & (singles >> 1) & PMUV3_EVEN_COUNTERS;
 	u32 unpaired = singles & ~(pairs | pairs << 1);
 
-	if (request->event == PMUV3_CPU_CYCLES && free & PMUV3_CYCLE_COUNTER)
+	if (chainpmu_request_fits_cycle_counter(request) && free & PMUV3_CYCLE_COUNTER)
 		return chainpmu_take(PMUV3_CYCLE_COUNTER, CHAINPMU_NATIVE, slot);
 
 	if (chainpmu_needs_pair(hw, request))

@@ -2,7 +2,7 @@
 
 #include "counter.h"
 
-static __always_inline void write_pair_types(u32 even, u32 type)
+static __always_inline void write_pair_types(u32 even, u64 type)
 {
 	/* CHAIN before its event makes the count UNPREDICTABLE, so both are always written. */
 	port_write_type(even, type);
@@ -10,7 +10,7 @@ static __always_inline void write_pair_types(u32 even, u32 type)
 	port_write_type(even + 1, PMUV3_CHAIN | PMUV3_TYPE_NSH);
 }
 
-u64 chainpmu_pair_program(u32 even, u32 type)
+u64 chainpmu_pair_program(u32 even, u64 type)
 {
 	write_pair_types(even, type);
 	port_write_counter(even, CHAINPMU_PAIR_START);
@@ -62,9 +62,9 @@ void chainpmu_counters_disable(u32 counters, u32 carries)
 	port_isb();
 }
 
-void chainpmu_counter_refilter(const struct chainpmu_slot *slot, u32 event, u32 filter)
+void chainpmu_counter_refilter(const struct chainpmu_slot *slot, u32 event, u64 filter)
 {
-	u32 type = chainpmu_counter_type(slot->index, event, filter);
+	u64 type = chainpmu_counter_type(slot->index, event, filter);
 
 	if (slot->way != CHAINPMU_CHAINED) {
 		port_write_type(slot->index, type);

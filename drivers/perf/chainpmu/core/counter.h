@@ -36,20 +36,20 @@ static inline u32 chainpmu_slot_carry(const struct chainpmu_slot *slot)
  */
 #define CHAINPMU_PAIR_START	1
 
-u64 chainpmu_pair_program(u32 even, u32 type);
+u64 chainpmu_pair_program(u32 even, u64 type);
 u64 chainpmu_pair_read(u32 even);
 
-static __always_inline u32 chainpmu_counter_type(u32 index, u32 event, u32 filter)
+static __always_inline u64 chainpmu_counter_type(u32 index, u32 event, u64 filter)
 {
 	return index == PMUV3_CYCLE_INDEX ? filter : filter | event;
 }
 
 /* Prepares a disabled slot, and returns its position. With @wipe, no old value stays in it. */
 static __always_inline u64 chainpmu_counter_program(const struct chainpmu_slot *slot, u32 event,
-						    u32 filter, bool wipe)
+						    u64 filter, bool wipe)
 {
 	u32 index = slot->index;
-	u32 type = chainpmu_counter_type(index, event, filter);
+	u64 type = chainpmu_counter_type(index, event, filter);
 
 	if (slot->way == CHAINPMU_CHAINED)
 		return chainpmu_pair_program(index, type);
@@ -67,8 +67,14 @@ static __always_inline u64 chainpmu_counter_program(const struct chainpmu_slot *
 	return 0;
 }
 
+/* Has the programmed, disabled cycle counter go on from @position. */
+static inline void chainpmu_cycle_counter_restore(u64 position)
+{
+	port_write_counter(PMUV3_CYCLE_INDEX, position);
+}
+
 /* Changes where an enabled slot counts. That takes effect by the next ISB. */
-void chainpmu_counter_refilter(const struct chainpmu_slot *slot, u32 event, u32 filter);
+void chainpmu_counter_refilter(const struct chainpmu_slot *slot, u32 event, u64 filter);
 
 /* Returns the position now, given the last one. */
 static __always_inline u64 chainpmu_counter_advance(const struct chainpmu_slot *slot, u64 position)

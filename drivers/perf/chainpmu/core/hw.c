@@ -4,6 +4,21 @@
 
 #include "hw.h"
 
+/* Its cycle counter runs on in WFI and WFE, where CPU_CYCLES stops. */
+#define NVIDIA_OLYMPUS	CHAINPMU_MAKE_CORE_TYPE(0x4e, 0x010)
+
+static void decode_pmmir(struct chainpmu_hw *hw, u32 pmmir)
+{
+	const u32 widest_threshold = CHAINPMU_MAX(CHAINPMU_THRESHOLD);
+	u32 width = PMUV3_PMMIR_BUS_WIDTH(pmmir);
+
+	hw->slots = PMUV3_PMMIR_SLOTS(pmmir);
+	hw->bus_slots = PMUV3_PMMIR_BUS_SLOTS(pmmir);
+	/* 3 stands for 4 bytes and 12 for 2,048. The other values are reserved. */
+	hw->bus_width = width >= 3 && width <= 12 ? 1U << (width - 1) : 0;
+	hw->threshold_max = ((1U << PMUV3_PMMIR_THWIDTH(pmmir)) - 1) & widest_threshold;
+}
+
 bool chainpmu_hw_probe(struct chainpmu_hw *hw)
 {
 	u64 midr = port_read_midr();
@@ -13,30 +28,32 @@ bool chainpmu_hw_probe(struct chainpmu_hw *hw)
 		return false;
 
 	hw->core_type = CHAINPMU_MAKE_CORE_TYPE((midr >> 24) & 0xff, (midr >> 4) & 0xfff);
-	hw->counters = ((1U << PMUV3_PMCR_N(port_read_pmcr())) - 1) | PMUV3_CYCLE_COUNTER;
+	hw->counters = (1U << PMUV3_PMCR_N(port_read_pmcr())) - 1;
+	if (hw->core_type != NVIDIA_OLYMPUS)
+		hw->counters |= PMUV3_CYCLE_COUNTER;
 	hw->pmceid[0] = port_read_pmceid0();
 	hw->pmceid[1] = port_read_pmceid1();
+	decode_pmmir(hw, hw->version >= PMUV3_VERSION_V3P4 ? (u32)port_read_pmmir() : 0);
 	return true;
 }
 
 bool chainpmu_hw_equal(const struct chainpmu_hw *a, const struct chainpmu_hw *b)
 {
 	return a->core_type == b->core_type && a->version == b->version &&
-	       a->counters == b->counters &&
+	       a->counters == b->counters && a->threshold_max == b->threshold_max &&
+	       a->slots == b->slots &&
+	       a->bus_slots == b->bus_slots && a->bus_width == b->bus_width &&
 	       a->pmceid[0] == b->pmceid[0] && a->pmceid[1] == b->pmceid[1];
 }
 
 void chainpmu_hw_reset(const struct chainpmu_hw *hw)
 {
-	const u32 all = PMUV3_EVENT_COUNTERS | PMUV3_CYCLE_COUNTER;
-
-	port_write_pmcntenclr(all);
-	port_write_pmintenclr(all);
-	port_write_pmovsclr(all);
+	port_write_pmcntenclr(PMUV3_ALL_COUNTERS);
+	port_write_pmintenclr(PMUV3_ALL_COUNTERS);
+	port_write_pmovsclr(PMUV3_ALL_COUNTERS);
 	/* Or PMCR.E would start, and programming would meet, counters that are still enabled. */
 	port_isb();
-	port_write_pmcr(PMUV3_PMCR_E | PMUV3_PMCR_LC |
-			(chainpmu_hw_has_64bit_counters(hw) ? PMUV3_PMCR_LP : 0));
+	port_write_pmcr(chainpmu_hw_controls(hw));
 }
 
 bool chainpmu_hw_is_running(void)
@@ -44,11 +61,20 @@ bool chainpmu_hw_is_running(void)
 	return port_read_pmcr() & PMUV3_PMCR_E;
 }
 
-/* None of these needs a barrier: the return to user space is one. */
-void chainpmu_hw_grant_user_access(u32 wipe)
+void chainpmu_hw_flip_controls(u32 controls)
 {
-	for (; wipe; wipe &= ~(1U << port_highest_bit(wipe)))
-		port_write_counter(port_highest_bit(wipe), 0);
+	port_write_pmcr(port_read_pmcr() ^ controls);
+}
+
+/* None of the rest needs a barrier: the return to user space is one. */
+void chainpmu_hw_wipe(u32 counters)
+{
+	for (; counters; counters &= ~(1U << port_highest_bit(counters)))
+		port_write_counter(port_highest_bit(counters), 0);
+}
+
+void chainpmu_hw_grant_user_access(void)
+{
 	port_write_pmuserenr(PMUV3_USER_READS);
 }
 
@@ -59,5 +85,6 @@ void chainpmu_hw_revoke_user_access(void)
 
 bool chainpmu_hw_has_user_access(void)
 {
-	return port_read_pmuserenr() == PMUV3_USER_READS;
+	/* The in-tree driver and KVM set more bits. */
+	return (port_read_pmuserenr() & PMUV3_USER_READS) == PMUV3_USER_READS;
 }

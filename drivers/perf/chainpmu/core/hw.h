@@ -12,6 +12,12 @@ struct chainpmu_hw {
 	u32 counters;	/* the set of those that may be used */
 	u32 core_type;
 	u32 version;
+
+	/* From PMMIR, and 0 where that does not say. */
+	u32 slots;
+	u32 bus_slots;
+	u32 bus_width;	/* in bytes */
+	u32 threshold_max;
 };
 
 /* Describes the current CPU. Without PMUv3, returns false and touches no PMU register. */
@@ -24,8 +30,14 @@ void chainpmu_hw_reset(const struct chainpmu_hw *hw);
 /* Is PMCR.E set? */
 bool chainpmu_hw_is_running(void);
 
-/* Zeroes the disabled counters in the set @wipe, and lets user space read all counters. */
-void chainpmu_hw_grant_user_access(u32 wipe);
+/* Flips these bits of PMCR. */
+void chainpmu_hw_flip_controls(u32 controls);
+
+/* Zeroes the disabled counters in this set. */
+void chainpmu_hw_wipe(u32 counters);
+
+/* Lets user space read all counters. */
+void chainpmu_hw_grant_user_access(void);
 void chainpmu_hw_revoke_user_access(void);
 bool chainpmu_hw_has_user_access(void);
 
@@ -40,6 +52,21 @@ static inline bool chainpmu_hw_advertises(const struct chainpmu_hw *hw, u32 even
 static inline bool chainpmu_hw_has_64bit_counters(const struct chainpmu_hw *hw)
 {
 	return hw->version >= PMUV3_VERSION_V3P5;
+}
+
+/* PMCR as any perf driver has it while it counts. */
+static inline u32 chainpmu_hw_controls(const struct chainpmu_hw *hw)
+{
+	return PMUV3_PMCR_E | PMUV3_PMCR_LC |
+	       (chainpmu_hw_has_64bit_counters(hw) ? PMUV3_PMCR_LP : 0);
+}
+
+/* The bits of PMCR that differ from that, of those that change a count or an overflow. */
+static inline u32 chainpmu_hw_wrong_controls(const struct chainpmu_hw *hw)
+{
+	u32 due = chainpmu_hw_controls(hw);
+
+	return ((u32)port_read_pmcr() ^ due) & (due | PMUV3_PMCR_D);
 }
 
 /* With 64-bit counters Linux sets PMCR.LP, which suppresses CHAIN. */

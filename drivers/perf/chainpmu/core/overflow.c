@@ -54,16 +54,16 @@ u64 chainpmu_overflow_reload(const struct chainpmu_slot *slot, u64 last, u64 pos
 
 u32 chainpmu_overflow_take(void)
 {
-	u32 overflowed = 0, flags;
+	u64 overflowed = 0, flags;
 
 	/* If the device tree calls the interrupt an edge, the next needs all flags clear first. */
-	while ((flags = (u32)port_read_pmovsclr())) {
+	while ((flags = port_read_pmovsclr())) {
 		overflowed |= flags;
 		port_write_pmovsclr(flags);
 		/* The interrupt must have fallen before its handler returns. */
 		port_isb();
 	}
-	return overflowed;
+	return (u32)overflowed;
 }
 
 void chainpmu_overflow_unmask(u32 triggers)

@@ -9,19 +9,28 @@
 #define PMUV3_CYCLE_COUNTER		0x80000000U
 #define PMUV3_EVENT_COUNTERS		(PMUV3_CYCLE_COUNTER - 1)
 #define PMUV3_EVEN_COUNTERS		0x55555555U
+/* With bit 32, the instruction counter, which we never use. */
+#define PMUV3_ALL_COUNTERS		0x1ffffffffULL
 
 /* ID_AA64DFR0_EL1.PMUVer */
 #define PMUV3_VERSION(dfr0)		(((dfr0) >> 8) & 0xf)
 #define PMUV3_VERSION_NONE		0x0
 #define PMUV3_VERSION_V3P1		0x4	/* event numbers grow from 10 bits to 16 */
+#define PMUV3_VERSION_V3P4		0x5	/* has PMMIR_EL1 */
 #define PMUV3_VERSION_V3P5		0x6	/* event counters grow from 32 bits to 64 */
 #define PMUV3_VERSION_V3P9		0x9
 #define PMUV3_VERSION_IMPDEF		0xf
 
 #define PMUV3_PMCR_E			0x00000001U	/* enables all counters */
+#define PMUV3_PMCR_D			0x00000008U	/* cycle counter counts 1 in 64 */
 #define PMUV3_PMCR_LC			0x00000040U	/* cycle counter overflows at 64 bits */
 #define PMUV3_PMCR_LP			0x00000080U	/* event counters do too */
 #define PMUV3_PMCR_N(pmcr)		(((pmcr) >> 11) & 0x1f)
+
+#define PMUV3_PMMIR_SLOTS(pmmir)	((pmmir) & 0xff)
+#define PMUV3_PMMIR_BUS_SLOTS(pmmir)	(((pmmir) >> 8) & 0xff)
+#define PMUV3_PMMIR_BUS_WIDTH(pmmir)	(((pmmir) >> 16) & 0xf)
+#define PMUV3_PMMIR_THWIDTH(pmmir)	(((pmmir) >> 20) & 0xf)
 
 /* PMUSERENR_EL0.CR and ER: EL0 may read the cycle counter and the event counters. */
 #define PMUV3_USER_READS		0x0000000cU
@@ -34,6 +43,8 @@
 #define PMUV3_TYPE_NSH			0x08000000U	/* count at EL2 */
 #define PMUV3_TYPE_U			0x40000000U	/* do not count at EL0 */
 #define PMUV3_TYPE_P			0x80000000U	/* do not count at EL1 */
+#define PMUV3_TYPE_TH(threshold)	((u64)(threshold) << 32)
+#define PMUV3_TYPE_TC(compare, count)	((u64)((compare) << 1 | (count)) << 61)
 
 /* PMCEID describes 64 events from 0, and 64 more from here. */
 #define PMUV3_EXTENDED_EVENTS		0x4000U

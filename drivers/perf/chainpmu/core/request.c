@@ -12,6 +12,8 @@ struct support {
 	bool some_advertise;
 	bool some_lack;
 	bool some_truncate;
+	bool some_lack_threshold;
+	bool some_lack_cycle_counter;
 };
 
 static struct support survey(const struct chainpmu_request *request,
@@ -36,6 +38,10 @@ static struct support survey(const struct chainpmu_request *request,
 
 		if (hw->version < PMUV3_VERSION_V3P1 && request->event > PMUV3_TYPE_EVENT_V3P0)
 			support.some_truncate = true;
+		if (request->threshold > hw->threshold_max)
+			support.some_lack_threshold = true;
+		if (!(hw->counters & PMUV3_CYCLE_COUNTER))
+			support.some_lack_cycle_counter = true;
 	}
 	return support;
 }
@@ -65,8 +71,12 @@ static bool has_reserved_bits(const struct perf_event_attr *attr)
 	CHAINPMU_SET(&rest, CHAINPMU_EVENT, 0);
 	CHAINPMU_SET(&rest, CHAINPMU_LONG, 0);
 	CHAINPMU_SET(&rest, CHAINPMU_RDPMC, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_THRESHOLD_COUNT, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_THRESHOLD_COMPARE, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_THRESHOLD, 0);
 	CHAINPMU_SET(&rest, CHAINPMU_CORE_TYPE, 0);
 	CHAINPMU_SET(&rest, CHAINPMU_RDPMC_PAIRS, 0);
+	CHAINPMU_SET(&rest, CHAINPMU_PMCCNTR, 0);
 	return rest.config || rest.config1 || rest.config2;
 }
 
@@ -94,6 +104,16 @@ static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
 	return CHAINPMU_ACCEPTED;
 }
 
+static u64 threshold_bits(const struct perf_event_attr *attr)
+{
+	if (!CHAINPMU_GET(attr, CHAINPMU_THRESHOLD))
+		return 0;
+
+	return PMUV3_TYPE_TH(CHAINPMU_GET(attr, CHAINPMU_THRESHOLD)) |
+	       PMUV3_TYPE_TC(CHAINPMU_GET(attr, CHAINPMU_THRESHOLD_COMPARE),
+			     CHAINPMU_GET(attr, CHAINPMU_THRESHOLD_COUNT));
+}
+
 static void choose_filters(struct chainpmu_request *request, const struct perf_event_attr *attr,
 			   bool kernel_at_el2)
 {
@@ -101,7 +121,8 @@ static void choose_filters(struct chainpmu_request *request, const struct perf_e
 	bool exclude_el2 = kernel_at_el2 ? attr->exclude_kernel : attr->exclude_hv;
 	bool exclude_el1 = attr->exclude_kernel || (kernel_at_el2 && attr->exclude_guest);
 	/* EL2 is the host's at all times. The two levels below it change hands. */
-	u32 filter = (attr->exclude_user ? PMUV3_TYPE_U : 0) |
+	u64 filter = threshold_bits(attr) |
+		     (attr->exclude_user ? PMUV3_TYPE_U : 0) |
 		     (exclude_el1 ? PMUV3_TYPE_P : 0) |
 		     (exclude_el2 || attr->exclude_host ? 0 : PMUV3_TYPE_NSH);
 
@@ -147,6 +168,48 @@ static enum chainpmu_refusal check_event_number(struct chainpmu_request *request
 	return CHAINPMU_ACCEPTED;
 }
 
+static void choose_reader(struct chainpmu_request *request, const struct perf_event_attr *attr,
+			  enum chainpmu_target target, const struct chainpmu_machine *machine)
+{
+	request->knows_pairs = CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS);
+	request->in_pmccntr = CHAINPMU_GET(attr, CHAINPMU_PMCCNTR);
+	/*
+	 * The page of an event that counts other processes would only mislead its
+	 * reader, and a sample can move the counter while the page is being written.
+	 */
+	request->rdpmc = CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_OWN_PROCESS &&
+			 !attr->inherit && !attr->sample_period && !request->in_pmccntr &&
+			 !machine->lacks_direct_reads &&
+			 (request->knows_pairs || !machine->page_lacks_width);
+	/* A standard reader is better served by one counter than by a pair that it cannot read. */
+	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG) &&
+			   (!request->rdpmc || request->knows_pairs);
+}
+
+static enum chainpmu_refusal choose_event(struct chainpmu_request *request,
+					  const struct perf_event_attr *attr,
+					  const struct chainpmu_machine *machine)
+{
+	if (is_named_by_perf(attr))
+		return choose_generic_event(request, attr, machine);
+
+	request->event = CHAINPMU_GET(attr, CHAINPMU_EVENT);
+	return check_event_number(request, machine);
+}
+
+static enum chainpmu_refusal check_pmccntr(const struct chainpmu_request *request,
+					   const struct perf_event_attr *attr,
+					   enum chainpmu_target target,
+					   const struct chainpmu_machine *machine)
+{
+	if (!chainpmu_request_fits_cycle_counter(request) || request->tied || !attr->pinned ||
+	    attr->sample_period || target == CHAINPMU_WHOLE_CPU)
+		return CHAINPMU_REFUSE_PMCCNTR_MISUSED;
+	if (machine->lacks_direct_reads || survey(request, machine).some_lack_cycle_counter)
+		return CHAINPMU_REFUSE_PMCCNTR_UNUSABLE;
+	return CHAINPMU_ACCEPTED;
+}
+
 enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 					     const struct perf_event_attr *attr,
 					     enum chainpmu_target target,
@@ -158,24 +221,19 @@ enum chainpmu_refusal chainpmu_request_parse(struct chainpmu_request *request,
 		return refusal;
 
 	choose_filters(request, attr, machine->kernel_at_el2);
-	/*
-	 * The page of an event that counts other processes would only mislead its
-	 * reader, and a sample can move the counter while the page is being written.
-	 */
-	request->rdpmc = CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_OWN_PROCESS &&
-			 !attr->inherit && !attr->sample_period && !machine->lacks_direct_reads;
-	request->knows_pairs = CHAINPMU_GET(attr, CHAINPMU_RDPMC_PAIRS);
-	/* A standard reader is better served by one counter than by a pair that it cannot read. */
-	request->is_long = CHAINPMU_GET(attr, CHAINPMU_LONG) &&
-			   (!request->rdpmc || request->knows_pairs);
+	choose_reader(request, attr, target, machine);
+	request->threshold = CHAINPMU_GET(attr, CHAINPMU_THRESHOLD);
 	request->core_type = CHAINPMU_GET(attr, CHAINPMU_CORE_TYPE);
 	request->tied = request->core_type;
 	if (request->tied && !has_core_type(machine, request->core_type))
 		return CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE;
 
-	if (is_named_by_perf(attr))
-		return choose_generic_event(request, attr, machine);
-
-	request->event = CHAINPMU_GET(attr, CHAINPMU_EVENT);
-	return check_event_number(request, machine);
+	refusal = choose_event(request, attr, machine);
+	if (refusal)
+		return refusal;
+	if (survey(request, machine).some_lack_threshold)
+		return CHAINPMU_REFUSE_THRESHOLD;
+	if (request->in_pmccntr)
+		return check_pmccntr(request, attr, target, machine);
+	return CHAINPMU_ACCEPTED;
 }

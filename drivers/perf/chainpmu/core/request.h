@@ -13,6 +13,7 @@ struct chainpmu_machine {
 	const struct chainpmu_hw *bound;	/* the kind of the event's CPU, if it has one */
 	bool kernel_at_el2;
 	bool lacks_direct_reads;
+	bool page_lacks_width;			/* so that a standard reader cannot use it */
 	bool has_unseen_guests;			/* we cannot tell when one runs */
 };
 
@@ -24,14 +25,16 @@ enum chainpmu_target {
 };
 
 struct chainpmu_request {
+	u64 filter;	/* PMUV3_TYPE_*, with the threshold */
+	u64 guest_filter;
 	u32 event;
-	u32 filter;	/* PMUV3_TYPE_* */
-	u32 guest_filter;
+	u32 threshold;
 	u32 core_type;	/* the one type on which @event means what was asked, or 0 */
 	bool tied;	/* the user chose @core_type */
 	bool is_long;
 	bool rdpmc;
 	bool knows_pairs;
+	bool in_pmccntr;
 };
 
 enum chainpmu_refusal {
@@ -49,6 +52,9 @@ enum chainpmu_refusal {
 	CHAINPMU_REFUSE_PAIRS_WITHOUT_RDPMC,
 	CHAINPMU_REFUSE_EXCLUDE_IDLE,
 	CHAINPMU_REFUSE_EXCLUDE_HOST,
+	CHAINPMU_REFUSE_THRESHOLD,
+	CHAINPMU_REFUSE_PMCCNTR_MISUSED,
+	CHAINPMU_REFUSE_PMCCNTR_UNUSABLE,
 };
 
 /* @attr is a generic event, a raw one, or one of this PMU's own type. */
@@ -68,9 +74,16 @@ static inline bool chainpmu_request_is_dormant(const struct chainpmu_request *re
 static inline bool chainpmu_request_counts_on(const struct chainpmu_request *request,
 					      const struct chainpmu_hw *hw)
 {
+	if (request->threshold > hw->threshold_max)
+		return false;
 	if (request->core_type)
 		return request->core_type == hw->core_type;
 	return chainpmu_hw_has_event(hw, request->event);
+}
+
+static inline bool chainpmu_request_fits_cycle_counter(const struct chainpmu_request *request)
+{
+	return request->event == PMUV3_CPU_CYCLES && !request->threshold;
 }
 
 #endif /* CHAINPMU_CORE_REQUEST_H */

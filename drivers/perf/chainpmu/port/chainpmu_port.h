@@ -24,6 +24,7 @@
 #define port_read_pmcr()		read_sysreg(pmcr_el0)
 #define port_read_pmcntenset()		read_sysreg(pmcntenset_el0)
 #define port_read_pmintenset()		read_sysreg(pmintenset_el1)
+#define port_read_pmmir()		read_sysreg(s3_0_c9_c14_6)
 #define port_read_pmovsclr()		read_sysreg(pmovsclr_el0)
 #define port_read_pmuserenr()		read_sysreg(pmuserenr_el0)
 

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Under VHE, KVM on Linux 6.1 saves PMUSERENR while a thread runs a virtual CPU,
- * and puts it back afterwards. That undoes any grant or revocation in between.
+ * Under VHE, KVM saves PMUSERENR while a thread runs a virtual CPU, and puts it back
+ * afterwards. That undoes any grant or revocation in between. It does so beside the in-tree
+ * driver from Linux 6.1, and also without that from about 6.15. Only that driver can reach
+ * the saved value, and in 6.1 it does not.
  */
 #ifndef CHAINPMU_QUIRKS_VCPU_ACCESS_H
 #define CHAINPMU_QUIRKS_VCPU_ACCESS_H
@@ -11,14 +13,15 @@
 #include <asm/virt.h>
 
 #include "../compat.h"
+#include "../cpu.h"
 
 #ifdef CONFIG_PREEMPT_NOTIFIERS
 
-/* Does KVM hold the running task's value? Only it uses these notifiers. */
-static inline bool chainpmu_vcpu_holds_access(void)
+/* May KVM hold the running task's value, out of reach? Only it uses these notifiers. */
+static inline bool chainpmu_vcpu_holds_access(const struct chainpmu_cpu *cpu)
 {
-	return COMPAT_CORE_PMUS_SHARE_CONTEXT && !hlist_empty(&current->preempt_notifiers) &&
-	       is_kernel_in_hyp_mode();
+	return !hlist_empty(&current->preempt_notifiers) && is_kernel_in_hyp_mode() &&
+	       (COMPAT_CORE_PMUS_SHARE_CONTEXT || !cpu->intree);
 }
 
 /* If it does, and the task is being switched out: revokes access once KVM has put it back. */
@@ -26,7 +29,7 @@ void chainpmu_vcpu_revoke_after_switch(void);
 
 #else
 
-static inline bool chainpmu_vcpu_holds_access(void) { return false; }
+static inline bool chainpmu_vcpu_holds_access(const struct chainpmu_cpu *cpu) { return false; }
 static inline void chainpmu_vcpu_revoke_after_switch(void) { }
 
 #endif /* CONFIG_PREEMPT_NOTIFIERS */
