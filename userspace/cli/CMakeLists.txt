@@ -13,6 +13,7 @@ add_subdirectory(frame)
 add_subdirectory(doctor)
 add_subdirectory(events)
 add_subdirectory(recordings)
+add_subdirectory(run)
 add_subdirectory(stat)
 
 add_executable(chainpmu_command main.cpp)

@@ -5,6 +5,7 @@
 #include "frame/output.hpp"
 #include "frame/parser.hpp"
 #include "recordings/commands.hpp"
+#include "run/command.hpp"
 #include "stat/command.hpp"
 #include "support/error.hpp"
 
@@ -18,7 +19,7 @@ command all_commands()
                  .examples = {{"chainpmu doctor", "check this machine's counters"},
                               {"chainpmu stat ./program", "count a program's events"},
                               {"chainpmu events list cache", "see what this CPU can count"}},
-                 .subcommands = {doctor_command(), stat_command()}};
+                 .subcommands = {doctor_command(), stat_command(), run_command()}};
 
     for (const std::vector<command>& some : {event_commands(), recording_commands()}) {
         root.subcommands.insert(root.subcommands.end(), some.begin(), some.end());

@@ -20,6 +20,7 @@ add_library(chainpmu_objects OBJECT
   formats/layout_checks.cpp
 
   resolve/choice.cpp
+  resolve/crowding.cpp
   resolve/event.cpp
   resolve/event_spec.cpp
   resolve/generic.cpp
@@ -27,6 +28,7 @@ add_library(chainpmu_objects OBJECT
   resolve/terms.cpp
 
   counting/count.cpp
+  counting/cpu_absence.cpp
   counting/distribution.cpp
   counting/event_set.cpp
   counting/kernel_group.cpp

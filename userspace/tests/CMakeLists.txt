@@ -14,6 +14,7 @@ add_executable(core_tests
   core/alloc_test.cpp
   core/counter_test.cpp
   core/hw_test.cpp
+  core/loan_test.cpp
   core/model_test.cpp
   core/request_test.cpp
   core/sample_test.cpp
@@ -28,8 +29,10 @@ gtest_discover_tests(core_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_suc
 # The library, with its internal headers, on a made-up sysfs.
 add_executable(library_tests
   lib/arithmetic_test.cpp
+  lib/crowding_test.cpp
   lib/errors_test.cpp
   lib/event_spec_test.cpp
+  lib/open_plan_test.cpp
   lib/report_test.cpp
   lib/resolver_test.cpp
   lib/support_test.cpp)

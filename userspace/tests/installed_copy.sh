@@ -20,7 +20,7 @@ test -s "$work/prefix/share/bash-completion/completions/chainpmu"
 readelf -d "$library" | grep -F 'soname: [libchainpmu.so.1]'
 exports=$(nm -DC --defined-only "$library")
 grep -F 'chainpmu::event_set::start()' <<<"$exports"
-if grep -v -e ' chainpmu::' -e ' CHAINPMU_1$' <<<"$exports" ||
+if grep -v -e ' chainpmu::' -e ' CHAINPMU_1[.0-9]*$' <<<"$exports" ||
 	grep -E 'chainpmu::detail::[a-z_:]*\(|state::' <<<"$exports"; then
 	echo "error: the library exports internal symbols" >&2
 	exit 1

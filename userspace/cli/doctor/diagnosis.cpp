@@ -47,6 +47,7 @@ public:
         } else {
             check_in_tree_alone();
         }
+        check_core_types();
         check_offline_cpus();
         check_in_tree_interrupt();
         if (machine_.module_loaded) {
@@ -337,6 +338,18 @@ private:
         }
     }
 
+    void check_core_types()
+    {
+        const std::vector<std::string> types = split(machine_.capability("core_types"), ' ');
+        if (types.size() > 1) {
+            add("pmu.mixed", note,
+                "There are cores of the types " + join(types, " and ") +
+                    ". perf calls an event that not all have '<not supported>' until it is tied to "
+                    "one type. 'chainpmu stat' does that by itself.",
+                "perf stat -e chainpmu/event=NUMBER,core_type=" + types.front() + "/ COMMAND");
+        }
+    }
+
     void check_direct_reads()
     {
         const bool possible =
@@ -351,13 +364,16 @@ private:
         } else if (machine_.user_access == 1 && possible) {
             add("direct.allowed", ok,
                 std::string("Programs may read their counters directly") +
-                    (used ? ", as the loop below did." : "."));
+                    (used ? ", as the loop below did." : ".") +
+                    " One that reads PMCCNTR_EL0 itself needs 'chainpmu run'.");
         } else if (!possible) {
             add("direct.unavailable", note,
-                "This kernel cannot allow direct reads, so each read is a system call.",
+                "The module could not provide direct reads, so each read is a system call.",
                 "sudo dmesg | grep chainpmu:");
         } else {
-            add("direct.off", note, "Direct reads are off, so each read is a system call.",
+            add("direct.off", note,
+                "Direct reads are off, so each read is a system call, and 'chainpmu run' cannot "
+                "start a program that reads PMCCNTR_EL0 itself.",
                 "sudo sysctl kernel.perf_user_access=1");
         }
     }

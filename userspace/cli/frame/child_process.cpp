@@ -36,14 +36,33 @@ namespace {
     _exit(exit_cannot_run);
 }
 
-} // namespace
-
-child_process::child_process(std::vector<std::string> words, int output) : name_(words.at(0))
+std::vector<char*> argv_of(std::vector<std::string>& words)
 {
     std::vector<char*> argv(words.size() + 1);
     for (std::size_t index = 0; index < words.size(); ++index) {
         argv[index] = words[index].data();
     }
+    return argv;
+}
+
+[[noreturn]] void fail_to_run(const std::string& name, int error)
+{
+    throw exit_error(error == ENOENT ? exit_not_found : exit_cannot_run,
+                     with_cause("cannot run " + in_quotes(name), error));
+}
+
+} // namespace
+
+void become(std::vector<std::string> words)
+{
+    const std::vector<char*> argv = argv_of(words);
+    execvp(argv.front(), argv.data());
+    fail_to_run(words.front(), errno);
+}
+
+child_process::child_process(std::vector<std::string> words, int output) : name_(words.at(0))
+{
+    const std::vector<char*> argv = argv_of(words);
 
     // If our parent left it ignored, the kernel would throw the status away.
     std::signal(SIGCHLD, SIG_DFL);
@@ -83,8 +102,7 @@ void child_process::release()
 
     if (failed) {
         wait();
-        throw exit_error(error == ENOENT ? exit_not_found : exit_cannot_run,
-                         with_cause("cannot run " + in_quotes(name_), error));
+        fail_to_run(name_, error);
     }
 }
 

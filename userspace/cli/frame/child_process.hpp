@@ -15,6 +15,9 @@ namespace chainpmu::cli {
 inline constexpr int exit_cannot_run = 126;
 inline constexpr int exit_not_found = 127;
 
+// Executes a user's program in place of this one, or throws an exit_error with one of those.
+[[noreturn]] void become(std::vector<std::string> words);
+
 // A user's program, held before exec so that events can be opened on it. No shell is involved.
 // It starts with no signal blocked. If it is never released, it never runs.
 class child_process {

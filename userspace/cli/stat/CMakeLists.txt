@@ -2,6 +2,8 @@
 target_sources(chainpmu_cli PRIVATE
   command.cpp
   counters.cpp
+  counting.cpp
   report.cpp
+  scope.cpp
   summary.cpp
   waiter.cpp)

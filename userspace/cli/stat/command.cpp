@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "counters.hpp"
+#include "counting.hpp"
 #include "destination.hpp"
 #include "events/selection.hpp"
 #include "report.hpp"
-#include "support/sysfs.hpp"
 #include "waiter.hpp"
 
-#include <algorithm>
-#include <climits>
+#include <csignal>
 #include <cstring>
 
 namespace chainpmu::cli::stat {
@@ -38,46 +36,6 @@ std::vector<detail::event_group> events_of(const arguments& given)
     return groups;
 }
 
-std::set<int> cpus_of(const arguments& given)
-{
-    if (!given.has("--cpu")) {
-        return given.has("--all-cpus") ? cpus_that_are("online") : std::set<int>{};
-    }
-
-    const std::string list = join(given.all("--cpu"), ",");
-    const std::optional<std::set<int>> cpus = parse_ranges(list);
-    if (!cpus) {
-        throw usage_error("--cpu takes a list such as 0,2-3, not " + in_quotes(list));
-    }
-    const std::set<int> online = cpus_that_are("online");
-    for (const int cpu : *cpus) {
-        if (!online.contains(cpu)) {
-            throw usage_error(name_cpus({cpu}) + " is not online: choose from " +
-                              name_cpus(online));
-        }
-    }
-    return *cpus;
-}
-
-std::vector<pid_t> processes_of(const arguments& given)
-{
-    std::set<pid_t> processes;
-    for (const std::string& list : given.all("--pid")) {
-        // pgrep puts each on a line, and pidof puts spaces between them.
-        std::string words = list.empty() ? "," : list;
-        std::replace_if(
-            words.begin(), words.end(), [](char each) { return each == ' ' || each == '\n'; }, ',');
-        for (const std::string& word : split(words, ',')) {
-            const std::uint64_t process = parse_number(word).value_or(0);
-            if (process == 0 || process > INT_MAX) {
-                throw usage_error("--pid takes process IDs, not " + in_quotes(list));
-            }
-            processes.insert(static_cast<pid_t>(process));
-        }
-    }
-    return {processes.begin(), processes.end()};
-}
-
 double seconds_of(clock::duration duration)
 {
     return std::chrono::duration<double>(duration).count();
@@ -94,8 +52,8 @@ public:
     explicit session(const arguments& given)
         : given_(given), events_(events_of(given)),
           repeats_(given.number("--repeat", 1, max_runs).value_or(1)),
-          interval_(given.number("--interval", 1, max_interval_ms).value_or(0)),
-          cpus_(cpus_of(given)), processes_(processes_of(given)), waiter_(processes_),
+          interval_(given.number("--interval", 1, max_interval_ms).value_or(0)), scope_(given),
+          waiter_(scope_.processes(), scope_.follows_cpus()),
           destination_(given.text("--output"), given.has("--append"))
     {
     }
@@ -113,41 +71,12 @@ public:
         report(runs);
 
         if (waiter_.signal() != 0 && status_ == exit_after_signal(waiter_.signal())) {
-            waiter_.die_of_signal();
+            die_of(waiter_.signal());
         }
         return status_;
     }
 
 private:
-    [[nodiscard]] bool counts_program() const { return cpus_.empty() && processes_.empty(); }
-
-    counters open(const std::optional<child_process>& child)
-    {
-        std::vector<target> targets;
-        std::vector<std::string> ids;
-        targets.reserve(cpus_.size());
-        for (const int cpu : cpus_) {
-            targets.push_back(target::cpu(cpu));
-        }
-        for (const pid_t process : counts_program() ? std::vector{child->pid()} : processes_) {
-            targets.push_back(target::process(process));
-            ids.push_back(std::to_string(process));
-        }
-
-        counters opened(
-            events_, targets,
-            {.children = !given_.has("--no-inherit"), .start_on_exec = counts_program()});
-
-        context_.subject = (ids.size() == 1 ? "process " : "processes ") + join(ids, ",");
-        if (processes_.empty()) {
-            context_.subject =
-                cpus_.empty() ? '\'' + join(given_.program, " ") + '\'' : name_cpus(cpus_);
-        }
-        context_.pmus = {opened.pmus().begin(), opened.pmus().end()};
-        context_.notes = opened.notes();
-        return opened;
-    }
-
     // Reports every interval but the last, which it returns. Without -I, that is the whole run.
     measurement run_once()
     {
@@ -155,10 +84,12 @@ private:
         if (!given_.program.empty()) {
             child.emplace(given_.program);
         }
-        counters opened = open(child);
+        counting opened(
+            events_, scope_, child ? child->pid() : 0,
+            {.children = !given_.has("--no-inherit"), .start_on_exec = scope_.is_program()});
 
         const clock::time_point start = clock::now();
-        if (!counts_program()) {
+        if (!scope_.is_program()) {
             opened.start();
         }
         if (child) {
@@ -171,10 +102,21 @@ private:
             if (interval_.count() > 0) {
                 context_.time = seconds_of(now - start);
             }
-            return measurement{opened.take(), seconds_of(now - std::exchange(previous, now))};
+            measurement taken{opened.take(), seconds_of(now - std::exchange(previous, now))};
+            context_.pmus = opened.pmus();
+            for (const std::string& note : opened.notes()) {
+                add_once(context_.notes, note);
+            }
+            return taken;
         };
-        while (!waiter_.wait(child ? &*child : nullptr, next_tick(start))) {
-            report({take()});
+
+        std::optional<clock::time_point> tick = next_tick(start);
+        for (news next{}; (next = waiter_.wait(child ? &*child : nullptr, tick)) != news::end;) {
+            opened.follow_cpus();
+            if (next == news::deadline) {
+                report({take()});
+                tick = next_tick(start);
+            }
         }
         opened.stop();
 
@@ -203,10 +145,10 @@ private:
         // A later success does not hide a failure.
         status_ = *status != exit_success ? *status : status_;
         if (child->signal() != 0) {
-            context_.notes.push_back("the command was ended by a signal: " +
-                                     std::string(strsignal(child->signal())));
+            add_once(context_.notes, "the command was ended by a signal: " +
+                                         std::string(strsignal(child->signal())));
         }
-        if (counts_program() && interval_.count() == 0) {
+        if (scope_.is_program() && interval_.count() == 0) {
             last.user_seconds = seconds_of(child->usage().ru_utime);
             last.system_seconds = seconds_of(child->usage().ru_stime);
         }
@@ -230,17 +172,17 @@ private:
             destination_.write(text_report(all, context_, destination_.stream()));
         }
         context_.is_first = false;
+        context_.notes_shown = context_.notes.size();
     }
 
     const arguments& given_;
     const std::vector<detail::event_group> events_;
     const std::uint64_t repeats_;
     const std::chrono::milliseconds interval_;
-    const std::set<int> cpus_;
-    const std::vector<pid_t> processes_;
+    const scope scope_;
     waiter waiter_;
     destination destination_;
-    context context_;
+    context context_{.subject = scope_.subject()};
     int status_ = exit_success;
 };
 
@@ -257,7 +199,15 @@ int run(const arguments& given)
         throw usage_error("--field-separator cannot be empty");
     }
     choose_tables(given);
-    return session(given).run();
+    try {
+        return session(given).run();
+    } catch (const std::system_error& error) {
+        // By now the command has been ended.
+        if (error.code().value() == EPIPE) {
+            die_of(SIGPIPE);
+        }
+        throw;
+    }
 }
 
 } // namespace
@@ -288,6 +238,7 @@ command stat_command()
                          .help = "Count these running processes",
                          .repeats = true,
                          .excludes = {"--all-cpus", "--cpu"}},
+                        {.names = "--per-core-type", .help = "Show each type of core by itself"},
                         {.names = "-i,--no-inherit", .help = "Leave out child processes"},
                         {.names = "-r,--repeat",
                          .value = "N",

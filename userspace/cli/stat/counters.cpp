@@ -61,46 +61,54 @@ void check_for_spare_descriptor()
     close(spare);
 }
 
-void add_interval(reading& sum, const count& previous, const count& now)
-{
-    constexpr std::chrono::nanoseconds none{};
-    const std::uint64_t total = now.value.value_or(0);
-    const count interval{total - std::min(total, previous.value.value_or(0)),
-                         std::max(now.enabled - previous.enabled, none),
-                         std::max(now.running - previous.running, none)};
+// The kernel reads two events one after the other, and before Linux 6.2 by two clocks.
+constexpr std::chrono::microseconds clock_slack{100};
 
-    sum.count += *interval.value;
-    sum.scaled += interval.scaled().value_or(*interval.value);
+void add_interval(reading& sum, const count& interval)
+{
+    sum.count += interval.value.value_or(0);
+    sum.scaled += interval.scaled().value_or(interval.value.value_or(0));
     sum.enabled_ns += static_cast<std::uint64_t>(interval.enabled.count());
     sum.running_ns += static_cast<std::uint64_t>(interval.running.count());
 }
 
+void append_note(reading& reading, std::string_view note)
+{
+    if (reading.note.find(note) == std::string::npos) {
+        reading.note.append(reading.note.empty() ? "" : "; ").append(note);
+    }
+}
+
 } // namespace
 
-counters::counters(const std::vector<detail::event_group>& groups,
-                   const std::vector<target>& targets, const options& options)
+void add_once(std::vector<std::string>& notes, const std::string& note)
 {
-    const raised_descriptor_limit limit;
-    chainpmu::options chosen = options;
-    chosen.kernel = may_count_kernel();
+    if (std::find(notes.begin(), notes.end(), note) == notes.end()) {
+        notes.push_back(note);
+    }
+}
+
+counters::counters(detail::resolver resolver, const std::vector<detail::event_group>& groups,
+                   part part, const options& options)
+    : resolver_(std::move(resolver)), part_(std::move(part)), options_(options)
+{
+    options_.kernel = may_count_kernel();
 
     for (const detail::event_group& group : groups) {
-        std::vector<std::size_t> members;
+        groups_.push_back({{}, group.weak});
         for (const detail::event_spec& parsed : group.events) {
             detail::event_spec event = resolver_.settle(parsed);
             // As perf 6.1 and 6.12 do.
             event.leaves_out_guests = true;
-            members.push_back(blank_.size());
-            blank_.push_back({.event = event, .unit = resolver_.unit_of(event)});
+            groups_.back().members.push_back(blank_.size());
+            blank_.push_back(
+                {.event = event, .unit = resolver_.unit_of(event), .part = part_.name});
         }
-        missing_cpus_.resize(blank_.size());
-        excuses_.resize(blank_.size());
-
-        chosen.multiplex = group.weak;
-        for (const target& each : targets) {
-            chosen.target = each;
-            open_group(members, chosen);
-        }
+    }
+    missing_cpus_.resize(blank_.size());
+    excuses_.resize(blank_.size());
+    for (const target& each : part_.targets) {
+        open_target(each);
     }
 
     for (std::size_t member = 0; member < blank_.size(); ++member) {
@@ -110,7 +118,7 @@ counters::counters(const std::vector<detail::event_group>& groups,
             throw std::runtime_error(excuses_[member]);
         }
         add_notes_on(member);
-        if (status == status::not_counted && !chosen.kernel && !event.has_modifier("ukh")) {
+        if (status == status::not_counted && !options_.kernel && !event.has_modifier("ukh")) {
             event.add_modifiers("u");
         }
     }
@@ -118,9 +126,27 @@ counters::counters(const std::vector<detail::event_group>& groups,
     if (!on_in_tree_.empty() && loses_wraps_anywhere()) {
         notes_.emplace_back(detail::lost_wraps_caveat);
         for (const std::size_t member : on_in_tree_) {
-            std::string& note = blank_[member].note;
-            note.append(note.empty() ? "" : "; ").append(detail::lost_wraps_caveat);
+            append_note(blank_[member], detail::lost_wraps_caveat);
         }
+    }
+}
+
+void counters::open_target(const target& target)
+{
+    const raised_descriptor_limit limit;
+    options chosen = options_;
+    chosen.target = target;
+
+    for (const group& each : groups_) {
+        chosen.multiplex = each.weak;
+        open_group(each.members, chosen);
+    }
+
+    if (target.what == target::kind::cpu) {
+        open_cpus_.insert(target.id);
+    } else if (!part_.only_cpus.empty()) {
+        const detail::open_plan plan(resolver_, resolver_.read({"dummy"}), chosen, part_.only_cpus);
+        stays_.emplace(target.id, opened_set{detail::open_set(plan), target, {}, {count{}}});
     }
 }
 
@@ -131,7 +157,7 @@ void counters::open_group(const std::vector<std::size_t>& members, const options
         try {
             event_set alone = open({member}, options);
             if (members.size() == 1) {
-                keep(std::move(alone), members);
+                keep(std::move(alone), members, options.target);
                 return;
             }
             willing.push_back(member);
@@ -142,7 +168,7 @@ void counters::open_group(const std::vector<std::size_t>& members, const options
 
     try {
         if (!willing.empty()) {
-            keep(open(willing, options), willing);
+            keep(open(willing, options), willing, options.target);
         }
     } catch (const std::system_error& error) {
         if (error.code().value() != E2BIG) {
@@ -163,10 +189,10 @@ event_set counters::open(const std::vector<std::size_t>& members, const options&
     }
 
     check_for_spare_descriptor();
-    return detail::open_set({resolver_, std::move(events), options});
+    return detail::open_set({resolver_, std::move(events), options, part_.only_cpus});
 }
 
-void counters::keep(event_set set, const std::vector<std::size_t>& members)
+void counters::keep(event_set set, const std::vector<std::size_t>& members, const target& target)
 {
     for (const std::size_t member : members) {
         blank_[member].status = status::not_counted;
@@ -176,7 +202,7 @@ void counters::keep(event_set set, const std::vector<std::size_t>& members)
         }
     }
     pmus_.insert(set.method().pmus.begin(), set.method().pmus.end());
-    sets_.push_back({std::move(set), members, std::vector<count>(members.size())});
+    sets_.push_back({std::move(set), target, members, std::vector<count>(members.size())});
 }
 
 void counters::excuse(std::size_t member, const refusal& error, const target& target)
@@ -233,6 +259,9 @@ bool counters::loses_wraps_anywhere() const
 
 void counters::start()
 {
+    for (auto& [task, stay] : stays_) {
+        stay.set.start();
+    }
     for (opened_set& each : sets_) {
         each.set.start();
     }
@@ -243,24 +272,112 @@ void counters::stop()
     for (opened_set& each : sets_) {
         each.set.stop();
     }
+    for (auto& [task, stay] : stays_) {
+        stay.set.stop();
+    }
+}
+
+void counters::retire_ended_sets(const std::set<int>& online)
+{
+    for (opened_set& each : sets_) {
+        if (each.has_ended || each.set.time_since_cpu_went_offline().count() == 0) {
+            continue;
+        }
+        each.has_ended = true;
+        each.set.stop();
+        open_cpus_.erase(each.target.id);
+        const std::string note =
+            name_cpus({each.target.id}) +
+            " went offline, and is counted again from when it is seen to be back";
+        add_once(notes_, note);
+        for (const std::size_t member : each.members) {
+            append_note(blank_[member], note);
+        }
+        // If it is back already, nobody knows since when.
+        if (!online.contains(each.target.id)) {
+            each.excused = each.set.time_since_cpu_went_offline();
+        }
+    }
+}
+
+void counters::follow_cpus(const std::set<int>& online)
+{
+    if (part_.targets.front().what != target::kind::cpu) {
+        return;
+    }
+
+    retire_ended_sets(online);
+    for (const int cpu : online) {
+        if (!covers(cpu) || open_cpus_.contains(cpu)) {
+            continue;
+        }
+        const std::size_t first_new = sets_.size();
+        open_target(target::cpu(cpu));
+        for (opened_set& each : std::span(sets_).subspan(first_new)) {
+            each.set.start();
+        }
+        // It has gone again.
+        if (sets_.size() == first_new) {
+            open_cpus_.erase(cpu);
+        }
+    }
+}
+
+std::vector<count> counters::opened_set::take()
+{
+    constexpr std::chrono::nanoseconds none{};
+    std::vector<count> now(previous.size());
+    std::vector<count> intervals;
+
+    set.read(now);
+    for (std::size_t index = 0; index < now.size(); ++index) {
+        const std::uint64_t total = now[index].value.value_or(0);
+        intervals.push_back({total - std::min(total, previous[index].value.value_or(0)),
+                             std::max(now[index].enabled - excused - previous[index].enabled, none),
+                             std::max(now[index].running - previous[index].running, none)});
+    }
+    previous = std::move(now);
+    return intervals;
+}
+
+void counters::note_missed(reading& missed)
+{
+    const std::string cause = "it never got a counter, since other events held them all the time; "
+                              "count fewer events or for longer, or stop the other profiler";
+    append_note(missed, cause);
+    add_once(notes_, in_quotes(missed.event.label) + ": " + cause);
 }
 
 std::vector<reading> counters::take()
 {
-    std::vector<reading> readings = blank_;
-    for (auto& [set, members, previous] : sets_) {
-        std::vector<count> now(members.size());
-        set.read(now);
-        for (std::size_t index = 0; index < members.size(); ++index) {
-            add_interval(readings[members[index]], previous[index], now[index]);
-        }
-        previous = std::move(now);
+    std::map<pid_t, std::chrono::nanoseconds> stayed;
+    for (auto& [task, stay] : stays_) {
+        stayed[task] = stay.take().front().running;
     }
 
+    std::vector<reading> readings = blank_;
+    for (opened_set& each : sets_) {
+        std::vector<count> intervals = each.take();
+        for (std::size_t index = 0; index < intervals.size(); ++index) {
+            count& interval = intervals[index];
+            // The task's time on other CPUs is no loss to this part.
+            if (const auto stay = stayed.find(each.target.id); stay != stayed.end()) {
+                const bool is_whole = interval.running + clock_slack >= stay->second;
+                interval.enabled = is_whole ? interval.running : stay->second;
+            }
+            add_interval(readings[each.members[index]], interval);
+        }
+    }
+    std::erase_if(sets_, [](const opened_set& each) { return each.has_ended; });
+
     for (reading& each : readings) {
+        if (each.status != status::not_counted) {
+            continue;
+        }
         // A process that slept throughout really had no events.
-        const bool missed = each.enabled_ns > 0 && each.running_ns == 0 && each.count == 0;
-        if (each.status == status::not_counted && !missed) {
+        if (each.enabled_ns > 0 && each.running_ns == 0 && each.count == 0) {
+            note_missed(each);
+        } else {
             each.status = status::counted;
         }
     }

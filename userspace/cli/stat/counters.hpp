@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "measurement.hpp"
 #include "resolve/resolver.hpp"
+#include "scope.hpp"
 #include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
@@ -11,15 +11,24 @@
 
 namespace chainpmu::cli::stat {
 
-// The listed events, opened on each target. As with perf, one that this machine or this user
-// cannot count is reported as such, and does not stop the others.
+void add_once(std::vector<std::string>& notes, const std::string& note);
+
+// The listed events, opened on each target of one part. As with perf, one that this machine or this
+// user cannot count is reported as such, and does not stop the others.
 class counters {
 public:
-    counters(const std::vector<detail::event_group>& groups, const std::vector<target>& targets,
+    counters(detail::resolver resolver, const std::vector<detail::event_group>& groups, part part,
              const options& options);
 
     void start();
     void stop();
+    [[nodiscard]] bool covers(int cpu) const
+    {
+        return part_.only_cpus.empty() || part_.only_cpus.contains(cpu);
+    }
+    // For a part that counts CPUs: opens the events anew on each of these that has none, or dead
+    // ones.
+    void follow_cpus(const std::set<int>& online);
     // What has been counted since the previous call.
     std::vector<reading> take();
 
@@ -28,21 +37,40 @@ public:
     [[nodiscard]] const std::vector<std::string>& notes() const noexcept { return notes_; }
 
 private:
-    struct opened_set {
-        event_set set;
+    struct group {
         std::vector<std::size_t> members; // indexes of blank_
-        std::vector<count> previous;
+        bool weak;
     };
 
+    struct opened_set {
+        // What has been counted since the previous call.
+        std::vector<count> take();
+
+        event_set set;
+        chainpmu::target target;
+        std::vector<std::size_t> members;
+        std::vector<count> previous;
+        // Its CPU has gone offline, and it is kept until the next take().
+        bool has_ended = false;
+        // Time that it takes for lost, although there was nothing to count.
+        std::chrono::nanoseconds excused{};
+    };
+
+    void open_target(const target& target);
     void open_group(const std::vector<std::size_t>& members, const options& options);
     [[nodiscard]] event_set open(const std::vector<std::size_t>& members,
                                  const options& options) const;
-    void keep(event_set set, const std::vector<std::size_t>& members);
+    void keep(event_set set, const std::vector<std::size_t>& members, const target& target);
     void excuse(std::size_t member, const refusal& error, const target& target);
     void add_notes_on(std::size_t member);
     [[nodiscard]] bool loses_wraps_anywhere() const;
+    void retire_ended_sets(const std::set<int>& online);
+    void note_missed(reading& missed);
 
     detail::resolver resolver_;
+    part part_;
+    options options_;
+    std::vector<group> groups_;
     // One for each event, with the status that it has if nothing is counted.
     std::vector<reading> blank_;
     std::vector<std::set<int>> missing_cpus_;
@@ -50,6 +78,9 @@ private:
     // Those that a core PMU of the kernel's own counts.
     std::set<std::size_t> on_in_tree_;
     std::vector<opened_set> sets_;
+    // Where a task is counted on some CPUs only: by its ID, an event that always runs there.
+    std::map<pid_t, opened_set> stays_;
+    std::set<int> open_cpus_;
     std::set<std::string> pmus_;
     std::vector<std::string> notes_;
 };

@@ -12,6 +12,15 @@ namespace chainpmu::cli::stat {
 
 enum class status { counted, not_counted, not_supported, not_permitted };
 
+// Of one part of a report that is divided, as by --per-core-type. Otherwise it is empty.
+struct part_name {
+    // What JSON and CSV call such a part, and this one.
+    std::string key{};
+    std::string label{};
+    // For people.
+    std::string title{};
+};
+
 // One event, added up over its CPUs or processes.
 struct reading {
     detail::event_spec event;
@@ -25,6 +34,7 @@ struct reading {
     std::string note{};
     // What sysfs says that a count stands for, if anything.
     std::optional<detail::event_unit> unit{};
+    part_name part{};
 };
 
 // One run, or one interval.

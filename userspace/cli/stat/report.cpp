@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <span>
+
 namespace chainpmu::cli::stat {
 namespace {
 
@@ -65,12 +67,17 @@ std::string spread_text(const std::optional<spread>& spread)
     return spread ? fmt::format("( +- {:5.2f}% )", spread->percent) : "";
 }
 
-std::string text_rows(const summary& summary, const context& context, std::FILE* stream)
+std::span<const std::string> new_notes(const context& context)
+{
+    return std::span(context.notes).subspan(context.notes_shown);
+}
+
+std::string text_rows(std::span<const row> some, const context& context, std::FILE* stream)
 {
     constexpr auto right = table::align::right;
     table rows({{"", right}, {""}, {""}, {""}, {""}});
 
-    for (const row& row : summary.rows) {
+    for (const row& row : some) {
         const bool counted = row.status == status::counted;
         const std::string time = context.time ? fmt::format("{:10.3f} ", *context.time) : "";
         // Wide enough that the columns of one interval line up with the next one's.
@@ -85,6 +92,20 @@ std::string text_rows(const summary& summary, const context& context, std::FILE*
                    style::warning}});
     }
     return rows.text(stream);
+}
+
+std::string text_parts(const summary& summary, const context& context, std::FILE* stream)
+{
+    std::vector<std::string> parts;
+    for (auto first = summary.rows.begin(); first != summary.rows.end();) {
+        const part_name& part = first->part;
+        const auto end = std::find_if(first, summary.rows.end(),
+                                      [&](const row& row) { return row.part.label != part.label; });
+        parts.push_back((part.title.empty() ? "" : printable(part.title) + ":\n") +
+                        text_rows({first, end}, context, stream));
+        first = end;
+    }
+    return join(parts, context.time ? "" : "\n");
 }
 
 std::string text_times(const summary& summary)
@@ -109,22 +130,28 @@ json json_of(const row& row)
         return row.status == status::counted ? json(number) : json();
     };
 
-    return {{"event", row.event.label},
-            {"status", name_of(row.status)},
-            {"value", if_counted(row.value)},
-            {"count", if_counted(row.count)},
-            {"unit", row.is_clock ? "ns" : ""},
-            {"quantity",
-             row.unit ? if_counted(json{{"value", static_cast<double>(row.value) * row.unit->scale},
-                                        {"unit", row.unit->name}})
-                      : json()},
-            {"enabled_ns", row.enabled_ns},
-            {"running_ns", row.running_ns},
-            {"coverage_percent", row.coverage_percent},
-            {"values", row.values},
-            {"spread", json_of(row.spread)},
-            {"ratio",
-             row.ratio ? json{{"value", row.ratio->value}, {"unit", row.ratio->unit}} : json()}};
+    json object{{"event", row.event.label},
+                {"status", name_of(row.status)},
+                {"value", if_counted(row.value)},
+                {"count", if_counted(row.count)},
+                {"unit", row.is_clock ? "ns" : ""},
+                {"quantity",
+                 row.unit
+                     ? if_counted(json{{"value", static_cast<double>(row.value) * row.unit->scale},
+                                       {"unit", row.unit->name}})
+                     : json()},
+                {"enabled_ns", row.enabled_ns},
+                {"running_ns", row.running_ns},
+                {"coverage_percent", row.coverage_percent},
+                {"values", row.values},
+                {"spread", json_of(row.spread)},
+                {"ratio",
+                 row.ratio ? json{{"value", row.ratio->value}, {"unit", row.ratio->unit}} : json()},
+                {"note", row.note.empty() ? json() : json(row.note)}};
+    if (!row.part.key.empty()) {
+        object[row.part.key] = row.part.label;
+    }
+    return object;
 }
 
 } // namespace
@@ -136,13 +163,13 @@ std::string text_report(const summary& summary, const context& context, std::FIL
     heading += summary.runs > 1 ? fmt::format(" ({} runs):\n\n", summary.runs) : ":\n\n";
 
     std::string notes;
-    for (const std::string& note : context.notes) {
+    for (const std::string& note : new_notes(context)) {
         notes += paint("Note: ", style::warning, stream) + printable(note) + '\n';
     }
 
-    const std::string rows = text_rows(summary, context, stream);
+    const std::string rows = text_parts(summary, context, stream);
     if (context.time) {
-        return (context.is_first ? notes + heading : "") + rows;
+        return notes + (context.is_first ? heading : "") + rows;
     }
     return heading + rows + '\n' + text_times(summary) + '\n' + notes;
 }
@@ -163,6 +190,9 @@ std::string separated_report(const summary& summary, const context& context,
             fields.insert(fields.begin() + 3,
                           fmt::format("{:.2f}%", row.spread.value_or(spread{}).percent));
         }
+        if (!row.part.key.empty()) {
+            fields.insert(fields.begin(), row.part.label);
+        }
         if (context.time) {
             fields.insert(fields.begin(), time_of(context));
         }
@@ -171,7 +201,7 @@ std::string separated_report(const summary& summary, const context& context,
 
     // Kept to one field, so that no part of a note can become a formula.
     const std::string splitters = separator + ",;";
-    for (std::string note : context.is_first ? context.notes : std::vector<std::string>{}) {
+    for (std::string note : new_notes(context)) {
         std::replace_if(
             note.begin(), note.end(),
             [&](char letter) { return splitters.find(letter) != std::string::npos; }, ' ');
@@ -185,6 +215,9 @@ std::string perf_json_report(const summary& summary, const context& context)
     std::string text;
     for (const row& row : summary.rows) {
         json line = context.time ? json{{"interval", *context.time}} : json::object();
+        if (!row.part.key.empty()) {
+            line[row.part.key] = row.part.label;
+        }
         line["counter-value"] = perf_value(row, false, 6);
         line["unit"] = unit_name(row);
         line["event"] = row.event.label;
@@ -207,19 +240,33 @@ std::string perf_json_report(const summary& summary, const context& context)
 
 std::string csv_report(const summary& summary, const context& context)
 {
-    std::string text = context.is_first ? "time,event,status,value,count,unit,enabled_ns,"
-                                          "running_ns,coverage_percent,spread_percent,ratio,"
-                                          "ratio_unit,note\n"
-                                        : "";
+    const std::string& part_key = summary.rows.front().part.key;
+    std::string text;
+    if (context.is_first) {
+        text = "time,event,status,value,count,unit,enabled_ns,running_ns,coverage_percent,spread_"
+               "percent,ratio,ratio_unit,note" +
+               (part_key.empty() ? "\n" : ',' + part_key + '\n');
+    }
     for (const row& row : summary.rows) {
         const bool counted = row.status == status::counted;
-        text += csv_line({time_of(context), row.event.label, name_of(row.status),
-                          counted ? std::to_string(row.value) : "",
-                          counted ? std::to_string(row.count) : "", row.is_clock ? "ns" : "",
-                          std::to_string(row.enabled_ns), std::to_string(row.running_ns),
-                          fmt::format("{:.2f}", row.coverage_percent),
-                          row.spread ? fmt::format("{:.2f}", row.spread->percent) : "",
-                          ratio_value(row), ratio_unit(row), row.note});
+        std::vector<std::string> fields{time_of(context),
+                                        row.event.label,
+                                        name_of(row.status),
+                                        counted ? std::to_string(row.value) : "",
+                                        counted ? std::to_string(row.count) : "",
+                                        row.is_clock ? "ns" : "",
+                                        std::to_string(row.enabled_ns),
+                                        std::to_string(row.running_ns),
+                                        fmt::format("{:.2f}", row.coverage_percent),
+                                        row.spread ? fmt::format("{:.2f}", row.spread->percent)
+                                                   : "",
+                                        ratio_value(row),
+                                        ratio_unit(row),
+                                        row.note};
+        if (!part_key.empty()) {
+            fields.push_back(row.part.label);
+        }
+        text += csv_line(fields);
     }
     return text;
 }

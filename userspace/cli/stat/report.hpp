@@ -11,12 +11,14 @@ namespace chainpmu::cli::stat {
 struct context {
     // "'ls -l'", "CPUs 0-3" or "process 1".
     std::string subject;
-    std::vector<std::string> pmus;
-    std::vector<std::string> notes;
+    std::vector<std::string> pmus{};
+    std::vector<std::string> notes{};
     // Since the start, at the end of an interval.
     std::optional<double> time{};
-    // Not a later interval, which needs no headings or notes.
+    // Not a later interval, which needs no headings.
     bool is_first = true;
+    // How many of the notes an earlier interval has shown.
+    std::size_t notes_shown = 0;
 };
 
 std::string text_report(const summary& summary, const context& context, std::FILE* stream);

@@ -115,7 +115,7 @@ const row* find_partner(const summary& all, const row& of, std::string_view role
 {
     for (const row& other : all.rows) {
         // The clocks ignore privilege levels.
-        if (role_of(other.event) == role && other.scaled > 0 &&
+        if (role_of(other.event) == role && other.scaled > 0 && other.part.label == of.part.label &&
             (other.is_clock || other.event.modifiers == of.event.modifiers)) {
             return &other;
         }

@@ -3,11 +3,15 @@
 
 #include "support/error.hpp"
 
+#include <linux/netlink.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <tuple>
 
 namespace chainpmu::cli::stat {
 namespace {
@@ -16,10 +20,23 @@ sigset_t awaited_signals()
 {
     sigset_t signals;
     sigemptyset(&signals);
-    for (const int each : {SIGINT, SIGTERM, SIGCHLD}) {
+    for (const int each : {SIGINT, SIGTERM, SIGCHLD, SIGPIPE}) {
         sigaddset(&signals, each);
     }
     return signals;
+}
+
+constexpr std::size_t first_process = 2;
+
+// Negative, which poll() ignores, in a kernel without networking. A CPU that comes back is then
+// noticed at the next report.
+int listen_for_devices()
+{
+    const int listener =
+        socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_KOBJECT_UEVENT);
+    const sockaddr_nl kernel{.nl_family = AF_NETLINK, .nl_pad = 0, .nl_pid = 0, .nl_groups = 1};
+    std::ignore = bind(listener, reinterpret_cast<const sockaddr*>(&kernel), sizeof(kernel));
+    return listener;
 }
 
 timespec time_until(clock::time_point deadline)
@@ -30,7 +47,7 @@ timespec time_until(clock::time_point deadline)
 
 } // namespace
 
-waiter::waiter(const std::vector<pid_t>& processes)
+waiter::waiter(const std::vector<pid_t>& processes, bool watches_cpus)
 {
     const sigset_t signals = awaited_signals();
     sigprocmask(SIG_BLOCK, &signals, nullptr);
@@ -38,6 +55,7 @@ waiter::waiter(const std::vector<pid_t>& processes)
     if (watched_.back().fd < 0) {
         fail_in_call(errno, "cannot wait for signals");
     }
+    watched_.push_back({watches_cpus ? listen_for_devices() : -1, POLLIN, 0});
 
     for (const pid_t process : processes) {
         watched_.push_back({static_cast<int>(syscall(SYS_pidfd_open, process, 0)), POLLIN, 0});
@@ -58,35 +76,53 @@ waiter::~waiter()
     }
 }
 
-bool waiter::wait(child_process* child, std::optional<clock::time_point> deadline)
+news waiter::wait(child_process* child, std::optional<clock::time_point> deadline)
 {
     for (;;) {
         // In this order, so that a Ctrl-C that ended the child is seen too.
         const bool child_ended = child != nullptr && child->try_wait();
         if (take_signal(child != nullptr) || child_ended) {
-            return true;
+            return news::end;
+        }
+        if (take_cpu_notices()) {
+            return news::cpus_changed;
         }
         if (child != nullptr && child->try_wait()) {
             continue;
         }
 
         const timespec left = time_until(deadline.value_or(clock::now()));
-        const int ready = ppoll(watched_.data(), child != nullptr ? 1 : watched_.size(),
+        const int ready = ppoll(watched_.data(), child != nullptr ? first_process : watched_.size(),
                                 deadline ? &left : nullptr, nullptr);
         if (ready < 0 && errno != EINTR) {
             fail_in_call(errno, "cannot wait");
         }
         if (ready == 0) {
-            return false;
+            return news::deadline;
         }
 
-        const auto exited = std::erase_if(watched_, [signals = watched_[0].fd](const pollfd& each) {
-            return each.fd != signals && each.revents != 0 && close(each.fd) == 0;
-        });
-        if (exited > 0 && watched_.size() == 1) {
-            return true;
+        const auto exited = std::remove_if(
+            watched_.begin() + first_process, watched_.end(),
+            [](const pollfd& each) { return each.revents != 0 && close(each.fd) == 0; });
+        if (exited != watched_.end()) {
+            watched_.erase(exited, watched_.end());
+            if (watched_.size() == first_process) {
+                return news::end;
+            }
         }
     }
+}
+
+bool waiter::take_cpu_notices()
+{
+    bool found = false;
+    std::array<char, 64> start{};
+    while (recv(watched_[1].fd, start.data(), start.size() - 1, 0) > 0) {
+        found |= std::string_view(start.data()).find("line@/devices/system/cpu/") !=
+                 std::string_view::npos;
+    }
+    // Some were lost.
+    return found || errno == ENOBUFS;
 }
 
 // Whether one says to stop at once.
@@ -94,7 +130,7 @@ bool waiter::take_signal(bool has_child)
 {
     signalfd_siginfo info{};
     while (read(watched_[0].fd, &info, sizeof(info)) > 0) {
-        if (info.ssi_signo == SIGCHLD) {
+        if (info.ssi_signo == SIGCHLD || info.ssi_signo == SIGPIPE) {
             continue;
         }
         // The terminal sent it to the child too, which gets until the next one to finish.
@@ -107,10 +143,10 @@ bool waiter::take_signal(bool has_child)
     return false;
 }
 
-void waiter::die_of_signal() const
+void die_of(int signal)
 {
     const sigset_t signals = awaited_signals();
-    raise(signal_);
+    raise(signal);
     sigprocmask(SIG_UNBLOCK, &signals, nullptr);
 }
 

@@ -19,7 +19,7 @@ struct CHAINPMU_EXPORT count {
     std::chrono::nanoseconds running{};
 
     // `running` over `enabled`, from 0 to 1; 0 if there is no value. Below 1, the event had to
-    // share a counter with others.
+    // share a counter with others, or its CPU went offline.
     [[nodiscard]] double coverage() const noexcept;
 
     // Estimates the value at full coverage. Empty if there is no value, or if it was enabled and

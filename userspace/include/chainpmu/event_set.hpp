@@ -53,6 +53,10 @@ public:
     // How it counts: on which PMU, and whether reads need a system call.
     [[nodiscard]] const chainpmu::method& method() const noexcept;
 
+    // For target::cpu: for how long the set has been meant to count since that CPU went offline, or
+    // zero if it has not. Such a set never counts again; open a new one once the CPU is back.
+    [[nodiscard]] std::chrono::nanoseconds time_since_cpu_went_offline() const;
+
     // Starts counting, or goes on after stop(). For this_thread, throws EPERM in a forked child.
     void start();
     // Stops counting, and keeps what has been counted. Throws as start() does.

@@ -17,6 +17,7 @@ struct target {
     // All threads of a process, present and future. Needs Linux 5.13, unless `children` is set.
     static constexpr target process(pid_t pid) noexcept { return {kind::process, pid}; }
     // Whatever runs on that CPU. Needs a kernel.perf_event_paranoid of 0 or less, or CAP_PERFMON.
+    // If the CPU goes offline, counting ends for good, and from then on a count's coverage falls.
     static constexpr target cpu(int number) noexcept { return {kind::cpu, number}; }
 
     kind what = kind::this_thread;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "cpu_absence.hpp"
 #include "opened_events.hpp"
 #include "overhead.hpp"
 #include "page_times.hpp"
@@ -19,8 +20,10 @@ constexpr std::uint64_t cluster_slack_ns = 100'000;
 
 detail::open_plan plan_for(const std::vector<event>& events, const options& options)
 {
-    const detail::resolver resolver;
-    return {resolver, resolver.read(events), options};
+    detail::resolver resolver;
+    std::vector<detail::event_spec> specs = resolver.read(events);
+    resolver.avoid_crowding(specs, options);
+    return {resolver, std::move(specs), options};
 }
 
 } // namespace
@@ -33,7 +36,10 @@ public:
           baseline_(events.size()), running_at_opening_(events.size())
     {
         method.direct = method.direct && memory.map_pages(opened.descriptors());
-        opened.set_running(false);
+        if (plan.options().target.what == target::kind::cpu) {
+            absence.emplace();
+        }
+        set_running(false);
         reset();
         for (std::size_t index = 0; index < events.size(); ++index) {
             running_at_opening_[index] = baseline_[index].running;
@@ -43,7 +49,7 @@ public:
     // The kernel's own reset keeps the times, and the counts of children that have exited.
     void reset()
     {
-        opened.read(baseline_);
+        read_totals(baseline_);
         for (std::size_t index = 0; index < events.size(); ++index) {
             memory.reader(index).baseline = baseline_[index].events;
         }
@@ -54,7 +60,11 @@ public:
         if (counts_one_thread && memory.is_in_forked_child()) {
             fail(EPERM, "these events count the parent process: open new ones after fork");
         }
-        opened.set_running(wanted);
+        if (absence) {
+            absence->set_running(opened, wanted);
+        } else {
+            opened.set_running(wanted);
+        }
         running = wanted;
     }
 
@@ -127,8 +137,19 @@ public:
     const bool counts_one_thread;
     bool running = false;
     std::vector<count> subtracted;
+    // Of a whole CPU.
+    std::optional<detail::cpu_absence> absence;
 
 private:
+    void read_totals(std::span<totals> sums) const
+    {
+        if (absence) {
+            absence->read(opened, sums);
+        } else {
+            opened.read(sums);
+        }
+    }
+
     void check_size(std::span<count> counts) const
     {
         if (counts.size() != events.size()) [[unlikely]] {
@@ -170,7 +191,7 @@ private:
 
     void read_from_kernel(all_totals& now) const
     {
-        opened.read({now.data(), events.size()});
+        read_totals({now.data(), events.size()});
         for (std::size_t index = 0; index < events.size(); ++index) {
             now[index] = detail::difference(now[index], baseline_[index]);
         }
@@ -234,6 +255,11 @@ const std::vector<event>& event_set::events() const noexcept
 const method& event_set::method() const noexcept
 {
     return state_->method;
+}
+
+std::chrono::nanoseconds event_set::time_since_cpu_went_offline() const
+{
+    return std::chrono::nanoseconds(state_->absence ? state_->absence->lost_ns(state_->opened) : 0);
 }
 
 detail::direct_reader* event_set::first_reader() const noexcept

@@ -12,6 +12,31 @@
 #include <array>
 
 namespace chainpmu::detail {
+namespace {
+
+struct group_reading {
+    std::uint64_t size, enabled, running;
+    std::array<std::uint64_t, event_set::max_events> events;
+};
+
+void read_group(int descriptor, group_reading& result)
+{
+    // An inherited group is unreadable for a moment while a child is being set up or torn down.
+    ssize_t length = 0;
+    int attempts = 0;
+    do {
+        length = ::read(descriptor, &result, sizeof(result));
+    } while (length < 0 && errno == ECHILD && ++attempts < 1000 && usleep(100) == 0);
+
+    if (length < 0) {
+        fail_in_call(errno, "cannot read the events");
+    }
+    if (length == 0) {
+        fail(ENODEV, "the kernel has given up on the events: open them again");
+    }
+}
+
+} // namespace
 
 kernel_group::~kernel_group()
 {
@@ -46,29 +71,20 @@ void kernel_group::set_running(bool running) const
 
 std::span<totals> kernel_group::read(std::span<totals> members) const
 {
-    struct {
-        std::uint64_t size, enabled, running;
-        std::array<std::uint64_t, event_set::max_events> events;
-    } result;
+    group_reading result;
+    read_group(descriptors_.front(), result);
 
-    // An inherited group is unreadable for a moment while a child is being set up or torn down.
-    ssize_t length = 0;
-    int attempts = 0;
-    do {
-        length = ::read(descriptors_.front(), &result, sizeof(result));
-    } while (length < 0 && errno == ECHILD && ++attempts < 1000 && usleep(100) == 0);
-
-    if (length < 0) {
-        fail_in_call(errno, "cannot read the events");
-    }
-    if (length == 0 || result.size != descriptors_.size()) {
-        fail(ENODEV, "the events' CPU went offline: open them again");
+    // When its CPU goes offline, a group falls apart into groups of one.
+    for (std::size_t index = result.size; index < descriptors_.size(); ++index) {
+        group_reading alone;
+        read_group(descriptors_[index], alone);
+        result.events[index] = alone.events.front();
     }
 
-    for (std::size_t index = 0; index < result.size; ++index) {
+    for (std::size_t index = 0; index < descriptors_.size(); ++index) {
         members[index] = {result.events[index], result.enabled, result.running};
     }
-    return members.subspan(result.size);
+    return members.subspan(descriptors_.size());
 }
 
 } // namespace chainpmu::detail

@@ -3,6 +3,7 @@
 
 #include "machine/system.hpp"
 #include "support/error.hpp"
+#include "support/sysfs.hpp"
 #include "support/text.hpp"
 
 namespace chainpmu::detail {
@@ -26,6 +27,21 @@ std::string permission_remedy(const attempt& attempt)
     }
     return "kernel.perf_event_paranoid allows it, so let perf_event_open through the container's "
            "or security module's policy";
+}
+
+std::string module_remedy(const pmu& module)
+{
+    const std::vector<std::string> types =
+        split(first_line(module.directory / "caps/core_types"), ' ');
+    const std::string on_mixed_cores = types.size() < 2
+                                           ? ""
+                                           : "An event that not every core has must be tied to one "
+                                             "type, with the term core_type=" +
+                                                 join(types, " or core_type=") + ". ";
+
+    return "the module refuses it. " + on_mixed_cores +
+           "For the cause, write 'module chainpmu +p' to /sys/kernel/debug/dynamic_debug/control "
+           "and see dmesg";
 }
 
 } // namespace
@@ -64,9 +80,7 @@ void fail_to_open(int code, const attempt& attempt)
                                      "another");
     }
     if (attempt.core->is_module()) {
-        throw refusal(code, cannot + "the module refuses it. On mixed cores choose an event that "
-                                     "all have. For the cause, write 'module chainpmu +p' to "
-                                     "/sys/kernel/debug/dynamic_debug/control and see dmesg");
+        throw refusal(code, cannot + module_remedy(*attempt.core));
     }
     throw refusal(code == ENODEV ? code : ENOTSUP,
                   "this CPU cannot count " + in_quotes(attempt.event) + ": choose an event from " +

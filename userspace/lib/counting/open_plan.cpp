@@ -3,8 +3,8 @@
 
 #include "machine/sample_trial.hpp"
 #include "machine/system.hpp"
-#include "resolve/generic.hpp"
 #include "support/error.hpp"
+#include "support/sysfs.hpp"
 
 #include <chainpmu/event_set.hpp>
 #include <linux/chainpmu.h>
@@ -98,6 +98,15 @@ std::vector<int> cpus_for(const pmu* cluster, const target& target)
     return covers ? std::vector{target.id} : std::vector<int>{};
 }
 
+std::vector<int> confine(std::vector<int> cpus, const std::set<int>& allowed)
+{
+    if (cpus == std::vector{any}) {
+        return {allowed.begin(), allowed.end()};
+    }
+    std::erase_if(cpus, [&](int cpu) { return !allowed.contains(cpu); });
+    return cpus;
+}
+
 std::vector<pid_t> tasks_of(const target& target)
 {
     switch (target.what) {
@@ -113,7 +122,7 @@ std::vector<pid_t> tasks_of(const target& target)
 } // namespace
 
 open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
-                     const chainpmu::options& options)
+                     const chainpmu::options& options, const std::set<int>& only_cpus)
     : options_(options), specs_(std::move(specs)), paranoid_(resolver.machine().paranoid)
 {
     check_request(specs_.size(), options);
@@ -129,6 +138,9 @@ open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
     for (std::size_t index = 0; index < std::max<std::size_t>(cores_.size(), 1); ++index) {
         const pmu* core = cores_.empty() ? nullptr : &cores_[index];
         pmu_plan plan{core, cpus_for(cores_.size() > 1 ? core : nullptr, options.target), {}};
+        if (!only_cpus.empty()) {
+            plan.cpus = confine(plan.cpus, only_cpus);
+        }
         if (plan.cpus.empty()) {
             continue;
         }
@@ -144,7 +156,9 @@ open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
     }
 
     if (plans_.empty()) {
-        throw refusal(ENODEV, "there is no CPU " + std::to_string(options.target.id) +
+        throw refusal(ENODEV, "there is no " +
+                                  (only_cpus.empty() ? "CPU " + std::to_string(options.target.id)
+                                                     : name_cpus(only_cpus)) +
                                   " with a PMU: choose another");
     }
     method_.may_lose_wraps = std::any_of(cores_.begin(), cores_.end(), loses_wraps_here);

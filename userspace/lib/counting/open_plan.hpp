@@ -23,7 +23,10 @@ struct pmu_plan {
 class open_plan {
 public:
     // Checks the options and the events. It opens nothing that outlasts it.
-    open_plan(const resolver& resolver, std::vector<event_spec> specs, const options& options);
+    // With `only_cpus`, a task is counted just while it is on one of them, and is not running
+    // otherwise.
+    open_plan(const resolver& resolver, std::vector<event_spec> specs, const options& options,
+              const std::set<int>& only_cpus = {});
     open_plan(const open_plan&) = delete;
     open_plan& operator=(const open_plan&) = delete;
 

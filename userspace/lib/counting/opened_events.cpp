@@ -7,6 +7,7 @@
 #include <chainpmu/event_set.hpp>
 
 #include <array>
+#include <tuple>
 
 namespace chainpmu::detail {
 namespace {
@@ -92,6 +93,13 @@ void opened_events::set_running(bool running) const
             }
         }
     }
+}
+
+std::uint64_t opened_events::enabled_ns() const
+{
+    std::array<totals, event_set::max_events> members;
+    std::ignore = tasks_.front().front().front().read(members);
+    return members.front().enabled;
 }
 
 void opened_events::read(std::span<totals> sums) const

@@ -20,6 +20,8 @@ public:
 
     void set_running(bool running) const;
     void read(std::span<totals> sums) const;
+    // Of the first event, thread and place.
+    [[nodiscard]] std::uint64_t enabled_ns() const;
 
 private:
     // The events in order, split into groups.

@@ -141,6 +141,13 @@ const std::map<std::string, generic_event>& generic_names()
     return by_name;
 }
 
+bool is_software(const event_spec& spec)
+{
+    const auto generic = generic_names().find(spec.name);
+    return spec.pmu == "software" ||
+           (generic != generic_names().end() && generic->second.type == PERF_TYPE_SOFTWARE);
+}
+
 std::string plain_name(std::string_view given)
 {
     static const std::map<std::string, std::string> synonyms{

@@ -2,6 +2,8 @@
 // The events that perf names itself, on every architecture.
 #pragma once
 
+#include "event_spec.hpp"
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -22,6 +24,8 @@ const std::map<std::string, generic_event>& generic_names();
 
 // PERF_COUNT_SW_CGROUP_SWITCHES, which headers before Linux 5.13 lack.
 inline constexpr std::uint64_t cgroup_switches = 11;
+
+bool is_software(const event_spec& spec);
 
 // Folded, without the module's prefix, and with one name for perf's synonyms.
 std::string plain_name(std::string_view given);

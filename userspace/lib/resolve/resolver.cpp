@@ -3,7 +3,7 @@
 
 #include "catalogue/architected.hpp"
 #include "catalogue/lookup.hpp"
-#include "generic.hpp"
+#include "crowding.hpp"
 #include "machine/system.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -102,13 +102,6 @@ bool is_core(const pmu* pmu, const machine& machine)
 
 } // namespace
 
-bool is_software(const event_spec& spec)
-{
-    const auto generic = generic_names().find(spec.name);
-    return spec.pmu == "software" ||
-           (generic != generic_names().end() && generic->second.type == PERF_TYPE_SOFTWARE);
-}
-
 bool kernel_supports(const perf_event_attr& attr)
 {
     perf_event_attr trial = attr;
@@ -203,6 +196,12 @@ std::vector<event_spec> resolver::read(const std::vector<event>& events) const
     return specs;
 }
 
+void resolver::avoid_crowding(const std::vector<event_spec>& specs, const options& options)
+{
+    prefers_in_tree_ =
+        !options.chained && would_crowd(machine_, specs, options.target.what == target::kind::cpu);
+}
+
 std::optional<choice> resolver::choose(const event_spec& spec, const pmu& core) const
 {
     if (spec.name.empty() || is_generic_or_raw(spec.name) ||
@@ -224,9 +223,11 @@ std::vector<pmu> resolver::pmus_for(const std::vector<event_spec>& specs,
         const std::vector<const pmu*> named = named_pmus(spec.pmu);
         return !named.empty() && is_core(named.front(), machine_) && !named.front()->is_module();
     });
+    const bool in_tree = names_in_tree || (prefers_in_tree_ &&
+                                           std::none_of(specs.begin(), specs.end(), needs_module));
 
     std::vector<pmu> cores;
-    for (const pmu& core : names_in_tree ? machine_.in_tree() : machine_.best_pmus()) {
+    for (const pmu& core : in_tree ? machine_.in_tree() : machine_.best_pmus()) {
         const bool split = std::any_of(specs.begin(), specs.end(), [&](const event_spec& spec) {
             const std::optional<choice> chosen = choose(spec, core);
             return chosen && chosen->needs_split(opens);

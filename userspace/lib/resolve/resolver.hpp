@@ -4,11 +4,12 @@
 
 #include "choice.hpp"
 #include "event_spec.hpp"
+#include "generic.hpp"
 #include "machine/machine.hpp"
 
-namespace chainpmu::detail {
+#include <chainpmu/options.hpp>
 
-bool is_software(const event_spec& spec);
+namespace chainpmu::detail {
 
 bool kernel_supports(const perf_event_attr& attr);
 
@@ -27,6 +28,9 @@ public:
     [[nodiscard]] event_spec settle(event_spec spec) const;
     // Parsed and settled.
     [[nodiscard]] std::vector<event_spec> read(const std::vector<event>& events) const;
+
+    // Call with all that will be counted at once, before pmus_for(). See crowding.hpp.
+    void avoid_crowding(const std::vector<event_spec>& specs, const options& options);
 
     // The PMUs on each of which to open these events: none for software events, and otherwise the
     // best, or those that the events name. Where one perf event cannot count a name on all of a
@@ -57,6 +61,7 @@ private:
     [[noreturn]] void fail_for_want_of_pmu(const event_spec& spec) const;
 
     detail::machine machine_;
+    bool prefers_in_tree_ = false;
     mutable std::optional<std::vector<catalogue>> models_;
 };
 

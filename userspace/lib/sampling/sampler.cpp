@@ -80,8 +80,10 @@ public:
         sampling = checked_sampling(how, parsed);
         options.direct = false;
 
-        const detail::resolver resolver(machine_for(parsed, sampling));
-        const detail::open_plan plan(resolver, {resolver.settle(parsed)}, options);
+        detail::resolver resolver(machine_for(parsed, sampling));
+        const std::vector specs{resolver.settle(parsed)};
+        resolver.avoid_crowding(specs, options);
+        const detail::open_plan plan(resolver, specs, options);
         method = plan.method();
         plan.open_each_task([&] { buffers_.clear(); }, [&](pid_t task) { open(plan, task); });
 

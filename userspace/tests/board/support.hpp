@@ -69,7 +69,6 @@ bool passes_in_child(const std::function<void()>& checks);
 
 int capability(const std::string& name);
 
-// Linux 5.10 has none, nor has a kernel without the in-tree driver.
 bool has_direct_reads();
 // Empty where there is no such switch.
 std::optional<setting> set_user_access(bool allowed);

@@ -96,6 +96,36 @@ TEST(Target, ACpuSeesEveryTask)
     EXPECT_GE(iterations_in(counter.measure([] { passes_in_child([] { spin(5000); }); })), 5000);
 }
 
+TEST(Target, ACpuThatGoesOfflineKeepsItsCountsAndLosesCoverage)
+{
+    const std::string online = "/sys/devices/system/cpu/cpu1/online";
+    REQUIRE(access(online.c_str(), F_OK) == 0, "hotplug");
+    const setting present(online, "1");
+    chainpmu::event_set set({"instructions", "instructions"}, {.target = target::cpu(1)});
+    std::array<chainpmu::count, 2> counts;
+
+    set.start();
+    passes_in_child([] {
+        const stay_on_cpu pinned(1);
+        spin(1000);
+    });
+    set.read(counts);
+    EXPECT_EQ(counts[1].coverage(), 1);
+    EXPECT_EQ(set.time_since_cpu_went_offline().count(), 0);
+
+    {
+        const setting absent(online, "0");
+    }
+    usleep(500'000);
+    set.stop();
+    set.read(counts);
+    EXPECT_GE(set.time_since_cpu_went_offline(), std::chrono::milliseconds(500));
+    for (const chainpmu::count& count : counts) {
+        EXPECT_GE(iterations_in(count), 1000);
+        EXPECT_GE(count.enabled - count.running, std::chrono::milliseconds(500));
+    }
+}
+
 TEST(Target, KernelIsCountedOnRequest)
 {
     const auto system_calls = [](bool kernel) {

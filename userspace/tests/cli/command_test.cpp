@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
 // The built command, with software events, which every machine has.
+#include "../seccomp.hpp"
 #include "run_command.hpp"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <thread>
@@ -125,18 +122,6 @@ TEST(Doctor, ItsStatusFollowsItsFindingsAndEachFaultHasACommand)
     EXPECT_EQ(result.status, healthy ? 0 : 1);
 }
 
-// For the calling thread and its children, as a container's runtime does.
-void filter_perf_event_open(unsigned int code)
-{
-    std::array<sock_filter, 4> steps{
-        {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-         BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_perf_event_open, 0, 1),
-         BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | code), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)}};
-    const sock_fprog program{steps.size(), steps.data()};
-    ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
-    ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
-}
-
 TEST(Command, NamesASeccompFilter)
 {
     for (const int code : {EPERM, ENOSYS}) {
@@ -145,6 +130,14 @@ TEST(Command, NamesASeccompFilter)
             EXPECT_TRUE(fails({"stat", "echo", "ran"}, 1, "a seccomp filter refuses"));
             EXPECT_TRUE(has(run_chainpmu({"doctor", "--csv"}).out, "problem,\"A seccomp filter"));
         }).join();
+    }
+}
+
+TEST(Run, StartsNothingThatItCannotServe)
+{
+    EXPECT_TRUE(fails({"run"}, 2, "nothing to run"));
+    if (access("/sys/bus/event_source/devices/chainpmu", F_OK) != 0) {
+        EXPECT_TRUE(fails({"run", "echo", "ran"}, 1, "insmod chainpmu.ko"));
     }
 }
 
@@ -349,6 +342,33 @@ TEST_F(Stat, PrintsWhenTerminatedAndEndsTheCommand)
     EXPECT_EQ(result.status, 143);
     EXPECT_EQ(result.out, "");
     EXPECT_TRUE(has(result.err, "task-clock"));
+}
+
+TEST_F(Stat, EndsTheCommandWhenItsReaderHasGone)
+{
+    // The command holds the second pipe, so this ends only when the command does.
+    const outcome result = in_folder(R"(
+        { chainpmu stat -I 20 -e task-clock -o - -- sh -c 'trap "echo ended >&3; exit" TERM; for _ in $(seq 200); do sleep 0.1; done; echo survived >&3' | head -1 >/dev/null
+          echo "${PIPESTATUS[0]}" >status; } 3>&1 | cat; cat status)");
+
+    EXPECT_EQ(result.out, "ended\n141\n");
+    EXPECT_EQ(result.err, "");
+}
+
+TEST_F(Stat, NamesTheTypeOfCoreInEveryFormat)
+{
+    const auto report = [](const std::string& format) {
+        return run_chainpmu({"stat", "--per-core-type", "-e", "task-clock", format, "true"}).err;
+    };
+    const json event = json::parse(report("--json"))["events"][0];
+    const std::string type = event["core_type"];
+
+    EXPECT_EQ(event["coverage_percent"], 100);
+    EXPECT_TRUE(has(report("--no-scale"), '\n' + type));
+    EXPECT_TRUE(report("-x;").starts_with(type + ';'));
+    EXPECT_TRUE(has(report("-j"), R"({"core_type":")" + type));
+    EXPECT_TRUE(has(report("--csv"), ",note,core_type\n"));
+    EXPECT_TRUE(has(report("--csv"), ',' + type + '\n'));
 }
 
 TEST_F(Stat, KeepsTheOutputFileUntilThereIsAReport)

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
+#include "../seccomp.hpp"
 #include "../throws.hpp"
 #include "counting/open_errors.hpp"
 
 #include <chainpmu/chainpmu.hpp>
+
+#include <thread>
 
 namespace {
 
@@ -39,6 +42,19 @@ TEST(Errors, ParanoidIsNotBlamedForOtherRefusals)
         throws(EACCES, {"owner of process 1"}, opening(EACCES, target::process(1), false, 2)));
     EXPECT_TRUE(throws(EPERM, {"container"}, opening(EPERM, {}, false, 2)));
     EXPECT_TRUE(throws(EMFILE, {"ulimit -n"}, opening(EMFILE, {}, false, 2)));
+}
+
+TEST(Errors, ASeccompFilterIsNamed)
+{
+    for (const int code : {EPERM, ENOSYS}) {
+        std::thread([code] {
+            filter_perf_event_open(static_cast<unsigned int>(code));
+            EXPECT_TRUE(throws(code, {"seccomp filter"},
+                               [] { const chainpmu::counter one("task-clock"); }));
+            EXPECT_TRUE(throws(code, {"seccomp filter"},
+                               [] { const chainpmu::sampler one("task-clock"); }));
+        }).join();
+    }
 }
 
 TEST(Errors, NumberOfEventsIsCheckedBeforeAnythingOpens)

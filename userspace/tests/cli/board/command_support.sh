@@ -64,7 +64,7 @@ interrupt_finding() {
 # The findings on what would mend the board for good.
 lasting_findings() {
 	case $BOARD in
-	no-node | no-pmu) echo " lasting.overlay" ;;
+	*no-node | no-pmu) echo " lasting.overlay" ;;
 	dead-irq | partial | clusters) echo " lasting.blacklist" ;;
 	esac
 }

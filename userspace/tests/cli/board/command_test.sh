@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 # shellcheck disable=SC2317 # run_tests calls the functions
-# chainpmu doctor and chainpmu stat, with the module loaded.
+# chainpmu doctor, stat and run, with the module loaded.
 
 # shellcheck source=userspace/tests/cli/board/command_support.sh
 . ./command_support.sh
@@ -9,14 +9,16 @@
 # What doctor must say about the board itself, whoever asks.
 board_findings() {
 	case $BOARD in
-	no-node) driver=module sampling=unnamed ;;
+	*no-node | acpi-owner) driver=module sampling=unnamed ;;
 	dead-irq-owner) driver=module sampling=dead ;;
 	*owner) driver=module sampling=interrupt ;;
 	partial) driver=mixed sampling=shared ;;
 	*) driver=shared sampling=shared ;;
 	esac
 	! board_has take-over || driver=taken-over
-	echo "pmu.known driver.$driver$(interrupt_finding) sampling.$sampling"
+	mixed=''
+	! board_has mixed-cores || mixed=' pmu.mixed'
+	echo "pmu.known driver.$driver$mixed$(interrupt_finding) sampling.$sampling"
 }
 
 # What it must say of tools that name no PMU, and its exit status.
@@ -30,29 +32,20 @@ plain_findings() {
 	fi
 }
 
-# usage: with_direct_reads 0|1 COMMAND...; where the kernel has that switch.
+# usage: with_direct_reads 0|1 COMMAND...
 with_direct_reads() {
-	if board_has direct-reads; then
-		with_setting /proc/sys/kernel/perf_user_access "$@"
-	else
-		shift
-		"$@"
-	fi
-}
-
-direct_finding() {
-	if board_has direct-reads; then echo "direct.$1"; else echo direct.unavailable; fi
+	with_setting /proc/sys/kernel/perf_user_access "$@"
 }
 
 doctor_tells_root_about_the_board() {
 	needs_known_board
-	expect "$(board_findings) access.privileged $(direct_finding off) loop.right $(plain_findings)" \
+	expect "$(board_findings) access.privileged direct.off loop.right $(plain_findings)" \
 		"$(with_every_cpu with_direct_reads 0 diagnosis with_paranoid 3)"
 }
 
 doctor_tells_an_ordinary_user_the_same() {
 	needs_known_board
-	expect "$(board_findings) access.user-mode $(direct_finding allowed) loop.right $(plain_findings)" \
+	expect "$(board_findings) access.user-mode direct.allowed loop.right $(plain_findings)" \
 		"$(with_every_cpu with_direct_reads 1 diagnosis as_nobody 2)"
 }
 
@@ -117,9 +110,99 @@ stat_splits_only_a_weak_group() {
 		grep -cE '^([0-9]+|<not counted>),,instructions:u,')"
 }
 
+# usage: outcome COMMAND...; prints its output and its exit status.
+outcome() {
+	{ "$@" 2>&1 && echo 0 || echo $?; } | xargs
+}
+
+run_lets_a_bare_reader_work_for_any_user() {
+	[ "$(cat "$pmu/caps/cycle_counter")" = 1 ] || needs cycle-counter
+	expect 132 "$(with_direct_reads 1 outcome ./bare_reader | awk '{ print $NF }')"
+	expect "steady 0" "$(with_direct_reads 1 outcome as_nobody 2 ./chainpmu run ./bare_reader)"
+	expect "steady 0" "$(with_direct_reads 1 outcome ./chainpmu run -k ./chainpmu run ./bare_reader)"
+}
+
+run_works_beside_a_perf_that_fills_the_counters() {
+	command -v perf >/dev/null || needs perf
+	[ "$(cat "$pmu/caps/cycle_counter")" = 1 ] || needs cycle-counter
+	expect "steady 0" "$(with_direct_reads 1 outcome perf stat -o /dev/null -a \
+		-e cycles:D,cycles,cycles,cycles,cycles,cycles,cycles,cycles ./chainpmu run ./bare_reader)"
+}
+
+# shellcheck disable=SC2016 # for the inner shell
+run_passes_on_status_and_signals_or_names_the_switch() {
+	[ "$(cat "$pmu/caps/cycle_counter")" = 1 ] || needs cycle-counter
+	expect 7 "$(with_direct_reads 1 outcome ./chainpmu run sh -c 'exit 7')"
+	expect 138 "$(with_direct_reads 1 outcome ./chainpmu run sh -c 'kill -USR1 $$' | awk '{ print $NF }')"
+	with_direct_reads 1 outcome ./chainpmu run ./absent | grep ' 127$'
+	with_direct_reads 0 outcome ./chainpmu run echo started | grep '^chainpmu: .* kernel.perf_user_access=1 1$'
+}
+
+six_raw_events=r08,r08,r08,r08,r08,r08
+
+stat_takes_turns_with_a_perf_that_has_every_counter() {
+	board_has in-tree-interrupt || needs in-tree-interrupt
+	perf stat -o /dev/null -e "$six_raw_events" ./chainpmu stat -x, -e instructions:u \
+		./two_phases instructions:u 2>&1 | awk -F, 'NF > 1 { print; found = $5 > 70 } END { exit !found }'
+}
+
+stat_leaves_a_counter_for_a_pinned_event() {
+	board_has in-tree-interrupt || needs in-tree-interrupt
+	expect 1000000 "$(./chainpmu stat -o /dev/null -a -e "$six_raw_events" \
+		perf stat -x, -e instructions:uD ./known_program 2>&1 | cut -s -d, -f1)"
+}
+
+stat_says_why_an_event_was_not_counted() {
+	needs_known_board
+	pinned=$(seq -s, 6 | sed 's/[0-9]/chainpmu_inst_retired:D/g')
+	perf stat -o /dev/null -a -e "$pinned" ./chainpmu stat --json -e instructions:u \
+		./known_program 2>&1 | grep '"note": "it never got a counter'
+}
+
+stat_counts_a_cpu_again_when_it_comes_back() {
+	board_has hotplug || needs hotplug
+	report=$(with_every_cpu ./chainpmu stat -x, -C 1 -e '{instructions,instructions}:u' sh -c \
+		"echo 0 >$second_cpu; echo 1 >$second_cpu; sleep 0.1; taskset 2 ./two_phases instructions:u" 2>&1)
+	echo "$report"
+	echo "$report" | grep -q '^# CPU 1 went offline'
+	# Without the kernel's notices it can only say what it has missed.
+	echo "$report" | awk -F, -v is_told="$(board_has uevents && echo 1)" '
+		NF == 1 && /^[0-9]/ { due = $1 }
+		/^[0-9]+,,instr/ { right += is_told ? $1 >= due && $1 < 1.1 * due : $5 < 100 }
+		END { exit right != 2 }'
+}
+
+# The second type runs the program twice.
+stat_divides_a_program_among_the_types_of_core() {
+	board_has mixed-cores || needs mixed-cores
+	program='taskset 1 ./two_phases instructions:u; for _ in 1 2; do taskset 2 ./two_phases instructions:u; done'
+	with_every_cpu ./chainpmu stat --per-core-type -x, -e instructions:u,cycles:u \
+		sh -c "$program" 2>&1 | awk -F, '{ print }
+		/instructions/ { count[$1] = $2; right += $6 == 100 && $8 == "insn per cycle" }
+		END { ratio = count["0x410fd070"] / count["0x410fd030"]
+			exit !(right == 2 && ratio > 1.9 && ratio < 2.1) }'
+}
+
+stat_ties_an_event_that_one_type_has() {
+	board_has mixed-cores || needs mixed-cores
+	tables=$(mktemp -d)
+	tar -xf tables.tar -C "$tables"
+	with_every_cpu ./chainpmu stat --tables "$tables" -x, -e prefetch_linefill,rc2 true 2>&1 |
+		tee "$tables/report"
+	grep -q '^0,,prefetch_linefill' "$tables/report"
+	grep -q "prefetch_linefill.*not counted on CPU 1" "$tables/report"
+	grep -q "rc2.*core_type=0x41d03 or core_type=0x41d07" "$tables/report"
+	rm -r "$tables"
+}
+
 run_tests doctor_tells_root_about_the_board doctor_tells_an_ordinary_user_the_same \
 	stat_counts_every_spelling_exactly_from_exec stat_keeps_the_privilege_levels_of_a_group_apart \
 	stat_falls_back_to_user_mode stat_shows_the_coverage_of_events_that_take_turns \
 	stat_splits_only_a_weak_group stat_chains_an_event_that_says_long \
 	stat_tells_a_mistake_from_an_event_that_the_core_lacks \
-	doctors_bug_report_has_the_experiments_and_no_host_name
+	doctors_bug_report_has_the_experiments_and_no_host_name \
+	run_lets_a_bare_reader_work_for_any_user run_works_beside_a_perf_that_fills_the_counters \
+	run_passes_on_status_and_signals_or_names_the_switch \
+	stat_takes_turns_with_a_perf_that_has_every_counter stat_leaves_a_counter_for_a_pinned_event \
+	stat_says_why_an_event_was_not_counted stat_counts_a_cpu_again_when_it_comes_back \
+	stat_divides_a_program_among_the_types_of_core stat_ties_an_event_that_one_type_has

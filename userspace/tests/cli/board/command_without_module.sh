@@ -12,7 +12,8 @@ doctor_finds_what_is_wrong_with_the_board() {
 	in_tree="pmu.measured pmu.unknown"
 
 	case $BOARD in
-	no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested" ;;
+	*no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested" ;;
+	acpi-owner) expected="pmu.unknown driver.none $root loop.untested" ;;
 	*owner) expected="pmu.unknown driver.unbound $root loop.untested" ;;
 	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right" ;;
 	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right" ;;

@@ -25,10 +25,6 @@ recorded() {
 	fi
 	# Only of an emulated board is it known which events and which kernel it has.
 	[ -n "${BOARD_HAS-}" ] || forget ': events/'
-	case " ${BOARD_HAS-} " in
-	*" direct-reads "*) ;;
-	*) forget 'direct_reads|perf_user_access' ;;
-	esac
 }
 
 sysfs_is_as_released() {

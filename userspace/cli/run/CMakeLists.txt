@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+target_sources(chainpmu_cli PRIVATE command.cpp)

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: MIT
+#include "counting.hpp"
+
+#include "support/sysfs.hpp"
+
+#include <algorithm>
+
+namespace chainpmu::cli::stat {
+
+counting::counting(const std::vector<detail::event_group>& groups, const scope& scope,
+                   pid_t program, const options& options)
+    : scope_(scope)
+{
+    const std::vector<part> parts = scope.parts(program);
+    if (parts.front().targets.empty()) {
+        throw std::runtime_error("none of those CPUs is online any more: choose others");
+    }
+
+    // Decided once, or the first part's events would seem to crowd the second's.
+    detail::resolver resolver;
+    std::vector<detail::event_spec> events;
+    for (const detail::event_group& group : groups) {
+        for (const detail::event_spec& parsed : group.events) {
+            events.push_back(resolver.settle(parsed));
+        }
+    }
+    resolver.avoid_crowding(events, {.target = parts.front().targets.front()});
+
+    for (const part& each : parts) {
+        parts_.emplace_back(resolver, groups, each, options);
+    }
+}
+
+void counting::start()
+{
+    std::for_each(parts_.begin(), parts_.end(), std::mem_fn(&counters::start));
+}
+
+void counting::stop()
+{
+    follow_cpus();
+    std::for_each(parts_.begin(), parts_.end(), std::mem_fn(&counters::stop));
+}
+
+void counting::follow_cpus()
+{
+    if (!scope_.follows_cpus()) {
+        return;
+    }
+
+    const std::set<int> online = scope_.online_cpus();
+    for (counters& each : parts_) {
+        each.follow_cpus(online);
+    }
+    for (const int cpu : online) {
+        if (std::none_of(parts_.begin(), parts_.end(),
+                         [&](const counters& each) { return each.covers(cpu); })) {
+            unplaced_cpus_.insert(cpu);
+        }
+    }
+}
+
+std::vector<reading> counting::take()
+{
+    std::vector<reading> readings;
+    for (counters& each : parts_) {
+        const std::vector<reading> some = each.take();
+        readings.insert(readings.end(), some.begin(), some.end());
+    }
+    return readings;
+}
+
+std::vector<std::string> counting::pmus() const
+{
+    std::set<std::string> names;
+    for (const counters& each : parts_) {
+        names.insert(each.pmus().begin(), each.pmus().end());
+    }
+    return {names.begin(), names.end()};
+}
+
+std::vector<std::string> counting::notes() const
+{
+    std::vector<std::string> all;
+    for (const counters& each : parts_) {
+        for (const std::string& note : each.notes()) {
+            add_once(all, note);
+        }
+    }
+    if (!unplaced_cpus_.empty()) {
+        all.push_back(
+            "nothing was counted on " + name_cpus(unplaced_cpus_) +
+            ", whose type of core was unknown at the start: bring every CPU online first");
+    }
+    return all;
+}
+
+} // namespace chainpmu::cli::stat
