@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
-#        fetch.sh qemu | busybox | kmod | gtest | tools
+#        fetch.sh qemu | busybox | kmod | gtest | papi | uefi | tools
 #        fetch.sh stress-ng | node-exporter | system
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
@@ -99,6 +99,15 @@ fetch_gtest() {
 	debian_unpack "$out" libgtest-dev
 }
 
+fetch_papi() {
+	debian_unpack "$out" libpapi-dev libpfm4-dev
+}
+
+fetch_uefi() {
+	debian_unpack "$scratch" qemu-efi-aarch64
+	mv "$scratch/usr/share/qemu-efi-aarch64/QEMU_EFI.fd" "$out"
+}
+
 # A whole kernel tree, less what no arm64 build of ours reads.
 fetch_source() {
 	debian_update "${kernel_is[debian_suite]}"
@@ -113,6 +122,11 @@ kernel | source) describe_kernel "$version" ;;
 perf | tables) is_among "$version" 6.1 6.12 || die "there is no $name '$version': choose from 6.1 6.12" ;;
 *) [[ ! $version ]] || die "$name has no versions: leave '$version' out" ;;
 esac
+if [[ $name:$version == kernel:given ]]; then
+	[[ ${GIVEN_KERNEL-} ]] || die "the kernel 'given' is for 'make check-kernel'"
+	echo "$GIVEN_KERNEL"
+	exit
+fi
 case $name in
 tools) name=excerpts version=6.12 ;;
 tables) name=excerpts folder=/tools/perf/pmu-events ;;

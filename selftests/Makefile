@@ -17,7 +17,9 @@ CFLAGS := -O2 -Wall -Werror -D_GNU_SOURCE -I../uapi -Ilib -isystem $(KSELFTEST_D
 libperf_dir := $(realpath $(KSELFTEST_DIR)/../../lib/perf)
 libperf := $(abspath $(OUTPUT)).objects/libperf/libperf.a
 
-sources := $(filter-out $(if $(libperf_dir),,libperf_test.c),$(wildcard *.c))
+# PAPI_DIR is a root folder that has Debian's libpapi-dev and libpfm4-dev.
+left_out := $(if $(libperf_dir),,libperf_test.c) $(if $(PAPI_DIR),,papi_test.c)
+sources := $(filter-out $(left_out),$(wildcard *.c))
 programs := $(patsubst %.c,$(OUTPUT)/%,$(sources))
 objects := $(patsubst lib/%.c,$(OUTPUT).objects/%.o,$(wildcard lib/*.c))
 scripts := $(addprefix $(OUTPUT)/,run.sh tap.sh $(wildcard *_test.sh))
@@ -41,6 +43,9 @@ $(OUTPUT)/sysfs_test: ../dkms.conf
 $(OUTPUT)/libperf_test: private CFLAGS += -isystem $(libperf_dir)/include
 $(OUTPUT)/libperf_test: private LDLIBS := $(libperf) -Wl,--gc-sections
 $(OUTPUT)/libperf_test: $(libperf)
+
+$(OUTPUT)/papi_test: private CFLAGS += -idirafter $(PAPI_DIR)/usr/include
+$(OUTPUT)/papi_test: private LDLIBS := -L$(PAPI_DIR)/usr/lib/aarch64-linux-gnu -lpapi -lpfm
 
 $(libperf):
 	mkdir -p $(@D)

@@ -9,18 +9,6 @@
 #include "event_fixture.h"
 #include "reader.h"
 
-static bool another_task_traps(void)
-{
-	pid_t child = fork();
-	int status;
-
-	if (!child)
-		_exit(reading_a_counter_traps());
-	if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status))
-		errx(EXIT_FAILURE, "the other task has given no answer");
-	return WEXITSTATUS(status);
-}
-
 TEST_F(event, only_the_holder_has_access)
 {
 	start_reader(self->attr);
@@ -73,8 +61,9 @@ TEST_F(event, switching_off_and_on_shows_no_counter_without_access)
 	struct reader reader = start_reader(self->attr);
 
 	/* The in-tree driver's switch tells us nothing, so only the fold timer can notice. */
-	REQUIRE(is_only_core_pmu() || (CAP("counter_width") == 32 &&
-				       !(variant->is_long && CAP("chaining"))), "refreshed-page");
+	REQUIRE(is_only_core_pmu() || !has_standard_reads() ||
+		(CAP("counter_width") == 32 && !(variant->is_long && CAP("chaining"))),
+		"refreshed-page");
 	monopolize_cpu(self->cpu);
 	write_text(USER_ACCESS, "0");
 	spin(100000);
@@ -151,6 +140,23 @@ TEST_F(event, old_counts_do_not_leak)
 	}
 }
 
+TEST_F(event, old_counts_of_the_in_tree_driver_do_not_leak)
+{
+	struct counter_view counters[MAX_COUNTERS];
+	int theirs;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	theirs = open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu, NO_GROUP);
+	count_loop(100);
+	close(theirs);
+	view_counters(self->cpu, counters);
+	ASSERT_NE(0, counters[0].value);
+
+	start_reader(self->attr);
+	view_counters(self->cpu, counters);
+	EXPECT_EQ(0, counters[0].value);
+}
+
 TEST_F(event, an_inherited_event_shows_no_counter)
 {
 	int fd;
@@ -203,6 +209,7 @@ TEST_F(event, closing_beside_an_in_tree_reader_exposes_nothing)
 	struct perf_event_attr theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE(has_standard_reads(), "standard-reads");
 	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
 	/* Starts a time slice: a switch in between is the corner that counting.md describes. */
@@ -276,7 +283,7 @@ FIXTURE_VARIANT_ADD(in_tree_grant, later_turn) { .sleeps = true };
 
 FIXTURE_SETUP(in_tree_grant)
 {
-	REQUIRE(has_direct_reads(), "direct-reads");
+	REQUIRE(has_standard_reads(), "standard-reads");
 	self->cpu = stay_on_this_cpu();
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	self->attr = user_event(INST_RETIRED, false);

@@ -2,6 +2,7 @@
 /* Direct reads by the protocol of the uapi header give the right count, whatever intervenes. */
 
 #include <sched.h>
+#include <time.h>
 
 #define TESTS_READ_DIRECTLY
 #include "event_fixture.h"
@@ -129,6 +130,49 @@ TEST_F(event, reset)
 	reader.last = 0;
 	EXPECT_GT(LOOP_LENGTH, read_directly(&reader));
 	EXPECT_TRUE(agrees_with_the_system_call(&reader));
+}
+
+static __u64 microseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
+}
+
+/* Returns when the page next changes, or @deadline has come. */
+static __u64 await_page(const struct reader *reader, __u64 deadline)
+{
+	__u32 sequence = __atomic_load_n(&reader->page->lock, __ATOMIC_ACQUIRE);
+	__u64 now;
+
+	do {
+		spin(2);
+		now = microseconds();
+	} while (now < deadline &&
+		 sequence == __atomic_load_n(&reader->page->lock, __ATOMIC_ACQUIRE));
+	return now;
+}
+
+/* The core writes the page for a reset with interrupts on, and a fold in between would tear it. */
+TEST_F(event, the_fold_timer_keeps_away_from_a_reset)
+{
+	struct reader reader = start_reader(self->attr);
+	__u64 first, second, due;
+
+	REQUIRE(CAP("counter_width") == 32 && !(variant->is_long && CAP("chaining")),
+		"refreshed-page");
+	/* Only there is the timer punctual to the microsecond. */
+	REQUIRE(board_has("undisturbed-cpu") && !board_has("chaining"), "punctual-timer");
+	monopolize_cpu(self->cpu);
+	usleep(1000);
+	first = await_page(&reader, -1);
+	second = await_page(&reader, -1);
+	due = 2 * second - first;
+
+	await_page(&reader, due - 80);
+	control(reader.fd, PERF_EVENT_IOC_RESET);
+	EXPECT_LE(due + 1000, await_page(&reader, due + 1000));
 }
 
 TEST_F(event, deep_idle)

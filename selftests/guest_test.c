@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* On a KVM host, exclude_guest and exclude_host tell a guest's work from its thread's. */
 
+#include <sched.h>
 #include <sys/prctl.h>
 
+#include "reader.h"
 #include "ring.h"
 #include "selftest.h"
 #include "vm.h"
@@ -56,7 +58,10 @@ FIXTURE_SETUP(host)
 	self->guest = create_busy_guest();
 }
 
-FIXTURE_TEARDOWN(host) {}
+FIXTURE_TEARDOWN(host)
+{
+	restore_settings();
+}
 
 static void work_in_both(struct guest *guest)
 {
@@ -126,6 +131,55 @@ TEST_F(host, samples_stay_on_their_side)
 	summary = summarize(&guest);
 	EXPECT_LE(10, summary.samples);
 	EXPECT_EQ(0, summary.user + summary.kernel);
+}
+
+/* Preempts its parent again and again, and exits with how often it could read a counter. */
+static pid_t start_snooper(void)
+{
+	pid_t child = fork();
+	int reads = 0;
+
+	if (child)
+		return child;
+
+	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { .sched_priority = 1 });
+	for (int round = 0; round < 20; round++) {
+		usleep(2000);
+		reads += !reading_a_counter_traps();
+	}
+	_exit(reads);
+}
+
+/* KVM saves the register that grants access, and puts it back as the thread is switched out. */
+TEST_F(host, a_readers_access_stays_with_its_thread)
+{
+	pid_t snooper;
+
+	REQUIRE(has_direct_reads(), "direct-reads");
+	start_reader(user_event(INST_RETIRED, false));
+	snooper = start_snooper();
+	usleep(1000);
+	await_report(&self->guest, REPORT);
+	EXPECT_FALSE(reading_a_counter_traps());
+	reap(snooper);
+}
+
+TEST_F(host, access_ends_if_the_switch_goes_off_during_a_guests_run)
+{
+	pid_t switcher;
+
+	REQUIRE(has_direct_reads(), "direct-reads");
+	start_reader(user_event(INST_RETIRED, false));
+	switcher = fork();
+	if (!switcher) {
+		sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { .sched_priority = 1 });
+		usleep(5000);
+		write_text(USER_ACCESS, "0");
+		_exit(!reading_a_counter_traps());
+	}
+	await_report(&self->guest, REPORT);
+	reap(switcher);
+	EXPECT_TRUE(reading_a_counter_traps());
 }
 
 TEST(without_a_guest_exclude_host_counts_nothing)

@@ -42,6 +42,7 @@ TEST_F_TIMEOUT(event, instructions_across_wraps, TIMEOUT_SECONDS)
 	unsigned int widths = 0;
 	__u64 last;
 
+	REQUIRE(has_standard_reads(), "standard-reads");
 	ASSERT_NE(NULL, evsel);
 	page = perf_evsel__mmap_base(evsel, 0, 0);
 	monopolize_cpu(self->cpu);
@@ -86,6 +87,7 @@ TEST_F_TIMEOUT(event, cycles_across_a_wrap, TIMEOUT_SECONDS)
 	struct perf_counts_values before, after;
 	__u64 direct = 0;
 
+	REQUIRE(has_standard_reads(), "standard-reads");
 	ASSERT_NE(NULL, evsel);
 	while (direct < WRAP) {
 		spin(WRAP / 4 / LOOP_LENGTH);

@@ -246,6 +246,27 @@ refuses_another_word_for_take_over() {
 	test ! -e "$pmu"
 }
 
+# Its pinned event finds a counter however many of ours are waiting for one.
+keeps_counters_free_if_told() {
+	command -v perf >/dev/null || needs perf
+	unload
+	board_has in-tree-interrupt || needs in-tree-interrupt
+	/sbin/insmod chainpmu.ko
+	all=$(cat "$pmu/caps/counters")
+	unload
+	/sbin/insmod chainpmu.ko keep_free=2
+	expect $((all - 2)) "$(cat "$pmu/caps/counters")"
+
+	events=$(seq "$((all - 2))" | sed 's/.*/-e chainpmu_inst_retired:D/')
+	# shellcheck disable=SC2086 # a list of options
+	expect "1000000 1000000" "$(perf stat -o /dev/null -a $events -e chainpmu_inst_retired -- \
+		perf stat -x, -e r08:uD,r08:uD ./known_program 2>&1 | cut -s -d, -f1 | xargs)"
+	unload
+	/sbin/insmod chainpmu.ko keep_free=1000
+	expect 0 "$(cat "$pmu/caps/counters")"
+	unload
+}
+
 # The in-tree driver has every counter, multiplexes, and samples fast if it can.
 judges_a_busy_driver_rightly() {
 	command -v perf >/dev/null || needs perf
@@ -308,6 +329,6 @@ run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives 
 	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \
 	takes_over_only_from_a_broken_driver takes_over_always_or_never_if_told \
-	refuses_another_word_for_take_over judges_a_busy_driver_rightly \
+	refuses_another_word_for_take_over keeps_counters_free_if_told judges_a_busy_driver_rightly \
 	changes_no_existing_perf_command bpf_profiler_works_before_and_after \
 	unloads_under_a_counted_task_or_says_why_not

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A bad request gets the conventional errno, and a debug message that names the cause. */
 
-#include <fcntl.h>
-
+#include "reader.h"
 #include "selftest.h"
 
 #define DYNAMIC_DEBUG	"/sys/kernel/debug/dynamic_debug/control"
@@ -22,32 +21,19 @@ FIXTURE_SETUP(refusal)
 
 FIXTURE_TEARDOWN(refusal) {}
 
-static bool was_logged(int log, const char *cause)
-{
-	char record[1024];
-	ssize_t length;
-
-	while ((length = read(log, record, sizeof(record) - 1)) > 0) {
-		record[length] = '\0';
-		if (strstr(record, CHAINPMU_NAME ": refused") && strstr(record, cause))
-			return true;
-	}
-	return false;
-}
-
 static void expect_refusal(struct __test_metadata *_metadata, struct perf_event_attr attr,
 			   int pid, int cpu, int group, int error, const char *cause)
 {
-	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
+	int log;
 
 	ASSERT_EQ(-error, try_open(attr, pid, cpu, group, 0));
 	REQUIRE(exists(DYNAMIC_DEBUG), "dynamic-debug");
 
-	lseek(log, 0, SEEK_END);
+	log = follow_kernel_log();
 	write_text(DYNAMIC_DEBUG, "module " CHAINPMU_NAME " +p");
 	try_open(attr, pid, cpu, group, 0);
 	write_text(DYNAMIC_DEBUG, "module " CHAINPMU_NAME " -p");
-	EXPECT_TRUE(was_logged(log, cause));
+	EXPECT_TRUE(refusal_was_logged(log, cause));
 	close(log);
 }
 
@@ -71,6 +57,10 @@ TEST_F(refusal, every_reserved_bit)
 	CHAINPMU_SET(&fields, CHAINPMU_RDPMC, ~0ULL);
 	CHAINPMU_SET(&fields, CHAINPMU_CORE_TYPE, ~0ULL);
 	CHAINPMU_SET(&fields, CHAINPMU_RDPMC_PAIRS, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_PMCCNTR, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_THRESHOLD, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_THRESHOLD_COMPARE, ~0ULL);
+	CHAINPMU_SET(&fields, CHAINPMU_THRESHOLD_COUNT, ~0ULL);
 
 	for (unsigned int word = 0; word < ARRAY_SIZE(words); word++) {
 		for (__u64 bit = 1; bit; bit <<= 1) {
@@ -152,6 +142,28 @@ TEST_F(refusal, rdpmc_pairs_alone)
 {
 	CHAINPMU_SET(&self->attr, CHAINPMU_RDPMC_PAIRS, 1);
 	EXPECT_REFUSAL(EINVAL, "needs rdpmc");
+}
+
+TEST_F(refusal, threshold_above_the_limit)
+{
+	REQUIRE(CAP("threshold_max") < CHAINPMU_MAX(CHAINPMU_THRESHOLD), "narrow-threshold");
+	CHAINPMU_SET(&self->attr, CHAINPMU_THRESHOLD, CAP("threshold_max") + 1);
+	EXPECT_REFUSAL(EINVAL, "threshold_max");
+}
+
+TEST_F(refusal, pmccntr_for_anything_but_a_tasks_cycles_alone)
+{
+	struct perf_event_attr member = self->attr;
+
+	REQUIRE(CAP("cycle_counter"), "cycle-counter");
+	self->attr = own_cycles();
+	self->group = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	member.inherit = 1;
+	expect_refusal(_metadata, member, THIS_TASK, self->cpu, self->group, EINVAL, "pmccntr");
+
+	self->group = NO_GROUP;
+	CHAINPMU_SET(&self->attr, CHAINPMU_EVENT, INST_RETIRED);
+	EXPECT_REFUSAL(EINVAL, "pmccntr");
 }
 
 TEST_F(refusal, precise_samples)

@@ -12,7 +12,7 @@ static glob_t list(const char *pattern)
 {
 	glob_t paths = { 0 };
 
-	glob(pattern, 0, NULL, &paths);
+	glob(pattern, GLOB_BRACE, NULL, &paths);
 	return paths;
 }
 
@@ -26,14 +26,30 @@ static unsigned long event_number(const char *path)
 	return strtoul(read_text(path) + strlen("event="), NULL, 16);
 }
 
-/* The strings that programs have been promised, so not derived from the header. */
-TEST(format_is_as_released)
+/* Tools spell these fields, and read these numbers, alike for both drivers. */
+TEST(what_the_in_tree_driver_has_too_reads_the_same)
 {
-	EXPECT_STREQ("config:0-15", read_text(CHAINPMU_SYSFS_DIR "/format/event"));
-	EXPECT_STREQ("config1:0", read_text(CHAINPMU_SYSFS_DIR "/format/long"));
-	EXPECT_STREQ("config1:1", read_text(CHAINPMU_SYSFS_DIR "/format/rdpmc"));
-	EXPECT_STREQ("config2:0-19", read_text(CHAINPMU_SYSFS_DIR "/format/core_type"));
-	EXPECT_STREQ("config2:20", read_text(CHAINPMU_SYSFS_DIR "/format/rdpmc_pairs"));
+	glob_t theirs = list("/sys/bus/event_source/devices/armv[89]_*/{format/*,caps/*s*}");
+	char ours[PATH_MAX], text[64];
+
+	REQUIRE(!is_only_core_pmu(), "in-tree");
+	ASSERT_LT(0, theirs.gl_pathc);
+	for (size_t i = 0; i < theirs.gl_pathc; i++) {
+		const char *path = theirs.gl_pathv[i];
+
+		/* That driver may have a branch stack. */
+		if (!strcmp(last_component(path), "branches"))
+			continue;
+		snprintf(ours, sizeof(ours), CHAINPMU_SYSFS_DIR "%s",
+			 strchr(strstr(path, "/armv") + 1, '/'));
+		snprintf(text, sizeof(text), "%.63s", read_text(path));
+		EXPECT_STREQ(text, read_text(ours));
+	}
+}
+
+TEST(slots_are_in_the_format_that_perf_reads)
+{
+	EXPECT_EQ(strlen("0x00000000"), strlen(read_text(CHAINPMU_SYSFS_DIR "/caps/slots")));
 }
 
 TEST(module_has_the_version_of_its_package)
@@ -153,12 +169,16 @@ TEST(caps_describe_this_cpu)
 	EXPECT_STREQ("0", read_text(CHAINPMU_SYSFS_DIR "/caps/branches"));
 }
 
-TEST(direct_reads_are_listed_only_if_the_kernel_has_them)
+TEST(a_standard_reader_is_shown_a_counter_only_with_its_width)
 {
 	struct perf_event_attr attr = user_event(INST_RETIRED, false);
 	struct perf_event_mmap_page *page;
 	__u64 expected;
 	int fd;
+
+	EXPECT_EQ(has_direct_reads(), exists(USER_ACCESS));
+	REQUIRE(has_direct_reads(), "direct-reads");
+	override_text(USER_ACCESS, "1");
 
 	/* Either way, a program that asks for them can count. */
 	CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
@@ -167,8 +187,9 @@ TEST(direct_reads_are_listed_only_if_the_kernel_has_them)
 	expected = count_loop(100);
 	EXPECT_EQ(expected, read_count(fd));
 
-	EXPECT_EQ(has_direct_reads(), (bool)page->cap_user_rdpmc);
-	EXPECT_EQ(has_direct_reads(), exists(USER_ACCESS));
+	control(fd, PERF_EVENT_IOC_ENABLE);
+	EXPECT_EQ(page->cap_user_rdpmc && page->pmc_width, page->index != 0);
+	restore_settings();
 }
 
 TEST_HARNESS_MAIN

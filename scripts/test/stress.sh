@@ -12,14 +12,15 @@ source "$top/selftests/boards/boards.sh"
 # In the order in which they run. Those up to "unload" need a module that has never counted a task.
 full_sizes=(failed_allocations=1 failed_registrations=1 reload=200 load_offline=10 unload=2
 	hotplug=100 idle=30 suspend=5 hibernate=1 in_tree_sampling=50 exhaustion=24 user_access=30
-	guest=100 random_calls=1000000 many_events=10000 many_tasks=500)
+	rival_module=3 guest=100 random_calls=1000000 many_events=10000 many_tasks=1000 leaks=1)
 
 # BOARD KERNEL SCENARIO[=SIZE]...
 full_plan=(
 	'stock 6.12 failed_registrations reload load_offline unload hotplug suspend hibernate
-		in_tree_sampling exhaustion user_access random_calls=500000 many_events many_tasks'
+		in_tree_sampling exhaustion user_access rival_module random_calls=500000 many_events
+		many_tasks'
 	'owner 6.12 failed_registrations reload=50 load_offline=5 hotplug=40 suspend=2 hibernate
-		exhaustion=8 user_access=10 random_calls=250000'
+		exhaustion=8 user_access=10 rival_module random_calls=250000'
 	'stock 6.1 reload=50 load_offline=3 unload hotplug=40 suspend=2 in_tree_sampling=20
 		exhaustion=8 user_access random_calls=150000 many_events'
 	'partial 6.12 reload=20 load_offline=5 hotplug=40 in_tree_sampling=10 exhaustion=8
@@ -30,20 +31,24 @@ full_plan=(
 	'nvhe 6.12 guest'
 	'vhe 6.12 guest'
 	'vhe 6.1 guest=50'
+	'vhe-no-node 7.3 reload=5 user_access=5 rival_module'
+	'mixed 6.12 load_offline=2 hotplug=20 user_access=5 random_calls=20000'
+	'kvm 7.3 reload=2 exhaustion=2 user_access=2 random_calls=1000'
+	'dead-irq 7.3 reload=20 unload=1 hotplug=10 suspend=1 exhaustion=4 random_calls=10000 leaks'
 	'stock 7.3 failed_allocations failed_registrations reload=20 load_offline=2 unload=1 hotplug=20
-		suspend=1 in_tree_sampling=10 exhaustion=8 user_access=5 random_calls=30000'
+		suspend=1 in_tree_sampling=10 exhaustion=8 user_access=5 random_calls=30000 leaks'
 	'idle-owner 7.3 failed_allocations failed_registrations reload=20 load_offline=2 hotplug=20
-		idle=5 suspend=1 user_access=5 random_calls=30000'
+		idle=5 suspend=1 user_access=5 random_calls=30000 leaks'
 	'stock 6.12-debug reload=20 unload hotplug=20 random_calls=30000'
 	'partial 5.10 reload=20 load_offline=2 unload=1 hotplug=20 in_tree_sampling=10 exhaustion=8
-		random_calls=30000'
+		user_access=5 random_calls=30000'
 )
 
 short_plan=(
 	'vhe 6.12 reload=4 load_offline=1 unload=1 hotplug=5 in_tree_sampling=2 exhaustion=2
-		user_access=2 guest=3 random_calls=5000'
+		user_access=2 rival_module=1 guest=3 random_calls=5000'
 	'idle-owner 6.12 failed_registrations reload=4 unload=1 hotplug=5 idle=2 suspend=1
-		random_calls=5000'
+		rival_module=1 random_calls=5000'
 )
 
 # usage: size_among NAME SCENARIO[=SIZE]...; fails if NAME is not among them, and prints any size.
@@ -65,12 +70,12 @@ can_run() {
 	hibernate) has hibernation ;;
 	idle) has power-down ;;
 	in_tree_sampling) has in-tree-interrupt && has pmu-driver ;;
-	user_access) has direct-reads ;;
-	guest) has kvm && has guests ;;
+	leaks) has kmemleak && has unload-after-tasks ;;
+	guest) has kvm && has guests && has in-tree ;;
 	esac
 }
 
-# Prints the path of the module that makes registrations fail.
+# Prints the path of the module that is a bad neighbour.
 build_squatter() {
 	local directory=$build/stress/squatter-$1 kernel
 
@@ -84,24 +89,26 @@ build_squatter() {
 
 # usage: boot BOARD KERNEL CPUS ICOUNT SCENARIO=SIZE...
 boot() {
-	local log=$build/logs/stress-$1-$2-cpus-$3-icount-$4 files=("$build/stress/stress") jumpy=
+	local log=$build/logs/stress-$1-$2-cpus-$3-icount-$4 files=("$build/stress/stress")
+	local jumpy='' cmdline=''
 
 	(($# > 4)) || return 0
 	files+=("$("$top/scripts/build/module.sh" "$2")")
-	! size_among failed_registrations "${@:5}" >/dev/null || files+=("$(build_squatter "$2")")
+	[[ ! ${*:5} =~ failed_registrations|rival_module|leaks ]] || files+=("$(build_squatter "$2")")
+	[[ ${*:5} != *leaks* ]] || cmdline=kmemleak=on
 	[[ $4 != off ]] || jumpy=--jumpy
 	echo "./stress $jumpy $seed ${*:5}" >"$log.job"
 
 	boots=$((boots + 1))
-	CPUS=$3 ICOUNT=$4 TIMEOUT=${TIMEOUT:-7200} "$top/selftests/boards/boot.sh" "$1" "$2" \
-		"$log.job" "${files[@]}" </dev/null | tee "$log.log" ||
+	CPUS=$3 ICOUNT=$4 TIMEOUT=${TIMEOUT:-7200} MORE_CMDLINE=$cmdline \
+		"$top/selftests/boards/boot.sh" "$1" "$2" "$log.job" "${files[@]}" </dev/null | tee "$log.log" ||
 		failures+=("make stress SEED=$seed BOARD=$1 KERNEL=$2 ICOUNT=$4 SCENARIOS='${*:5}'")
 }
 
 # Only without -icount do CPUs really race, and only with it can QEMU's counters be trusted.
 # usage: run_row BOARD KERNEL SCENARIO[=SIZE]...
 run_row() {
-	local racing=() counting=() measuring=() entry name size planned chosen=
+	local racing=() counting=() measuring=() entry name size planned chosen='' cpus=4
 
 	describe_board "$1"
 	describe_kernel "$2"
@@ -114,12 +121,14 @@ run_row() {
 		size=${chosen:-${planned:-${entry#*=}}}
 		case $name in
 		many_*) measuring+=("$name=$size") ;;
-		failed_* | *load* | hibernate) racing+=("$name=$size") ;;
+		failed_* | *load* | hibernate | leaks) racing+=("$name=$size") ;;
 		*) racing+=("$name=$size") counting+=("$name=$(((size + 4) / 5))") ;;
 		esac
 	done
-	boot "$1" "$2" 4 "${ICOUNT:-off}" "${racing[@]}"
-	[[ ${ICOUNT-} ]] || boot "$1" "$2" 4 0 "${counting[@]}"
+	# A guest's CPUs cost several times as much.
+	! ${board_is[nested]} || cpus=2
+	boot "$1" "$2" "$cpus" "${ICOUNT:-off}" "${racing[@]}"
+	[[ ${ICOUNT-} ]] || boot "$1" "$2" "$cpus" 0 "${counting[@]}"
 	[[ ${ICOUNT-} == off ]] || boot "$1" "$2" 1 0 "${measuring[@]}"
 }
 

@@ -61,6 +61,7 @@ describe_board() {
 # Sets kernel_is[KEY].
 describe_kernel() {
 	is_among "$1" "${kernels[@]}" || die "there is no kernel '$1': choose from ${kernels[*]}"
+	kernel_table[given:lacks]=${GIVEN_KERNEL_LACKS-}
 	describe kernel_table "$1" kernel_is
 }
 

@@ -3,7 +3,7 @@
 # usage: boot.sh BOARD KERNEL JOB [FILE...]
 # Boots a board, runs the shell script JOB in a folder that holds the FILEs, and
 # exits as it did: or with 125 after a kernel warning, a crash or a time-out.
-# CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says.
+# CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says. MORE_CMDLINE is for the kernel.
 # BOARD_SYSTEM names a folder with an Image to boot instead of KERNEL's, and a disk whose
 # changes are thrown away.
 
@@ -56,14 +56,36 @@ base_options=(-nographic -monitor none -nic none -no-reboot)
 image=${BOARD_SYSTEM:-$(fetch kernel "$kernel")}/Image
 perf_part=$(fetch perf "$perf")
 make_initramfs "$work/initramfs" "$job" "$perf_part" "${files[@]}"
-cmdline="$base_cmdline ${board_is[cmdline]}"
+cmdline="$base_cmdline ${board_is[cmdline]} ${MORE_CMDLINE-}"
 memory=${kernel_is[memory]} reports=1
 
+# usage: edit_tree QEMU_OPTION...; makes $work/dtb for that machine.
+edit_tree() {
+	quietly qemu-system-aarch64 "$@" -M "dumpdtb=$work/dtb"
+	"${board_is[edit_tree]}" "$work/dtb" "${cpu_ids[@]}"
+}
+
+if [[ ${board_is[edit_image]} ]]; then
+	"$top/selftests/boards/${board_is[edit_image]}" <"$image" >"$work/Image"
+	image=$work/Image
+fi
+
 if ${board_is[nested]}; then
-	echo "qemu-system-aarch64 -M virt,gic-version=3 -accel kvm -cpu host -m 512 -smp $cpus" \
-		"${base_options[*]} -kernel Image -initrd initramfs -append '$cmdline'" >"$work/host-job"
+	guest=(-M 'virt,gic-version=3' -m 512 -smp "$cpus" "${base_options[@]}")
+	guest_files=("$image" "$work/initramfs") preload=''
+	if [[ ${board_is[edit_tree]} ]]; then
+		edit_tree "${guest[@]}" -cpu "${board_is[cpu]}"
+		guest+=(-dtb dtb) guest_files+=("$work/dtb") board_is[edit_tree]=''
+	fi
+	if has spi; then
+		"${cross_compile}gcc" -Wall -Werror -shared -fPIC -o "$work/route-to-spis.so" \
+			"$top/selftests/boards/route-to-spis.c"
+		preload=./route-to-spis.so guest_files+=("$work/route-to-spis.so")
+	fi
+	echo "LD_PRELOAD=$preload qemu-system-aarch64 ${guest[*]} -accel kvm -cpu host" \
+		"-kernel Image -initrd initramfs -append '$cmdline'" >"$work/host-job"
 	qemu_part=$(fetch qemu)
-	make_initramfs "$work/host-initramfs" "$work/host-job" "$qemu_part" "$image" "$work/initramfs"
+	make_initramfs "$work/host-initramfs" "$work/host-job" "$qemu_part" "${guest_files[@]}"
 	mv "$work/host-initramfs" "$work/initramfs"
 	host_kernel=$(fetch kernel 6.12)
 	"$top/selftests/boards/trap-guest-reads.pl" <"$host_kernel/Image" >"$work/host-image"
@@ -83,9 +105,12 @@ if [[ ${BOARD_SYSTEM-} ]]; then
 fi
 
 if [[ ${board_is[edit_tree]} ]]; then
-	quietly qemu-system-aarch64 "${options[@]}" -M "dumpdtb=$work/dtb"
-	"${board_is[edit_tree]}" "$work/dtb" "${cpu_ids[@]}"
+	edit_tree "${options[@]}"
 	options+=(-dtb "$work/dtb")
+fi
+if ${board_is[uefi]}; then
+	uefi=$(fetch uefi)
+	options+=(-bios "$uefi/QEMU_EFI.fd" -boot 'menu=on,splash-time=0')
 fi
 
 # The console is copied as it comes, so that a prompt shows; only init's report is held back.

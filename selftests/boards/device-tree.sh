@@ -43,6 +43,39 @@ split_into_clusters() {
 	name_interrupts /pmu-big "$1" "${@:3}"
 }
 
+# The in-tree driver does not know the second PMU's name.
+partition_interrupt() {
+	local partitions=/intc@8000000/ppi-partitions node cells id
+
+	# A partition is a fourth cell in every interrupt.
+	for node in $(fdtget -l "$1" /); do
+		case $node in
+		pcie* | virtio_mmio*) fdtput -r "$1" "/$node" ;;
+		*)
+			cells=$(fdtget -d '' "$1" "/$node" interrupts | sed -E 's/([0-9]+ ){2}[0-9]+/& 0/g')
+			# shellcheck disable=SC2086 # one word for each cell
+			[[ ! $cells ]] || fdtput "$1" "/$node" interrupts $cells
+			;;
+		esac
+	done
+	fdtput "$1" "${partitions%/*}" '#interrupt-cells' 4
+
+	for id in "${@:2}"; do
+		fdtput -cp "$1" "$partitions/interrupt-partition-$id"
+		fdtput "$1" "$partitions/interrupt-partition-$id" phandle $((1000 + id))
+		fdtput "$1" "$partitions/interrupt-partition-$id" affinity \
+			"$(fdtget "$1" "/cpus/cpu@$id" phandle)"
+
+		node=/pmu
+		if ((id)); then
+			node=/pmu-$id
+			fdtput -c "$1" "$node"
+			fdtput -ts "$1" "$node" compatible apm,potenza-pmu
+		fi
+		fdtput "$1" "$node" interrupts 1 7 4 $((1000 + id))
+	done
+}
+
 add_power_down_state() {
 	local state=/cpus/idle-states/power-down phandle=1000 id
 

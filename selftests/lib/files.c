@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <err.h>
+#include <fcntl.h>
+#include <linux/chainpmu.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -44,4 +46,25 @@ void write_text(const char *path, const char *text)
 bool exists(const char *path)
 {
 	return !access(path, F_OK);
+}
+
+int follow_kernel_log(void)
+{
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK);
+
+	lseek(log, 0, SEEK_END);
+	return log;
+}
+
+bool refusal_was_logged(int log, const char *cause)
+{
+	char record[1024];
+	ssize_t length;
+
+	while ((length = read(log, record, sizeof(record) - 1)) > 0) {
+		record[length] = '\0';
+		if (strstr(record, CHAINPMU_NAME ": refused") && strstr(record, cause))
+			return true;
+	}
+	return false;
 }

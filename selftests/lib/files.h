@@ -15,4 +15,8 @@ unsigned long long read_number(const char *path);
 void write_text(const char *path, const char *text);
 bool exists(const char *path);
 
+/* Returns a descriptor for the lines that are logged from now on. */
+int follow_kernel_log(void);
+bool refusal_was_logged(int log, const char *cause);
+
 #endif

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -103,6 +104,32 @@ struct perf_event_attr in_tree_event(unsigned int event, int cpu)
 bool has_direct_reads(void)
 {
 	return exists(CHAINPMU_SYSFS_DIR "/caps/direct_reads");
+}
+
+bool has_standard_reads(void)
+{
+	struct perf_event_attr attr = user_event(INST_RETIRED, false);
+	struct perf_event_mmap_page *page;
+	bool has_width;
+	int fd;
+
+	/* The kernel tells this from the event alone, whatever the switch says. */
+	CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
+	fd = open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	page = map_event(fd, 0);
+	has_width = page->cap_user_rdpmc;
+	munmap(page, getpagesize());
+	close(fd);
+	return has_width;
+}
+
+bool board_has(const char *feature)
+{
+	char features[1024], word[64];
+
+	snprintf(features, sizeof(features), " %s ", getenv("BOARD_HAS") ?: "");
+	snprintf(word, sizeof(word), " %s ", feature);
+	return strstr(features, word);
 }
 
 /* Returns what follows the CPU's number in its row, valid until the next call. */

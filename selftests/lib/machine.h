@@ -31,6 +31,12 @@ struct perf_event_attr in_tree_event(unsigned int event, int cpu);
 /* Can this kernel let user space read counters? */
 bool has_direct_reads(void);
 
+/* Also by the protocol of <linux/perf_event.h>, for which it must fill in more of the page? */
+bool has_standard_reads(void);
+
+/* Only an emulated board says what it has. */
+bool board_has(const char *feature);
+
 /* A row of debugfs's "cpus". */
 struct cpu_view {
 	unsigned int core_type;

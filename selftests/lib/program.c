@@ -57,7 +57,7 @@ static int create_map(void)
 
 int attach_program(int event, bool keeps_samples)
 {
-	int map = create_map();
+	int map = create_map(), loaded;
 	const struct bpf_insn program[] = {
 		{ BPF_LDX | BPF_MEM | BPF_DW, BPF_REG_2, BPF_REG_1,
 		  offsetof(struct bpf_perf_event_data, sample_period) },
@@ -75,8 +75,10 @@ int attach_program(int event, bool keeps_samples)
 	request->insns = (unsigned long)program;
 	request->insn_cnt = sizeof(program) / sizeof(*program);
 	request->license = (unsigned long)"GPL";
-	if (ioctl(event, PERF_EVENT_IOC_SET_BPF, bpf(BPF_PROG_LOAD, request)))
+	loaded = bpf(BPF_PROG_LOAD, request);
+	if (ioctl(event, PERF_EVENT_IOC_SET_BPF, loaded))
 		err(EXIT_FAILURE, "attaching a BPF program");
+	close(loaded);
 	return map;
 }
 

@@ -4,6 +4,8 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "reader.h"
 #include "settings.h"
@@ -50,9 +52,32 @@ bool reading_a_counter_traps(void)
 	if (sigsetjmp(on_trap, 1)) {
 		traps = true;
 	} else {
-		chainpmu_value(CHAINPMU_INDEX(CHAINPMU_READ_WHOLE, CYCLE_COUNTER));
+		read_pmccntr();
 		traps = false;
 	}
 	signal(SIGILL, SIG_DFL);
 	return traps;
+}
+
+bool another_task_traps(void)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child)
+		_exit(reading_a_counter_traps());
+	if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status))
+		errx(EXIT_FAILURE, "the other task has given no answer");
+	return WEXITSTATUS(status);
+}
+
+struct perf_event_attr own_cycles(void)
+{
+	struct perf_event_attr attr = user_event(CPU_CYCLES, false);
+
+	CHAINPMU_SET(&attr, CHAINPMU_PMCCNTR, 1);
+	attr.disabled = 0;
+	attr.pinned = 1;
+	attr.inherit = 1;
+	return attr;
 }

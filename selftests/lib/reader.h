@@ -24,4 +24,15 @@ __u64 read_directly(struct reader *reader);
 
 bool reading_a_counter_traps(void);
 
+/* Does a forked child trap? It inherits only the events that say so. */
+bool another_task_traps(void);
+
+/* An enabled pmccntr event for this task and all that it starts. */
+struct perf_event_attr own_cycles(void);
+
+static inline __u64 read_pmccntr(void)
+{
+	return chainpmu_value(CHAINPMU_INDEX(CHAINPMU_READ_WHOLE, CYCLE_COUNTER));
+}
+
 #endif

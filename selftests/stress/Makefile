@@ -6,7 +6,8 @@ CC := $(CROSS_COMPILE)gcc
 CFLAGS := -O2 -Wall -Werror -D_GNU_SOURCE -I../../uapi -I../lib
 
 vpath %.c ../lib
-sources := $(wildcard *.c *.S) events.c files.c machine.c reader.c settings.c vm.c workload.c
+sources := $(wildcard *.c *.S) events.c files.c machine.c program.c reader.c settings.c vm.c \
+	workload.c
 objects := $(sources:%=$(OUTPUT)/%.o)
 
 $(OUTPUT)/stress: $(objects)

@@ -36,10 +36,12 @@ static const struct scenario {
 	{ "in_tree_sampling", stress_in_tree_sampling },
 	{ "exhaustion", stress_exhaustion },
 	{ "user_access", stress_user_access },
+	{ "rival_module", stress_rival_module },
 	{ "guest", stress_guest },
 	{ "random_calls", stress_random_calls },
 	{ "many_events", stress_many_events },
 	{ "many_tasks", stress_many_tasks },
+	{ "leaks", stress_leaks },
 };
 
 /* The group belongs to the in-tree driver wherever that has the CPU. */
@@ -81,6 +83,9 @@ static void run_and_inspect(const struct scenario *scenario, unsigned int size)
 	for (int cpu = 0; cpu < nr_cpus; cpu++) {
 		if (counters_held_by(cpu, CHAINPMU_NAME))
 			fail("the module still holds a counter of CPU%d", cpu);
+		/* That is how a bit looks that we have left in its used_mask. */
+		if (counters_held_by(cpu, "in-tree") || !cycle_counter_is_free(cpu))
+			fail("a counter of CPU%d is still reserved", cpu);
 		expect_full_group_to_run(cpu);
 	}
 }

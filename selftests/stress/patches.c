@@ -25,12 +25,12 @@ static void hold_perf_hooks(void)
 	open_event(software_event(PERF_COUNT_SW_PAGE_FAULTS), THIS_TASK, ANY_CPU, NO_GROUP);
 }
 
-/* The module attaches to it for its first direct reader, on the kernels that need that. */
+/* The module attaches to it for direct readers: on old kernels, and on some KVM hosts. */
 static void hold_switch_tracepoint(void)
 {
 	struct perf_event_attr attr;
 
-	if (!kernel_is_at_least("5.17") || kernel_is_at_least("6.2"))
+	if (kernel_is_at_least("6.2") && !exists("/dev/kvm"))
 		return;
 
 	attr = software_event(read_number(SCHED_SWITCH_ID));

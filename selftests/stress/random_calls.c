@@ -86,6 +86,8 @@ static void choose_our_event(struct perf_event_attr *attr)
 	CHAINPMU_SET(attr, CHAINPMU_LONG, one_in(2));
 	CHAINPMU_SET(attr, CHAINPMU_RDPMC, rdpmc);
 	CHAINPMU_SET(attr, CHAINPMU_RDPMC_PAIRS, one_in(rdpmc ? 2 : 64));
+	CHAINPMU_SET(attr, CHAINPMU_PMCCNTR, one_in(attr->pinned ? 2 : 64));
+	CHAINPMU_SET(attr, CHAINPMU_THRESHOLD, one_in(64));
 	if (one_in(8))
 		CHAINPMU_SET(attr, CHAINPMU_CORE_TYPE, ONE_OF(core_type, core_type, random()));
 	if (one_in(3))

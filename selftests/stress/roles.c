@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <signal.h>
 
+#include "program.h"
 #include "reader.h"
 #include "roles.h"
 #include "stress.h"
@@ -180,6 +181,41 @@ static void sample_a_cpu(void)
 	sample(ANY_TASK, below(nr_cpus));
 }
 
+static void sample_with_a_program(void)
+{
+	struct perf_event_attr attr = sampling(any_counter());
+	struct watch sampler = watch(open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP));
+	int map = attach_program(sampler.fd, one_in(2));
+
+	for (int step = 0; step < STEPS; step++) {
+		fidget();
+		advance(&sampler);
+		meddle_with_sampling(sampler.fd);
+	}
+	achieved(read_tally(map).runs);
+	close(sampler.fd);
+	close(map);
+}
+
+/* The module turns these into events of its own as they open. */
+static void count_generic_events(void)
+{
+	struct perf_event_attr attr = unfiltered(raw_user_event(CPU_CYCLES));
+	struct group group;
+
+	if (one_in(2)) {
+		attr.type = PERF_TYPE_HARDWARE;
+		attr.config = PERF_COUNT_HW_CPU_CYCLES;
+	}
+	attr.disabled = 0;
+	group = open_group(one_in(2) ? attr : sampling(attr), THIS_TASK, ANY_CPU);
+	for (int step = 0; step < STEPS; step++) {
+		fidget();
+		achieved(check_group(&group));
+	}
+	close_group(&group);
+}
+
 /* Goes up before the switch is turned off, and after it is turned on: so it is even while on. */
 static struct {
 	atomic_uint epoch;
@@ -252,6 +288,41 @@ static void read_own_counter(void)
 	close(reader.fd);
 }
 
+/* It traps while the switch is off, and for good if pinned events have had every counter. */
+static void watch_own_cycles(void)
+{
+	static __u64 floor;
+
+	if (sigsetjmp(on_trap, 1))
+		return;
+
+	floor = 0;
+	for (int step = 0; step < STEPS; step++) {
+		__u64 cycles;
+
+		fidget();
+		cycles = read_pmccntr();
+		expect_no_step_back("PMCCNTR went back", floor, cycles);
+		achieved(cycles > floor);
+		floor = cycles;
+	}
+}
+
+/* As under "chainpmu run". */
+static void read_pmccntr_in_two_tasks(void)
+{
+	int fd = open_event(own_cycles(), THIS_TASK, ANY_CPU, NO_GROUP);
+	pid_t child;
+
+	signal(SIGILL, trapped);
+	child = fork();
+	watch_own_cycles();
+	if (!child)
+		_exit(EXIT_SUCCESS);
+	close(fd);
+	reap(child);
+}
+
 static void try_reading_without_an_event(void)
 {
 	fidget();
@@ -282,6 +353,9 @@ static void read_a_file(void)
 static const struct role task_counter = { "task counts", count_own_task };
 static const struct role parent = { "inherited counts", count_children };
 static const struct role task_sampler = { "task samples", sample_own_task };
+static const struct role profiler = { "runs of a program", sample_with_a_program };
+static const struct role generic_counter = { "generic counts", count_generic_events };
+static const struct role bare_reader = { "reads of PMCCNTR", read_pmccntr_in_two_tasks };
 const struct role cpu_counter = { "CPU counts", count_a_cpu };
 const struct role cpu_sampler = { "CPU samples", sample_a_cpu };
 const struct role direct_reader = { "direct reads", read_own_counter };
@@ -296,9 +370,14 @@ void hire_users(void)
 	hire(&task_sampler);
 	hire(&cpu_sampler);
 	hire(&inspector);
+	if (kernel_has_bpf())
+		hire(&profiler);
+	if (CAP("take_over"))
+		hire(&generic_counter);
 	if (has_direct_reads()) {
 		set_user_access(true);
 		hire(&direct_reader);
+		hire(&bare_reader);
 		hire(&bystander);
 	}
 	await_crew();

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
+#include "reader.h"
 #include "scenarios.h"
 #include "stress.h"
 #include "watch.h"
@@ -157,20 +158,29 @@ static double cost_of_only_event(struct perf_event_attr attr)
 /* Otherwise counting every task in turn would cost the square of their number. */
 void stress_many_tasks(unsigned int tasks)
 {
-	struct perf_event_attr attr = user_event(CPU_CYCLES, false);
+	struct perf_event_attr plain = user_event(CPU_CYCLES, false);
+	const struct perf_event_attr attrs[] = { plain, readable(plain) };
+	const unsigned int sizes[] = { 0, tasks / FACTOR, tasks };
 	pid_t *children = calloc(tasks, sizeof(*children));
-	double alone = cost_of_only_event(attr), crowded;
+	double alone[COUNT_OF(attrs)];
+	unsigned int started = 0;
 
-	for (unsigned int i = 0; i < tasks; i++) {
-		children[i] = start_child();
-		heartbeat();
+	override_text(USER_ACCESS, "1");
+	for (size_t step = 0; step < COUNT_OF(sizes); step++) {
+		for (; started < sizes[step]; heartbeat())
+			children[started++] = start_child();
+
+		for (size_t i = 0; i < COUNT_OF(attrs); i++) {
+			double cost = cost_of_only_event(attrs[i]);
+
+			printf("# the only %s event among %u tasks: %.0f instructions\n",
+			       i ? "rdpmc" : "plain", started, cost);
+			if (!step)
+				alone[i] = cost;
+			if (cost > TOLERANCE * alone[i])
+				fail("the cost of an event grows with the number of tasks");
+		}
 	}
-	crowded = cost_of_only_event(attr);
-	for (unsigned int i = 0; i < tasks; i++)
-		end_child(children[i]);
-
-	printf("# opening and closing the only event: %.0f instructions, and %.0f among %u tasks\n",
-	       alone, crowded, tasks);
-	if (crowded > TOLERANCE * alone)
-		fail("the cost of an event grows with the number of tasks");
+	while (started)
+		end_child(children[--started]);
 }

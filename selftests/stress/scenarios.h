@@ -18,9 +18,11 @@ void stress_hibernate(unsigned int rounds);
 void stress_in_tree_sampling(unsigned int rounds);
 void stress_exhaustion(unsigned int rounds);
 void stress_user_access(unsigned int rounds);
+void stress_rival_module(unsigned int rounds);
 void stress_guest(unsigned int rounds);
 void stress_random_calls(unsigned int calls);
 void stress_many_events(unsigned int events);
 void stress_many_tasks(unsigned int tasks);
+void stress_leaks(unsigned int rounds);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes something that chainpmu registers at load, so that the registration really fails. */
+/*
+ * A bad neighbour. It takes something that chainpmu registers at load, so that the
+ * registration really fails; or stops the PMU as it unloads; or leaks memory.
+ */
 
 #include <linux/cpuhotplug.h>
 #include <linux/debugfs.h>
@@ -8,6 +11,7 @@
 #include <linux/of.h>
 #include <linux/of_irq.h>
 #include <linux/perf_event.h>
+#include <linux/slab.h>
 #include <linux/sysctl.h>
 
 static bool pmu_name, prepare_states, online_states, debugfs_name, sysctl_name, interrupt;
@@ -17,6 +21,10 @@ module_param(online_states, bool, 0);
 module_param(debugfs_name, bool, 0);
 module_param(sysctl_name, bool, 0);
 module_param(interrupt, bool, 0);
+
+static bool stops_pmu, leaks;
+module_param(stops_pmu, bool, 0);
+module_param(leaks, bool, 0);
 
 static int refuse_event(struct perf_event *event)
 {
@@ -72,8 +80,33 @@ static int take_interrupt(void)
 	return request_percpu_irq(irq, ignore_interrupt, "squatter", &cookie);
 }
 
+/* As the modules do that open the counters to user space. */
+static void stop_pmu(void *unused)
+{
+	write_sysreg(0, pmcr_el0);
+	write_sysreg(U32_MAX, pmcntenclr_el0);
+	write_sysreg(0, pmuserenr_el0);
+	isb();
+}
+
+/* Some, since a stale pointer on a stack can hide one. */
+static int leak_memory(void)
+{
+	int i;
+
+	for (i = 0; i < 16; i++) {
+		if (!kmalloc(64, GFP_KERNEL))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 static int __init squatter_init(void)
 {
+	if (stops_pmu)
+		return 0;
+	if (leaks)
+		return leak_memory();
 	if (pmu_name)
 		return perf_pmu_register(&pmu, "chainpmu", -1);
 	if (prepare_states || online_states)
@@ -96,6 +129,8 @@ static void __exit squatter_exit(void)
 {
 	unsigned int state;
 
+	if (stops_pmu)
+		on_each_cpu(stop_pmu, NULL, true);
 	if (pmu_name)
 		perf_pmu_unregister(&pmu);
 	for_each_set_bit(state, states, CPUHP_ONLINE)
@@ -107,5 +142,5 @@ static void __exit squatter_exit(void)
 }
 module_exit(squatter_exit);
 
-MODULE_DESCRIPTION("Makes chainpmu's registrations fail, for its stress tests");
+MODULE_DESCRIPTION("A bad neighbour for chainpmu's stress tests");
 MODULE_LICENSE("GPL");

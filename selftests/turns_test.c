@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Where counters are short, every event gets its turns, and its running time tells the truth. */
+
+#include "event_fixture.h"
+
+/* Long enough for some dozens of turns. */
+#define WORK	1000000
+
+static unsigned int percent_running(struct reading reading)
+{
+	return 100 * reading.running / reading.enabled;
+}
+
+/* The loop counts evenly, so a count that is scaled by true times is the whole of it. */
+static unsigned int percent_of_work(struct reading reading)
+{
+	double scaled = (double)reading.count * reading.enabled / reading.running;
+
+	return 100 * scaled / (WORK * LOOP_LENGTH) + 0.5;
+}
+
+static unsigned int events_that_fit(int cpu, bool is_long)
+{
+	return counters_held_by(cpu, "free") / (is_long && CAP("chaining") ? 2 : 1);
+}
+
+TEST_F_TIMEOUT(event, turns_are_even, 120)
+{
+	unsigned int room = events_that_fit(self->cpu, variant->is_long), count = room + 2;
+	int fds[MAX_COUNTERS + 2];
+
+	for (unsigned int i = 0; i < count; i++)
+		fds[i] = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	count_loop(WORK);
+
+	for (unsigned int i = 0; i < count; i++) {
+		TH_LOG("%u%%", percent_running(read_event(fds[i])));
+		EXPECT_GE(5, abs((int)(percent_running(read_event(fds[i])) - 100 * room / count)));
+	}
+}
+
+FIXTURE(crowded) {
+	int cpu;
+	unsigned int counters;
+	int ours[MAX_COUNTERS];
+	struct perf_event_attr theirs;
+};
+
+/* Our events hold every event counter of the CPU. */
+FIXTURE_SETUP(crowded)
+{
+	struct perf_event_attr attr = user_event(INST_RETIRED, false);
+
+	self->cpu = stay_on_this_cpu();
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	self->theirs = in_tree_event(INST_RETIRED, self->cpu);
+	self->counters = counters_held_by(self->cpu, "free");
+
+	attr.disabled = 0;
+	for (unsigned int i = 0; i < self->counters; i++)
+		self->ours[i] = open_event(attr, ANY_TASK, self->cpu, NO_GROUP);
+}
+
+FIXTURE_TEARDOWN(crowded) {}
+
+static void expect_true_share(struct __test_metadata *_metadata, int fd, unsigned int least)
+{
+	struct reading reading = read_event(fd);
+
+	ASSERT_LE(least, percent_running(reading));
+	EXPECT_GE(10, abs((int)percent_of_work(reading) - 100));
+}
+
+TEST_F(crowded, one_waiting_event_gets_a_counter)
+{
+	int theirs = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
+
+	count_loop(WORK);
+	expect_true_share(_metadata, theirs, 75);
+	for (unsigned int i = 0; i < self->counters; i++)
+		expect_true_share(_metadata, self->ours[i], 60);
+}
+
+TEST_F(crowded, as_many_as_ours_get_half)
+{
+	int theirs[MAX_COUNTERS];
+
+	for (unsigned int i = 0; i < self->counters; i++)
+		theirs[i] = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
+	count_loop(WORK);
+	for (unsigned int i = 0; i < self->counters; i++) {
+		expect_true_share(_metadata, theirs[i], 35);
+		expect_true_share(_metadata, self->ours[i], 35);
+	}
+}
+
+TEST_F(crowded, a_group_that_needs_all_gets_them)
+{
+	int leader = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
+
+	for (unsigned int i = 1; i < self->counters; i++)
+		open_event(self->theirs, ANY_TASK, self->cpu, leader);
+	count_loop(WORK);
+	expect_true_share(_metadata, leader, 10);
+}
+
+TEST_F(crowded, a_lent_counter_comes_back)
+{
+	int theirs = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
+
+	count_loop(WORK / 4);
+	ASSERT_LT(0, read_count(theirs));
+	close(theirs);
+	count_loop(WORK / 4);
+	for (unsigned int i = 0; i < self->counters; i++)
+		control(self->ours[i], PERF_EVENT_IOC_ENABLE);
+	EXPECT_EQ(self->counters, counters_held_by(self->cpu, CHAINPMU_NAME));
+}
+
+TEST_HARNESS_MAIN
