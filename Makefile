@@ -3,7 +3,7 @@
 
 # Options reach the scripts through the environment, exactly as they were typed.
 options := BOARD KERNEL CMD FILES CPUS ICOUNT PERF TIMEOUT SUITES KSELFTEST_DIR CACHE_DIR \
-	TESTS SEED SCENARIOS SAMPLES_DIR STAGES DESTDIR PREFIX TABLES_DIR
+	TESTS SEED SCENARIOS SAMPLES_DIR STAGES DESTDIR PREFIX TABLES_DIR IMAGE
 $(foreach name,$(options),$(if $(value $(name)),$(eval override $(name) := $$(value $(name)))))
 export $(options)
 MAKEOVERRIDES :=
@@ -32,6 +32,7 @@ Targets:
   make test-manual     follow the getting-started page on two boards
   make test-sources    compile each C++ source by itself, optimised
   make test-kernels    every selftest on every board, and on Linux 5.10 to 7.3, which it builds
+  make check-kernel    build against KDIR with warnings as errors, and say what works there
   make test-packages   install and use the packages in an emulated Debian system (slow)
   make stress          seeded stress scenarios, also on kernels with KASAN and lockdep
   make bench           costs in emulated instructions, beside the in-tree driver's
@@ -44,6 +45,8 @@ Options:
   DESTDIR        a folder to install into as if it were /
   TABLES_DIR     a kernel's tools/perf/pmu-events/arch to install, or none (default: Debian's)
   CROSS_COMPILE  for install: the prefix of an arm64 compiler; set KDIR and DESTDIR with it
+  KDIR           a prepared kernel tree (default: the running kernel's headers)
+  IMAGE          for check-kernel: that tree's kernel, to run the selftests on
   BOARD          one of the boards below, or host for the arm64 machine that you are on
   KERNEL         one of the kernels below (default: 6.12)
   PERF           6.12 or 6.1 (default: the one that goes with KERNEL)
@@ -65,7 +68,7 @@ endef
 .NOTPARALLEL:
 .PHONY: module run test test-boards test-unit test-manual test-sources test-stress test-kernels \
 	install install-userspace install-module install-dkms install-selftests uninstall deb \
-	test-packages stress bench lint clean distclean help
+	check-kernel test-packages stress bench lint clean distclean help
 
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
@@ -123,9 +126,15 @@ test-stress:
 	@scripts/test/stress.sh --short
 
 test-kernels:
-	@scripts/install/packages.sh boards kernels lint
+	@scripts/install/packages.sh boards kernels lint toolchains
+	@scripts/test/probes.sh ccache llvm
 	@KERNEL=6.1 scripts/test/lint.sh sparse
 	@selftests/boards/test.sh test_kernels
+
+check-kernel: export KDIR := $(KDIR)
+check-kernel:
+	@scripts/install/packages.sh $(if $(IMAGE),boards,compiler)
+	@scripts/check-kernel.sh
 
 test-packages:
 	@scripts/install/packages.sh boards deb system

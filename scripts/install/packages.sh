@@ -23,6 +23,8 @@ declare -A sets=(
 	[deb]="$compiler build-essential debhelper dh-dkms fakeroot xz-utils cmake $libraries"
 	[system]="e2fsprogs git lintian"
 	[kernels]="flex bison bc"
+	[toolchains]="ccache clang-22 lld-22 llvm-22"
+	[compiler]="$compiler build-essential libelf1"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
 	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		abigail-tools device-tree-compiler linux-perf perl xz-utils debian-archive-keyring $libraries"
