@@ -68,8 +68,8 @@ report "it loads beside that driver on PMUv3p9" '' ! probed PMUACR
 report "direct reads by libperf and PAPI, and not just by libchainpmu" standard-reads \
 	probed USER_READ_CNT is_set "$driver"
 report "rmmod" unloadable-module is_set MODULE_UNLOAD
-report "rmmod after counting a task" 'unload-after-tasks pauses-every-cluster' \
-	is_set MODULE_UNLOAD probed PMU_CONTEXT
+report "rmmod after counting a task" unload-after-tasks is_set MODULE_UNLOAD probed PMU_CONTEXT
+report "short first turns for multiplexed events" 'own-rotation pauses-every-cluster' probed PMU_CONTEXT
 report "BPF programs" bpf is_set BPF_EVENTS
 report "sigtrap" 'sigtrap inherit-thread' probed ATTR_SIGTRAP is_set EVENT_TRACING
 report "exclude_guest and exclude_host" guests is_set KVM is_set TRACEPOINTS

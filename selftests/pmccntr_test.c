@@ -189,6 +189,7 @@ TEST_F(pmccntr, with_no_room_a_read_traps_and_the_rival_goes_on)
 	int rival = pin_to_cpu(attr, self->cpu);
 	__u64 before;
 
+	attr.config = INST_RETIRED;
 	for (unsigned int free = counters_held_by(self->cpu, "free"); free; free--)
 		pin_to_cpu(attr, self->cpu);
 	open_own(self->attr);

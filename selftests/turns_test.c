@@ -24,19 +24,49 @@ static unsigned int events_that_fit(int cpu, bool is_long)
 	return counters_held_by(cpu, "free") / (is_long && CAP("chaining") ? 2 : 1);
 }
 
-TEST_F_TIMEOUT(event, turns_are_even, 120)
+/* Two events more than fit count @children, one after the other. */
+static void expect_even_turns(struct __test_metadata *_metadata, struct perf_event_attr attr,
+			      unsigned int room, unsigned int children, int tolerance)
 {
-	unsigned int room = events_that_fit(self->cpu, variant->is_long), count = room + 2;
+	unsigned int count = room + 2;
 	int fds[MAX_COUNTERS + 2];
 
+	attr.inherit = 1;
+	attr.disabled = 0;
 	for (unsigned int i = 0; i < count; i++)
-		fds[i] = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	count_loop(WORK);
+		fds[i] = open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	for (unsigned int i = 0; i < children; i++) {
+		pid_t child = fork();
+
+		if (!child) {
+			spin(WORK / children);
+			_exit(EXIT_SUCCESS);
+		}
+		reap(child);
+	}
 
 	for (unsigned int i = 0; i < count; i++) {
-		TH_LOG("%u%%", percent_running(read_event(fds[i])));
-		EXPECT_GE(5, abs((int)(percent_running(read_event(fds[i])) - 100 * room / count)));
+		int share = percent_running(read_event(fds[i]));
+
+		TH_LOG("%d%%", share);
+		EXPECT_GE(tolerance, abs(share - (int)(100 * room / count)));
 	}
+}
+
+TEST_F_TIMEOUT(event, turns_are_even, 120)
+{
+	expect_even_turns(_metadata, self->attr, events_that_fit(self->cpu, variant->is_long), 1,
+			  5);
+}
+
+/* Each lives for about 10 ms, and starts with the events in the same order. */
+TEST_F_TIMEOUT(event, turns_are_even_in_short_lived_tasks, 120)
+{
+	REQUIRE(board_has("own-rotation"), "own-rotation");
+	/* Or the children would pass one context on, with its order. */
+	open_event(user_event(CPU_CYCLES, false), THIS_TASK, ANY_CPU, NO_GROUP);
+	expect_even_turns(_metadata, self->attr, events_that_fit(self->cpu, variant->is_long), 50,
+			  8);
 }
 
 FIXTURE(crowded) {

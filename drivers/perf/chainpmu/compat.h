@@ -73,6 +73,11 @@ static inline bool compat_pmu_is_rotating(struct pmu *pmu)
 	return compat_cpu_context(pmu, smp_processor_id())->hrtimer_active;
 }
 
+static inline void compat_set_turn_length(struct pmu *pmu, ktime_t length)
+{
+	compat_cpu_context(pmu, smp_processor_id())->hrtimer_interval = length;
+}
+
 /* Has the core schedule a running event anew, as if another had found no counter. */
 static inline void compat_ask_for_rotation(struct perf_event *event)
 {
@@ -128,6 +133,10 @@ static inline void compat_cancel_mux_timer(struct pmu *pmu, int cpu)
 static inline bool compat_pmu_is_rotating(struct pmu *pmu)
 {
 	return false;
+}
+
+static inline void compat_set_turn_length(struct pmu *pmu, ktime_t length)
+{
 }
 
 static inline void compat_ask_for_rotation(struct perf_event *event)

@@ -14,6 +14,7 @@ struct chainpmu_event {
 	struct chainpmu_request request;
 	struct chainpmu_slot slot;	/* has no counters unless scheduled and not dormant */
 	u32 page_index;			/* 0 unless its task has been given access */
+	u64 waiting_since;		/* when it first found no counter, or 0 */
 	struct chainpmu_pace pace;	/* if it samples */
 };
 

@@ -15,6 +15,7 @@
 #include "lend.h"
 #include "page.h"
 #include "quirks/own_context.h"
+#include "quirks/short_turns.h"
 #include "quirks/vcpu_access.h"
 #include "repair.h"
 #include "sample.h"
@@ -245,8 +246,10 @@ int chainpmu_add(struct perf_event *event, int flags)
 		if (!chainpmu_request_counts_on(request, cpu->hw))
 			return -EOPNOTSUPP;
 		if (unlikely(request->in_pmccntr) ? !acquire_cycle_counter(cpu, event) :
-		    !acquire(cpu, event, ~withheld_by_group(cpu->hw, event)))
+		    !acquire(cpu, event, ~withheld_by_group(cpu->hw, event))) {
+			chainpmu_choose_turn_length(event);
 			return -EAGAIN;
+		}
 		if (flags & PERF_EF_START)
 			start(cpu, event);
 	}
