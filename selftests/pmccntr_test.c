@@ -169,6 +169,10 @@ static void expect_rival_to_move(struct __test_metadata *_metadata, struct perf_
 	EXPECT_EQ(after.enabled, after.running);
 	EXPECT_LT(2 * before.count, after.count);
 	EXPECT_GT(after.count / 100, llabs((__s64)(after.count - read_count(fds[1]))));
+
+	close(own);
+	EXPECT_FALSE(cycle_counter_is_free(cpu));
+	EXPECT_EQ(1, counters_held_by(cpu, CHAINPMU_NAME) + counters_held_by(cpu, "in-tree"));
 }
 
 TEST_F(pmccntr, our_other_event_moves_aside)
@@ -200,15 +204,16 @@ TEST_F(pmccntr, with_no_room_a_read_traps_and_the_rival_goes_on)
 	EXPECT_LT(before + 1000, read_count(rival));
 }
 
-TEST_F(pmccntr, a_second_one_changes_nothing)
+TEST_F(pmccntr, a_second_one_gets_no_counter)
 {
 	int first = open_own(self->attr), second;
+	struct reading reading;
 
 	spin(1000);
 	second = open_own(self->attr);
 	usleep(1000);
 	EXPECT_TRUE(register_holds_the_count(first));
-	EXPECT_LT(0, read_count(second));
+	EXPECT_EQ(0, read(second, &reading, sizeof(reading)));
 }
 
 TEST_HARNESS_MAIN

@@ -157,11 +157,13 @@ TEST_F(refusal, pmccntr_for_anything_but_a_tasks_cycles_alone)
 
 	REQUIRE(CAP("cycle_counter"), "cycle-counter");
 	self->attr = own_cycles();
-	self->group = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	self->group = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	member.inherit = 1;
-	expect_refusal(_metadata, member, THIS_TASK, self->cpu, self->group, EINVAL, "pmccntr");
+	expect_refusal(_metadata, member, THIS_TASK, ANY_CPU, self->group, EINVAL, "pmccntr");
 
 	self->group = NO_GROUP;
+	EXPECT_REFUSAL(EINVAL, "pmccntr");
+	self->cpu = ANY_CPU;
 	CHAINPMU_SET(&self->attr, CHAINPMU_EVENT, INST_RETIRED);
 	EXPECT_REFUSAL(EINVAL, "pmccntr");
 }

@@ -41,7 +41,7 @@ full_plan=(
 		idle=5 suspend=1 user_access=5 random_calls=30000 leaks'
 	'stock 6.12-debug reload=20 unload hotplug=20 random_calls=30000'
 	'partial 5.10 reload=20 load_offline=2 unload=1 hotplug=20 in_tree_sampling=10 exhaustion=8
-		user_access=5 random_calls=30000'
+		user_access=5 rival_module random_calls=30000'
 )
 
 short_plan=(

@@ -68,7 +68,8 @@
 /*
  * Keeps the running thread's own count in PMCCNTR_EL0, for programs that read the
  * register with a bare MRS. The event must be CPU_CYCLES, pinned, alone in its group,
- * and count a task without sampling; with inherit, each thread starts from 0.
+ * and count a task on any CPU without sampling; with inherit, each thread starts from
+ * 0. A thread's second such event gets no counter.
  * With kernel.perf_user_access=1 the thread has access while the event is on that
  * counter, and gets SIGILL otherwise. The mapped page shows no counter.
  */

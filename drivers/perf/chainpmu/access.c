@@ -33,26 +33,30 @@ static bool intree_may_have_granted(const struct chainpmu_cpu *cpu)
 /* No counter may show what it has counted for somebody else. */
 static void grant(struct chainpmu_cpu *cpu)
 {
+	/* KVM's value for a guest has these bits already, and so stays in place. */
+	u32 granted = chainpmu_hw_grant_user_access();
+
+	cpu->granted |= granted;
 	if (!cpu->intree) {
 		chainpmu_hw_wipe(cpu->stale & ~cpu->held);
 		cpu->stale &= cpu->held;
-	}
-	/* KVM's value for a guest passes for a grant, and so stays in place. */
-	if (chainpmu_hw_has_user_access())
-		return;
-
-	if (cpu->intree)
+	} else if (granted) {
 		chainpmu_hw_wipe(chainpmu_intree_unused(cpu->intree));
-	chainpmu_hw_grant_user_access();
+	}
 }
 
 static void revoke(struct chainpmu_cpu *cpu)
 {
-	/* KVM would undo it, so quirks/task_switch.c must do it afterwards. */
-	if (IS_ENABLED(CONFIG_TRACEPOINTS) && chainpmu_vcpu_holds_access(cpu))
+	bool will_be_undone = chainpmu_vcpu_holds_access(cpu);
+
+	if (!will_be_undone || !IS_ENABLED(CONFIG_TRACEPOINTS))
+		chainpmu_hw_revoke_user_access(cpu->granted);
+
+	/* Then quirks/task_switch.c, or else the next update, must do it after KVM. */
+	if (will_be_undone)
 		cpu->user_access = true;
 	else
-		chainpmu_hw_revoke_user_access();
+		cpu->granted = 0;
 }
 
 void __chainpmu_access_update(struct chainpmu_cpu *cpu)

@@ -60,4 +60,24 @@ static inline void chainpmu_access_update(struct chainpmu_cpu *cpu)
 		__chainpmu_access_update(cpu);
 }
 
+/*
+ * Before Linux 5.17 an update walks the task's events. Beside the in-tree driver pmu_enable()
+ * can come after each of them, so there it updates only if an event has started or stopped.
+ */
+static inline void chainpmu_access_note_slot_change(struct chainpmu_cpu *cpu)
+{
+	if (!COMPAT_INTREE_GRANTS_ACCESS)
+		cpu->slots_changed = true;
+}
+
+static inline void chainpmu_access_update_after_scheduling(struct chainpmu_cpu *cpu)
+{
+	if (!COMPAT_INTREE_GRANTS_ACCESS && chainpmu_any_intree()) {
+		if (!cpu->slots_changed)
+			return;
+		cpu->slots_changed = false;
+	}
+	chainpmu_access_update(cpu);
+}
+
 #endif /* CHAINPMU_ACCESS_H */

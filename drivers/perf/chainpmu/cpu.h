@@ -33,6 +33,8 @@ struct chainpmu_cpu {
 	bool batching;			/* between pmu_disable() and pmu_enable() */
 	bool timer_armed;
 	bool user_access;		/* we have granted it */
+	bool slots_changed;		/* since pmu_enable(); kept only before Linux 5.17 */
+	u32 granted;			/* the bits of PMUSERENR that we have set ourselves */
 
 	/* Sets of counters. Each of the first three is within the one before. */
 	u32 held;			/* occupied by our events */
@@ -46,6 +48,7 @@ struct chainpmu_cpu {
 	u32 lent;			/* left to the in-tree driver for now: see lend.h */
 
 	struct perf_event *events[PMUV3_MAX_COUNTERS];	/* by the slot's index */
+	const void *displaced;		/* the event that made way for pmccntr; may be gone */
 	struct hrtimer timer;
 	unsigned long timer_expiries;
 	struct chainpmu_sampler sampler;

@@ -81,24 +81,25 @@ u32 chainpmu_intree_unused(struct arm_pmu *intree)
 	return counters_of(intree) & ~chainpmu_intree_used(chainpmu_intree_used_mask(intree));
 }
 
-/* The perf core need not know: the event stays scheduled, and keeps its count and its period. */
-void chainpmu_intree_vacate_cycle_counter(struct arm_pmu *intree)
+struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int index)
 {
-	struct perf_event *event = event_on(this_cpu_ptr(intree->hw_events), PMUV3_CYCLE_INDEX);
+	return event_on(this_cpu_ptr(intree->hw_events), index);
+}
+
+/* The perf core need not know: the event stays scheduled, and keeps its count and its period. */
+void chainpmu_intree_move(struct arm_pmu *intree, struct perf_event *event, u32 avoided)
+{
 	unsigned long *used_mask = chainpmu_intree_used_mask(intree);
 	int flags, err;
-
-	if (!event)
-		return;
 
 	/* As around its own scheduling, this keeps its interrupt away, which can be an NMI. */
 	intree->stop(intree);
 	flags = event->hw.state & PERF_HES_STOPPED ? 0 : PERF_EF_START;
 	intree->pmu.del(event, 0);
 
-	chainpmu_intree_reserve(used_mask, PMUV3_CYCLE_COUNTER);
+	chainpmu_intree_reserve(used_mask, avoided);
 	err = intree->pmu.add(event, flags);
-	chainpmu_intree_release(used_mask, PMUV3_CYCLE_COUNTER);
+	chainpmu_intree_release(used_mask, avoided);
 	if (err)
 		WARN_ON_ONCE(intree->pmu.add(event, flags));
 	chainpmu_intree_run(intree);

@@ -33,8 +33,11 @@ bool chainpmu_intree_is_waiting(struct arm_pmu *intree);
 /* The counters that neither driver is using. */
 u32 chainpmu_intree_unused(struct arm_pmu *intree);
 
-/* Moves its event from the cycle counter to another, if one is free. */
-void chainpmu_intree_vacate_cycle_counter(struct arm_pmu *intree);
+/* Its event on this counter, or NULL. */
+struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int index);
+
+/* Has it choose that event's counter again. @avoided is empty, or holds its present one. */
+void chainpmu_intree_move(struct arm_pmu *intree, struct perf_event *event, u32 avoided);
 
 /* Has it grant or revoke user access, by the running task's events and its switch. */
 void chainpmu_intree_update_user_access(struct arm_pmu *intree);
@@ -48,8 +51,18 @@ static inline u32 chainpmu_intree_busy(struct arm_pmu *intree, unsigned int id) 
 static inline void chainpmu_intree_run(struct arm_pmu *intree) { }
 static inline bool chainpmu_intree_is_waiting(struct arm_pmu *intree) { return false; }
 static inline u32 chainpmu_intree_unused(struct arm_pmu *intree) { return 0; }
-static inline void chainpmu_intree_vacate_cycle_counter(struct arm_pmu *intree) { }
 static inline void chainpmu_intree_update_user_access(struct arm_pmu *intree) { }
+
+static inline struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree,
+							  unsigned int index)
+{
+	return NULL;
+}
+
+static inline void chainpmu_intree_move(struct arm_pmu *intree, struct perf_event *event,
+					u32 avoided)
+{
+}
 
 #endif /* CONFIG_ARM_PMU */
 

@@ -7,6 +7,7 @@
 #include "access.h"
 #include "access_switch.h"
 #include "compat.h"
+#include "controls.h"
 #include "cpu.h"
 #include "debugfs.h"
 #include "fold.h"
@@ -120,6 +121,7 @@ static void __exit chainpmu_exit(void)
 	perf_pmu_unregister(&chainpmu);
 	chainpmu_guest_filter_exit();
 	chainpmu_repair_exit();
+	chainpmu_controls_exit();
 	chainpmu_power_exit();
 	/* Only now: that has ended the turn of every task that may still have had access. */
 	chainpmu_stop_watching_turns();

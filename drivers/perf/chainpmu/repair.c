@@ -1,56 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/irq_work.h>
 #include <linux/module.h>
 #include <linux/smp.h>
 
 #include "access.h"
-#include "core/overflow.h"
-#include "intree.h"
+#include "controls.h"
+#include "fold.h"
 #include "repair.h"
+#include "schedule.h"
 
-static void warn_of_short_counts(struct irq_work *work)
+static bool has_its_type(const struct chainpmu_event *ours)
 {
-	pr_warn_ratelimited("something else has reprogrammed the PMU: counts in progress are wrong\n");
+	const struct chainpmu_request *request = &ours->request;
+	u32 index = ours->slot.index;
+	u64 type = port_read_type(index);
+
+	return type == chainpmu_counter_type(index, request->event, request->filter) ||
+	       type == chainpmu_counter_type(index, request->event, request->guest_filter);
 }
 
-/* Nothing may be logged inside a context switch. */
-static DEFINE_IRQ_WORK(warning, warn_of_short_counts);
-
-void chainpmu_repair_controls(struct chainpmu_cpu *cpu, u32 wrong)
+/* With only 32 bits, a reset cannot be told from a wrap. */
+static bool forget_reset(struct perf_event *event)
 {
-	/* It pauses the PMU at times, and leaves it stopped after its last event. */
-	if (cpu->intree && wrong & PMUV3_PMCR_E) {
-		chainpmu_intree_run(cpu->intree);
-		wrong &= ~PMUV3_PMCR_E;
-	}
-	if (!wrong)
-		return;
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+	u64 last = local64_read(&event->hw.prev_count);
+	u64 position = chainpmu_counter_advance(slot, last);
 
-	chainpmu_hw_flip_controls(wrong);
-	if (cpu->enabled)
-		irq_work_queue(&warning);
+	if (slot->way != CHAINPMU_NATIVE || (s64)(position - last) >= 0)
+		return false;
+
+	local64_set(&event->hw.prev_count, position);
+	return true;
 }
 
 static void repair_this_cpu(void *unused)
 {
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
-	u32 wrong, stopped;
+	unsigned long counting = cpu->enabled & ~cpu->carries;
+	unsigned int index;
+	bool is_spoilt;
 
-	if (!cpu->enabled)
+	if (!counting)
 		return;
 
-	wrong = chainpmu_hw_wrong_controls(cpu->hw);
-	stopped = cpu->enabled & ~port_read_pmcntenset();
-	if (wrong || stopped)
-		irq_work_queue(&warning);
+	is_spoilt = chainpmu_hw_wrong_controls(cpu->hw) || cpu->enabled & ~port_read_pmcntenset();
+	for_each_set_bit(index, &counting, PMUV3_MAX_COUNTERS) {
+		is_spoilt |= forget_reset(cpu->events[index]);
+		is_spoilt |= !has_its_type(to_chainpmu_event(cpu->events[index]));
+	}
 
-	chainpmu_repair_controls(cpu, wrong);
-	if (stopped)
-		chainpmu_counters_enable(stopped, cpu->carries);
-	if (cpu->sampler.triggers && !cpu->sampler.resting)
-		chainpmu_overflow_unmask(cpu->sampler.triggers);
+	if (is_spoilt) {
+		chainpmu_warn_of_spoilt_counts();
+		chainpmu_suspend(cpu);
+		chainpmu_resume(cpu);
+	}
 	chainpmu_access_update(cpu);
+}
+
+/* So that a reset leaves a counter behind its last position, and loses little. */
+static void fold_this_cpu(void *unused)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+	unsigned long counting = cpu->enabled & ~cpu->carries;
+	unsigned int index;
+
+	for_each_set_bit(index, &counting, PMUV3_MAX_COUNTERS)
+		chainpmu_fold(cpu->events[index]);
 }
 
 static bool is_counting(int id, void *unused)
@@ -60,6 +75,8 @@ static bool is_counting(int id, void *unused)
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)
 {
+	if (state == MODULE_STATE_COMING)
+		on_each_cpu_cond(is_counting, fold_this_cpu, NULL, true);
 	/* These two follow its init and its exit function. */
 	if (state == MODULE_STATE_LIVE || state == MODULE_STATE_GOING)
 		on_each_cpu_cond(is_counting, repair_this_cpu, NULL, true);
@@ -76,5 +93,4 @@ int chainpmu_repair_init(void)
 void chainpmu_repair_exit(void)
 {
 	unregister_module_notifier(&module_notifier);
-	irq_work_sync(&warning);
 }

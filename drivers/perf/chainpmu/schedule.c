@@ -8,6 +8,7 @@
 #include "access.h"
 #include "access_switch.h"
 #include "compat.h"
+#include "controls.h"
 #include "core/alloc.h"
 #include "event.h"
 #include "fold.h"
@@ -17,7 +18,6 @@
 #include "quirks/own_context.h"
 #include "quirks/short_turns.h"
 #include "quirks/vcpu_access.h"
-#include "repair.h"
 #include "sample.h"
 #include "schedule.h"
 
@@ -47,9 +47,7 @@ static void disable(struct chainpmu_cpu *cpu, u32 counters)
 
 static bool shows_own_cycles(const struct perf_event *event)
 {
-	const struct chainpmu_event *ours = to_chainpmu_event(event);
-
-	return unlikely(ours->request.in_pmccntr) && ours->slot.counters == PMUV3_CYCLE_COUNTER;
+	return unlikely(to_chainpmu_event(event)->request.in_pmccntr);
 }
 
 static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *event)
@@ -72,6 +70,7 @@ static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *e
 	barrier();
 	event->hw.state = 0;
 
+	chainpmu_access_note_slot_change(cpu);
 	cpu->started |= slot->counters;
 	cpu->carries |= chainpmu_slot_carry(slot);
 	if (slot->way == CHAINPMU_WIDENED) {
@@ -94,6 +93,7 @@ static __always_inline void stop(struct chainpmu_cpu *cpu, struct perf_event *ev
 	if (cpu->sampling & counters)
 		chainpmu_sample_stop(cpu, event);
 
+	chainpmu_access_note_slot_change(cpu);
 	cpu->started &= ~counters;
 	cpu->carries &= ~counters;
 	cpu->widened &= ~counters;
@@ -109,7 +109,7 @@ void chainpmu_pmu_enable(struct pmu *pmu)
 	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 
 	cpu->batching = false;
-	chainpmu_access_update(cpu);
+	chainpmu_access_update_after_scheduling(cpu);
 	enable_started(cpu);
 }
 
@@ -162,6 +162,16 @@ static u32 withheld_by_group(const struct chainpmu_hw *hw, struct perf_event *ev
 	return withheld;
 }
 
+static __always_inline void occupy(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+
+	if (cpu->intree_used)
+		chainpmu_intree_reserve(cpu->intree_used, slot->counters);
+	cpu->held |= slot->counters;
+	cpu->events[slot->index] = event;
+}
+
 /* Gives the event a slot from the set @offered, or returns false. */
 static __always_inline bool acquire(struct chainpmu_cpu *cpu, struct perf_event *event, u32 offered)
 {
@@ -175,11 +185,7 @@ static __always_inline bool acquire(struct chainpmu_cpu *cpu, struct perf_event 
 
 	if (!chainpmu_place(cpu->hw, free & offered, &ours->request, &ours->slot))
 		return false;
-
-	if (cpu->intree_used)
-		chainpmu_intree_reserve(cpu->intree_used, ours->slot.counters);
-	cpu->held |= ours->slot.counters;
-	cpu->events[ours->slot.index] = event;
+	occupy(cpu, event);
 
 	/* We have taken the last event counter, and nothing tells us if the other driver waits. */
 	if (!cpu->timer_armed && chainpmu_may_lend(cpu) &&
@@ -199,38 +205,73 @@ static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
 	slot->counters = 0;
 }
 
-/* Moves our event from the cycle counter to another, if one is free. */
-static void vacate_cycle_counter(struct chainpmu_cpu *cpu, struct perf_event *event)
+/* Of either driver, or NULL. */
+static struct perf_event *event_on(struct chainpmu_cpu *cpu, unsigned int index)
 {
-	bool was_started = cpu->started & PMUV3_CYCLE_COUNTER;
+	if (cpu->events[index] || !cpu->intree)
+		return cpu->events[index];
+	return chainpmu_intree_event_on(cpu->intree, index);
+}
+
+/* Gives a scheduled event of ours a slot again, outside the set @avoided if there is one. */
+static void move(struct chainpmu_cpu *cpu, struct perf_event *event, u32 avoided)
+{
+	struct chainpmu_event *ours = to_chainpmu_event(event);
+	const struct chainpmu_slot previous = ours->slot;
+	bool was_started = cpu->started & previous.counters;
 
 	stop(cpu, event);
-	release(cpu, &to_chainpmu_event(event)->slot);
-	if (!acquire(cpu, event, PMUV3_EVENT_COUNTERS & ~withheld_by_group(cpu->hw, event)))
-		acquire(cpu, event, PMUV3_CYCLE_COUNTER);
+	release(cpu, &ours->slot);
+	if (!acquire(cpu, event, ~avoided & ~withheld_by_group(cpu->hw, event))) {
+		ours->slot = previous;
+		occupy(cpu, event);
+	}
 	if (was_started)
 		start(cpu, event);
 	chainpmu_page_update(event);
+}
+
+/* Moves whatever either driver has on this counter. */
+static void move_from(struct chainpmu_cpu *cpu, unsigned int index, u32 avoided)
+{
+	if (cpu->events[index])
+		move(cpu, cpu->events[index], avoided);
+	else
+		chainpmu_intree_move(cpu->intree, event_on(cpu, index), avoided);
 }
 
 static noinline bool acquire_cycle_counter(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
 	struct perf_event *holder = cpu->events[PMUV3_CYCLE_INDEX];
 
-	/* The thread has two, as under a second "chainpmu run". The first serves for both. */
-	if (holder && shows_own_cycles(holder))
-		return acquire(cpu, event, PMUV3_EVENT_COUNTERS);
+	if (!(cpu->hw->counters & PMUV3_CYCLE_COUNTER) || (holder && shows_own_cycles(holder)))
+		return false;
 
-	if (holder)
-		vacate_cycle_counter(cpu, holder);
-	else if (cpu->intree && cpu->hw->counters & PMUV3_CYCLE_COUNTER)
-		chainpmu_intree_vacate_cycle_counter(cpu->intree);
+	cpu->displaced = event_on(cpu, PMUV3_CYCLE_INDEX);
+	if (cpu->displaced)
+		move_from(cpu, PMUV3_CYCLE_INDEX, PMUV3_CYCLE_COUNTER);
 	if (!acquire(cpu, event, PMUV3_CYCLE_COUNTER))
 		return false;
 
 	chainpmu_pin_context(event);
 	compat_add_reader(event);
 	return true;
+}
+
+/* An event that is pinned to the CPU would otherwise keep an event counter for good. */
+static noinline void leave_cycle_counter(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	unsigned int index;
+
+	compat_remove_reader(event);
+	chainpmu_unpin_context(event);
+
+	for (index = 0; cpu->displaced && index < PMUV3_CYCLE_INDEX; index++) {
+		if (event_on(cpu, index) == cpu->displaced) {
+			move_from(cpu, index, 0);
+			break;
+		}
+	}
 }
 
 int chainpmu_add(struct perf_event *event, int flags)
@@ -282,13 +323,11 @@ void chainpmu_del(struct perf_event *event, int flags)
 	if (event == event->group_leader && compat_brackets_group(event))
 		disable(cpu, group_counters(event));
 
-	if (shows_own_cycles(event)) {
-		compat_remove_reader(event);
-		chainpmu_unpin_context(event);
-	}
 	if (slot->counters) {
 		stop(cpu, event);
 		release(cpu, slot);
+		if (shows_own_cycles(event))
+			leave_cycle_counter(cpu, event);
 	}
 	chainpmu_page_update(event);
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A bad neighbour. It takes something that chainpmu registers at load, so that the
- * registration really fails; or stops the PMU as it unloads; or leaks memory.
+ * registration really fails; or resets the PMU as it loads and stops it as it unloads;
+ * or leaks memory.
  */
 
 #include <linux/cpuhotplug.h>
@@ -22,8 +23,9 @@ module_param(debugfs_name, bool, 0);
 module_param(sysctl_name, bool, 0);
 module_param(interrupt, bool, 0);
 
-static bool stops_pmu, leaks;
+static bool stops_pmu, resets_pmu, leaks;
 module_param(stops_pmu, bool, 0);
+module_param(resets_pmu, bool, 0);
 module_param(leaks, bool, 0);
 
 static int refuse_event(struct perf_event *event)
@@ -89,6 +91,14 @@ static void stop_pmu(void *unused)
 	isb();
 }
 
+static void reset_pmu(void *unused)
+{
+	/* PMCR_EL0.P and C; PMUSERENR_EL0.EN and CR */
+	write_sysreg(read_sysreg(pmcr_el0) | 0x6, pmcr_el0);
+	write_sysreg(0x5, pmuserenr_el0);
+	isb();
+}
+
 /* Some, since a stale pointer on a stack can hide one. */
 static int leak_memory(void)
 {
@@ -103,6 +113,8 @@ static int leak_memory(void)
 
 static int __init squatter_init(void)
 {
+	if (resets_pmu)
+		on_each_cpu(reset_pmu, NULL, true);
 	if (stops_pmu)
 		return 0;
 	if (leaks)

@@ -97,8 +97,8 @@ int run(const arguments& given)
         detail::fail_to_open(-event, {"cycles", attr, {}, &module, machine.paranoid});
     }
     if (!has_counter(event)) {
-        fail(EBUSY, "pinned events hold the cycle counter and all the others: stop the program "
-                    "that has them");
+        fail(EBUSY, "the cycle counter is taken: this is already under 'chainpmu run', or pinned "
+                    "events hold every counter; leave out the one, or stop the others");
     }
 
     keep_across_exec(event);

@@ -225,9 +225,9 @@ TEST(Counter, RegisterAccessesOfUserAccess)
 {
     const owned_pmu pmu(model::cortex_a53);
 
-    EXPECT_EQ(cost_of(pmu, [] { chainpmu_hw_grant_user_access(); }), cost(0, 1));
+    EXPECT_EQ(cost_of(pmu, [] { chainpmu_hw_grant_user_access(); }), cost(1, 1));
     EXPECT_EQ(cost_of(pmu, [] { chainpmu_hw_wipe(0b101); }), cost(0, 2));
-    EXPECT_EQ(cost_of(pmu, chainpmu_hw_revoke_user_access), cost(0, 1));
+    EXPECT_EQ(cost_of(pmu, [] { chainpmu_hw_revoke_user_access(PMUV3_USER_READS); }), cost(1, 1));
 }
 
 TEST(Counter, RegisterAccessesOfAPair)

@@ -116,6 +116,18 @@ TEST(Hw, AGrantWithMoreBitsIsAGrant)
     }
 }
 
+TEST(Hw, RevokingLeavesWhatAnotherModuleHasGranted)
+{
+    owned_pmu pmu(model::cortex_a53);
+    for (const u64 theirs : {0x0U, 0x1U, 0x4U, 0xfU}) {
+        pmu.preset_user_enable(theirs);
+        const u32 granted = chainpmu_hw_grant_user_access();
+        EXPECT_TRUE(chainpmu_hw_has_user_access());
+        chainpmu_hw_revoke_user_access(granted);
+        EXPECT_EQ(port_read_pmuserenr(), theirs);
+    }
+}
+
 TEST(Hw, WhatAnotherModuleWroteToPmcrIsFoundAndUndone)
 {
     for (const model::core& core : {model::cortex_a53, model::cortex_a720}) {

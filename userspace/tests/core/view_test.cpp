@@ -78,7 +78,7 @@ TEST(View, NoOldValueIsLeftForAReader)
         EXPECT_EQ(pmu.value(index), 0U);
     }
 
-    chainpmu_hw_revoke_user_access();
+    chainpmu_hw_revoke_user_access(PMUV3_USER_READS);
     EXPECT_EQ(pmu.read_pmuserenr(), 0U);
 }
 

@@ -358,7 +358,7 @@ std::uint64_t pmu::read_pmuserenr()
 void pmu::write_pmuserenr(std::uint64_t value)
 {
     access(writes_);
-    require((value & 0b11) == 0, "user space may write to the PMU");
+    require((value & ~user_enable_ & 0b11) == 0, "user space may write to the PMU");
     user_enable_ = value;
 }
 

@@ -73,14 +73,20 @@ void chainpmu_hw_wipe(u32 counters)
 		port_write_counter(port_highest_bit(counters), 0);
 }
 
-void chainpmu_hw_grant_user_access(void)
+u32 chainpmu_hw_grant_user_access(void)
 {
-	port_write_pmuserenr(PMUV3_USER_READS);
+	u64 value = port_read_pmuserenr();
+	u32 missing = PMUV3_USER_READS & ~(u32)value;
+
+	if (missing)
+		port_write_pmuserenr(value | missing);
+	return missing;
 }
 
-void chainpmu_hw_revoke_user_access(void)
+void chainpmu_hw_revoke_user_access(u32 granted)
 {
-	port_write_pmuserenr(0);
+	if (granted)
+		port_write_pmuserenr(port_read_pmuserenr() & ~(u64)granted);
 }
 
 bool chainpmu_hw_has_user_access(void)

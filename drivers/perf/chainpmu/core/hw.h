@@ -36,9 +36,12 @@ void chainpmu_hw_flip_controls(u32 controls);
 /* Zeroes the disabled counters in this set. */
 void chainpmu_hw_wipe(u32 counters);
 
-/* Lets user space read all counters. */
-void chainpmu_hw_grant_user_access(void);
-void chainpmu_hw_revoke_user_access(void);
+/*
+ * Lets user space read all counters, and returns the bits of PMUSERENR that this has set.
+ * Revoking just those leaves alone what another module has granted.
+ */
+u32 chainpmu_hw_grant_user_access(void);
+void chainpmu_hw_revoke_user_access(u32 granted);
 bool chainpmu_hw_has_user_access(void);
 
 static inline bool chainpmu_hw_advertises(const struct chainpmu_hw *hw, u32 event)

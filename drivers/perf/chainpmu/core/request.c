@@ -203,7 +203,7 @@ static enum chainpmu_refusal check_pmccntr(const struct chainpmu_request *reques
 					   const struct chainpmu_machine *machine)
 {
 	if (!chainpmu_request_fits_cycle_counter(request) || request->tied || !attr->pinned ||
-	    attr->sample_period || target == CHAINPMU_WHOLE_CPU)
+	    attr->sample_period || target == CHAINPMU_WHOLE_CPU || machine->bound)
 		return CHAINPMU_REFUSE_PMCCNTR_MISUSED;
 	if (machine->lacks_direct_reads || survey(request, machine).some_lack_cycle_counter)
 		return CHAINPMU_REFUSE_PMCCNTR_UNUSABLE;

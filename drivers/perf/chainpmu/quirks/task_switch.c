@@ -23,6 +23,11 @@ static DEFINE_PER_CPU(bool, readers_turn);
 /* Each is NULL unless we are attached to it. */
 static struct tracepoint *switch_point, *kvm_point;
 
+static bool shares_context(void)
+{
+	return COMPAT_CORE_PMUS_SHARE_CONTEXT && chainpmu_any_intree();
+}
+
 static bool needs_watching(const struct chainpmu_cpu *cpu)
 {
 	return cpu->ready && (COMPAT_CORE_PMUS_SHARE_CONTEXT || !cpu->intree);
@@ -39,13 +44,16 @@ static COMPAT_SCHED_SWITCH_PROBE(task_switched, previous, next)
 	if (chainpmu_holds_rdpmc_event(compat_task_context(next))) {
 		__this_cpu_write(readers_turn, true);
 		/* It may be in the middle of a read, and not get its counter back. */
-		if (cpu->intree && !in_syscall(task_pt_regs(next)))
+		if (shares_context() && !in_syscall(task_pt_regs(next)))
 			irq_work_queue(this_cpu_ptr(&settle_work));
 	} else if (cpu->user_access || __this_cpu_read(readers_turn) ||
 		   chainpmu_holds_rdpmc_event(compat_task_context(previous))) {
+		u32 granted = chainpmu_intree_grants_access(cpu) ? PMUV3_USER_READS : cpu->granted;
+
 		if (chainpmu_vcpu_holds_access(cpu))
-			chainpmu_vcpu_revoke_after_switch();
-		chainpmu_hw_revoke_user_access();
+			chainpmu_vcpu_revoke_after_switch(granted);
+		chainpmu_hw_revoke_user_access(granted);
+		cpu->granted = 0;
 		cpu->user_access = false;
 		__this_cpu_write(readers_turn, false);
 	}
@@ -97,7 +105,7 @@ static DECLARE_WORK(watch_work, watch_task_switches);
 
 static bool machine_needs_watching(void)
 {
-	if (COMPAT_CORE_PMUS_SHARE_CONTEXT && chainpmu_any_intree())
+	if (shares_context())
 		return true;
 	return IS_ENABLED(CONFIG_KVM) && chainpmu_owns_some_cpu() &&
 	       (is_kernel_in_hyp_mode() || !COMPAT_INTREE_GRANTS_ACCESS);

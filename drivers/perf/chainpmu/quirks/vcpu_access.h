@@ -25,12 +25,12 @@ static inline bool chainpmu_vcpu_holds_access(const struct chainpmu_cpu *cpu)
 }
 
 /* If it does, and the task is being switched out: revokes access once KVM has put it back. */
-void chainpmu_vcpu_revoke_after_switch(void);
+void chainpmu_vcpu_revoke_after_switch(u32 granted);
 
 #else
 
 static inline bool chainpmu_vcpu_holds_access(const struct chainpmu_cpu *cpu) { return false; }
-static inline void chainpmu_vcpu_revoke_after_switch(void) { }
+static inline void chainpmu_vcpu_revoke_after_switch(u32 granted) { }
 
 #endif /* CONFIG_PREEMPT_NOTIFIERS */
 

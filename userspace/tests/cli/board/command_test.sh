@@ -119,7 +119,8 @@ run_lets_a_bare_reader_work_for_any_user() {
 	[ "$(cat "$pmu/caps/cycle_counter")" = 1 ] || needs cycle-counter
 	expect 132 "$(with_direct_reads 1 outcome ./bare_reader | awk '{ print $NF }')"
 	expect "steady 0" "$(with_direct_reads 1 outcome as_nobody 2 ./chainpmu run ./bare_reader)"
-	expect "steady 0" "$(with_direct_reads 1 outcome ./chainpmu run -k ./chainpmu run ./bare_reader)"
+	expect "steady 0" "$(with_direct_reads 1 outcome ./chainpmu run -k ./bare_reader)"
+	with_direct_reads 1 outcome ./chainpmu run ./chainpmu run true | grep 'already under.* 1$'
 }
 
 run_works_beside_a_perf_that_fills_the_counters() {
