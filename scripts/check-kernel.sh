@@ -27,7 +27,8 @@ ln -s "$tree" "$GIVEN_KERNEL/headers"
 
 # A tree that is only prepared does not know what the kernel exports.
 [[ -s $tree/Module.symvers ]] || export KBUILD_MODPOST_WARN=1
-module=$("$top/scripts/build/module.sh" given)
+# W=1 also runs the tree's kernel-doc, which in Rockchip's is broken.
+module=$("$top/scripts/build/module.sh" given cmd_checkdoc=:)
 
 probed() {
 	grep -qx "#define HAVE_$1" "${module%/*}/drivers/perf/chainpmu/probed.h"
@@ -80,4 +81,5 @@ echo "The module is $module"
 is_set PREEMPTION || lacking+=(preemption)
 cp -- "$IMAGE" "$GIVEN_KERNEL/Image"
 read -ra chosen <<<"${BOARD:-stock no-node dead-irq owner}"
-GIVEN_KERNEL_LACKS=${lacking[*]} "$top/selftests/boards/test.sh" "${chosen[@]/%/:given}"
+GIVEN_MODULE=$module GIVEN_KERNEL_LACKS=${lacking[*]} \
+	"$top/selftests/boards/test.sh" "${chosen[@]/%/:given}"

@@ -122,6 +122,7 @@ totals=() with_library=false
 selftests=$("$top/scripts/build/selftests.sh")
 for target; do
 	describe_target "$target"
+	[[ $kernel != given ]] || modules[given]=${GIVEN_MODULE:?is for "make check-kernel" to set}
 	[[ ${modules[$kernel]-} ]] || modules[$kernel]=$("$top/scripts/build/module.sh" "$kernel")
 	"$top/scripts/fetch.sh" perf "${PERF:-${kernel_is[perf]}}" >/dev/null
 	! ${board_is[nested]} || "$top/scripts/fetch.sh" qemu >/dev/null

@@ -29,8 +29,12 @@ static union bpf_attr *blank_request(void)
 /* Linux 7.3 reads two more arguments. */
 static int bpf(enum bpf_cmd command, union bpf_attr *request)
 {
-	int result = syscall(SYS_bpf, command, request, sizeof(*request), NULL, 0);
+	int result;
 
+	/* The verifier gives up when a suspend freezes the task. */
+	do {
+		result = syscall(SYS_bpf, command, request, sizeof(*request), NULL, 0);
+	} while (result < 0 && errno == EAGAIN);
 	if (result < 0)
 		err(EXIT_FAILURE, "BPF command %d", command);
 	return result;

@@ -155,6 +155,16 @@ TEST(Counter, SingleRepairsATypeThatTheOtherDriverChanged)
     EXPECT_EQ(pmu.type(event.slot().index), 0x0800'0008U);
 }
 
+TEST(Counter, NativeNeverStartsWhereAResetWouldLookLikeAWrap)
+{
+    owned_pmu pmu(model::cortex_a53);
+    counted_event event(make_request(cycles, false));
+
+    pmu.preset(model::pmu::cycle_index, ~u64{1000});
+    event.start(pmu.hw);
+    EXPECT_EQ(pmu.value(model::pmu::cycle_index), 0U);
+}
+
 TEST(Counter, OneEventFollowsItsTaskAcrossCoreTypes)
 {
     owned_pmu chained(model::cortex_a53);

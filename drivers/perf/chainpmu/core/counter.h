@@ -60,8 +60,13 @@ static __always_inline u64 chainpmu_counter_program(const struct chainpmu_slot *
 	 */
 	if (port_read_type(index) != type)
 		port_write_type(index, type);
-	if (!wipe)
-		return port_read_counter(index);
+	if (!wipe) {
+		u64 position = port_read_counter(index);
+
+		/* From where a sampler leaves it, a reset by others would pass for a wrap. */
+		if ((s64)position >= 0)
+			return position;
+	}
 
 	port_write_counter(index, 0);
 	return 0;
