@@ -59,14 +59,17 @@ TEST_F_TIMEOUT(event, turns_are_even, 120)
 			  5);
 }
 
-/* Each lives for about 10 ms, and starts with the events in the same order. */
+/*
+ * Each lives for about ten turns, and starts with the events in the same order. So some events
+ * wait for two turns more than others. With turns of a whole tick, some would hardly count at all.
+ */
 TEST_F_TIMEOUT(event, turns_are_even_in_short_lived_tasks, 120)
 {
 	REQUIRE(board_has("own-rotation"), "own-rotation");
 	/* Or the children would pass one context on, with its order. */
 	open_event(user_event(CPU_CYCLES, false), THIS_TASK, ANY_CPU, NO_GROUP);
 	expect_even_turns(_metadata, self->attr, events_that_fit(self->cpu, variant->is_long), 50,
-			  8);
+			  15);
 }
 
 FIXTURE(crowded) {
@@ -115,8 +118,9 @@ TEST_F(crowded, as_many_as_ours_get_half)
 {
 	int theirs[MAX_COUNTERS];
 
+	/* Before Linux 6.12 a new event of the CPU's has ours make way, and never gives back. */
 	for (unsigned int i = 0; i < self->counters; i++)
-		theirs[i] = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
+		theirs[i] = open_event(self->theirs, THIS_TASK, self->cpu, NO_GROUP);
 	count_loop(WORK);
 	for (unsigned int i = 0; i < self->counters; i++) {
 		expect_true_share(_metadata, theirs[i], 35);

@@ -180,7 +180,7 @@ static __always_inline bool acquire(struct chainpmu_cpu *cpu, struct perf_event 
 
 	if (cpu->intree_used)
 		free &= ~chainpmu_intree_used(cpu->intree_used);
-	if (unlikely(cpu->lent) && !event->group_leader->attr.pinned)
+	if (unlikely(cpu->lent) && chainpmu_respects_loan(event))
 		offered &= ~cpu->lent;
 
 	if (!chainpmu_place(cpu->hw, free & offered, &ours->request, &ours->slot))

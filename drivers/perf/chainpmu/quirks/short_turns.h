@@ -2,7 +2,8 @@
 /*
  * Every kernel moves one waiting event forward each tick, and every new task starts with the same
  * order. So a task that lives for a few ticks gives some events three times the share of others.
- * From Linux 6.2 we have a multiplexing timer of our own, and make the first turns shorter.
+ * From Linux 6.2 we have a multiplexing timer of our own, and make the first turns shorter for
+ * events that new tasks inherit. Others keep whole turns, within which a region can be measured.
  */
 #ifndef CHAINPMU_QUIRKS_SHORT_TURNS_H
 #define CHAINPMU_QUIRKS_SHORT_TURNS_H
@@ -27,7 +28,8 @@ static inline void chainpmu_choose_turn_length(struct perf_event *event)
 	if (!ours->waiting_since)
 		ours->waiting_since = now;
 	/* Any other length is the administrator's choice. */
-	if (length_ms == CHAINPMU_TICK_MS && now - ours->waiting_since < CHAINPMU_YOUNG_NS)
+	if (length_ms == CHAINPMU_TICK_MS && event->attr.inherit &&
+	    now - ours->waiting_since < CHAINPMU_YOUNG_NS)
 		length_ms = 1;
 	compat_set_turn_length(event->pmu, ms_to_ktime(length_ms));
 }
