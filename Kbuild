@@ -5,7 +5,7 @@ driver := drivers/perf/chainpmu
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
 	main.o access.o access_switch.o controls.o cpu.o debugfs.o fold.o intree_check.o irq.o \
-	lend.o node.o open.o page.o power.o repair.o sample.o schedule.o sysfs.o \
+	lend.o node.o open.o power.o repair.o sample.o schedule.o sysfs.o \
 	sysfs_events.o take_over.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
 	core/request.o core/view.o \

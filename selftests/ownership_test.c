@@ -101,6 +101,56 @@ TEST_F(event, we_count_on_after_the_last_in_tree_event)
 	EXPECT_LE(10000 * LOOP_LENGTH, read_count(ours));
 }
 
+/* Takes turns on the CPU with a child that fills the PMU with @theirs. */
+static void expect_own_count(struct __test_metadata *_metadata, int cpu,
+			     struct perf_event_attr attr, struct perf_event_attr theirs)
+{
+	const __u64 turns = 100, work = 100;
+	unsigned int counters = counters_held_by(cpu, "free");
+	int ours, there[2], back[2];
+	char token = 0;
+	pid_t child;
+
+	ASSERT_EQ(0, pipe(there) || pipe(back));
+	child = fork();
+	if (!child) {
+		close(there[1]);
+		theirs.disabled = 0;
+		while (counters--)
+			open_event(theirs, THIS_TASK, cpu, NO_GROUP);
+		while (write(back[1], &token, 1) == 1 && read(there[0], &token, 1) == 1)
+			spin(work / 2);
+		_exit(EXIT_SUCCESS);
+	}
+
+	ours = open_event(attr, THIS_TASK, cpu, NO_GROUP);
+	control(ours, PERF_EVENT_IOC_ENABLE);
+	for (__u64 turn = 0; turn < turns; turn++) {
+		ASSERT_EQ(1, read(back[0], &token, 1));
+		spin(work);
+		ASSERT_EQ(1, write(there[1], &token, 1));
+	}
+	control(ours, PERF_EVENT_IOC_DISABLE);
+	close(there[1]);
+	reap(child);
+
+	/* The system calls take well under half an iteration a turn. */
+	EXPECT_LE(turns * work * LOOP_LENGTH, read_count(ours));
+	EXPECT_GT(turns * work * LOOP_LENGTH + turns * LOOP_LENGTH / 2, read_count(ours));
+}
+
+/* An event that comes back to its counter must notice that another has used it meanwhile. */
+TEST_F(event, a_counter_is_used_by_the_in_tree_driver_in_between)
+{
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	expect_own_count(_metadata, self->cpu, self->attr, in_tree_event(INST_RETIRED, self->cpu));
+}
+
+TEST_F(event, a_counter_is_used_by_another_task_in_between)
+{
+	expect_own_count(_metadata, self->cpu, self->attr, user_event(INST_RETIRED, false));
+}
+
 /* If we restarted the PMU while it adds them, its first member would get ahead. */
 TEST_F(event, in_tree_groups_are_not_skewed)
 {

@@ -7,6 +7,7 @@
 #include "event.h"
 #include "intree.h"
 #include "quirks/vcpu_access.h"
+#include "recall.h"
 
 atomic_t chainpmu_rdpmc_events;
 
@@ -30,6 +31,12 @@ static bool intree_may_have_granted(const struct chainpmu_cpu *cpu)
 	       chainpmu_access_is_allowed();
 }
 
+static void wipe(struct chainpmu_cpu *cpu, u32 counters)
+{
+	chainpmu_hw_wipe(counters);
+	chainpmu_recall_forget(cpu, counters);
+}
+
 /* No counter may show what it has counted for somebody else. */
 static void grant(struct chainpmu_cpu *cpu)
 {
@@ -38,10 +45,10 @@ static void grant(struct chainpmu_cpu *cpu)
 
 	cpu->granted |= granted;
 	if (!cpu->intree) {
-		chainpmu_hw_wipe(cpu->stale & ~cpu->held);
+		wipe(cpu, cpu->stale & ~cpu->held);
 		cpu->stale &= cpu->held;
 	} else if (granted) {
-		chainpmu_hw_wipe(chainpmu_intree_unused(cpu->intree));
+		wipe(cpu, chainpmu_intree_unused(cpu->intree));
 	}
 }
 
@@ -50,7 +57,7 @@ static void revoke(struct chainpmu_cpu *cpu)
 	bool will_be_undone = chainpmu_vcpu_holds_access(cpu);
 
 	if (!will_be_undone || !IS_ENABLED(CONFIG_TRACEPOINTS))
-		chainpmu_hw_revoke_user_access(cpu->granted);
+		chainpmu_hw_revoke_user_access(chainpmu_access_granted(cpu));
 
 	/* Then quirks/task_switch.c, or else the next update, must do it after KVM. */
 	if (will_be_undone)
@@ -67,10 +74,11 @@ void __chainpmu_access_update(struct chainpmu_cpu *cpu)
 		return;
 	cpu->user_access = due;
 
-	if (chainpmu_intree_grants_access(cpu)) {
+	if (chainpmu_intree_grants_access(cpu) && chainpmu_vcpu_has_saved_access()) {
 		/* It may have done so already, or undone it when the switch went off and on. */
 		if (!due || !chainpmu_hw_has_user_access())
 			chainpmu_intree_update_user_access(cpu->intree);
+		chainpmu_recall_forget(cpu, U32_MAX);
 	} else if (due) {
 		grant(cpu);
 	} else {

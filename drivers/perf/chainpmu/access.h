@@ -20,10 +20,16 @@ static inline bool chainpmu_holds_rdpmc_event(const struct perf_event_context *c
 	return ctx && compat_has_reader(ctx);
 }
 
-/* If not, we write PMUSERENR ourselves. */
+/* Then it rewrites PMUSERENR whenever it starts the PMU. */
 static inline bool chainpmu_intree_grants_access(const struct chainpmu_cpu *cpu)
 {
 	return COMPAT_INTREE_GRANTS_ACCESS && cpu->intree;
+}
+
+/* The bits of PMUSERENR to clear when access ends. */
+static inline u32 chainpmu_access_granted(const struct chainpmu_cpu *cpu)
+{
+	return chainpmu_intree_grants_access(cpu) ? PMUV3_USER_READS : cpu->granted;
 }
 
 static inline void chainpmu_access_event_opened(void)

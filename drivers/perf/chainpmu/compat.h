@@ -73,6 +73,18 @@ static inline bool compat_pmu_is_rotating(struct pmu *pmu)
 	return compat_cpu_context(pmu, smp_processor_id())->hrtimer_active;
 }
 
+/* Has @pmu any event on this CPU, or in the locked context @ctx? */
+static inline bool compat_pmu_has_events(struct pmu *pmu, struct perf_event_context *ctx)
+{
+	struct perf_event_pmu_context *each;
+
+	list_for_each_entry(each, &ctx->pmu_ctx_list, pmu_ctx_entry) {
+		if (each->pmu == pmu && each->nr_events)
+			return true;
+	}
+	return compat_cpu_context(pmu, smp_processor_id())->epc.nr_events;
+}
+
 static inline void compat_set_turn_length(struct pmu *pmu, ktime_t length)
 {
 	compat_cpu_context(pmu, smp_processor_id())->hrtimer_interval = length;
@@ -133,6 +145,11 @@ static inline void compat_cancel_mux_timer(struct pmu *pmu, int cpu)
 static inline bool compat_pmu_is_rotating(struct pmu *pmu)
 {
 	return false;
+}
+
+static inline bool compat_pmu_has_events(struct pmu *pmu, struct perf_event_context *ctx)
+{
+	return true;
 }
 
 static inline void compat_set_turn_length(struct pmu *pmu, ktime_t length)

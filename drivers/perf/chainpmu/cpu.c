@@ -14,6 +14,7 @@
 
 DEFINE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
 u32 chainpmu_viewable;
+atomic_t chainpmu_opens;
 
 static struct chainpmu_hw *known_kinds;
 static unsigned int nr_known_kinds;

@@ -6,7 +6,7 @@
 #include <linux/hrtimer.h>
 #include <linux/percpu.h>
 
-#include "core/hw.h"
+#include "core/counter.h"
 
 struct arm_pmu;
 struct perf_event;
@@ -22,6 +22,27 @@ struct chainpmu_sampler {
 
 	unsigned long interrupts;
 	unsigned long rests;
+};
+
+/* See recall.h. */
+struct chainpmu_recall {
+	u32 known;			/* the set of counters that @counters describes */
+	u32 wiped;			/* of those, the ones that have counted one event only */
+	u32 trusted;			/* of @known, once checked, and until pmu_enable() */
+	bool controls_are_right;	/* likewise, PMCR has been checked */
+	bool exposed;			/* with @trusted: user space may read the counters */
+	bool has_released;		/* since pmu_enable() */
+	bool has_rival;
+	int opens;			/* as chainpmu_opens was when @known began */
+	unsigned long interrupts;	/* how many the CPU had taken when our last event left */
+
+	struct chainpmu_counter_memory {
+		u64 event_id;
+		u64 position;
+		u32 taken_before;	/* the counters that were not free when it got this one */
+		int siblings;
+		enum chainpmu_way way;
+	} counters[PMUV3_MAX_COUNTERS];
 };
 
 /* While the CPU is ready, only it writes this, with interrupts disabled. So there is no lock. */
@@ -52,6 +73,7 @@ struct chainpmu_cpu {
 	struct hrtimer timer;
 	unsigned long timer_expiries;
 	struct chainpmu_sampler sampler;
+	struct chainpmu_recall recall;
 };
 
 DECLARE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
@@ -76,6 +98,9 @@ bool chainpmu_owns_some_cpu(void);
 
 /* "owner", "shared" or "mixed". */
 const char *chainpmu_ownership(void);
+
+/* How many events have been opened. */
+extern atomic_t chainpmu_opens;
 
 /* The counters that a direct reader may be shown. The set only shrinks. */
 extern u32 chainpmu_viewable;

@@ -5,6 +5,7 @@
 #include "fold.h"
 #include "lend.h"
 #include "page.h"
+#include "recall.h"
 
 #define KEEP_AWAY_NS	(100 * NSEC_PER_USEC)
 
@@ -21,7 +22,11 @@ static void fold_widened(struct chainpmu_cpu *cpu)
 
 		chainpmu_fold(event);
 		if (to_chainpmu_event(event)->page_index) {
-			chainpmu_page_choose_view(event);
+			u64 position = local64_read(&event->hw.prev_count);
+
+			/* Adding whole wraps keeps an NMI's fold intact. */
+			local64_add(chainpmu_page_choose_view(event, position) - position,
+				    &event->hw.prev_count);
 			chainpmu_page_update(event);
 		}
 	}
@@ -42,6 +47,8 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 	cpu->timer_expiries++;
 	if (!chainpmu_review_loan(cpu) && !cpu->widened) {
 		cpu->timer_armed = false;
+		/* A recalled event would not arm it again. */
+		chainpmu_recall_forget(cpu, U32_MAX);
 		return HRTIMER_NORESTART;
 	}
 

@@ -25,6 +25,22 @@ static __always_inline void chainpmu_fold(struct perf_event *event)
 	local64_add(position - previous, &event->count);
 }
 
+/* Marks a started event as stopped, after which no NMI folds it. Returns its position. */
+static __always_inline u64 chainpmu_fold_and_stop(struct perf_event *event,
+						  const struct chainpmu_slot *slot)
+{
+	struct hw_perf_event *hwc = &event->hw;
+	u64 previous, position;
+
+	hwc->state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	barrier();
+	previous = local64_read(&hwc->prev_count);
+	position = chainpmu_counter_advance(slot, previous);
+	local64_set(&hwc->prev_count, position);
+	local64_add(position - previous, &event->count);
+	return position;
+}
+
 void chainpmu_fold_timer_init(struct chainpmu_cpu *cpu);
 
 /* Runs on @cpu, with interrupts disabled. */

@@ -76,6 +76,11 @@ bool chainpmu_intree_is_waiting(struct arm_pmu *intree)
 	return compat_pmu_is_rotating(&intree->pmu);
 }
 
+bool chainpmu_intree_competes_with(struct arm_pmu *intree, const struct perf_event *event)
+{
+	return compat_pmu_has_events(&intree->pmu, event->ctx);
+}
+
 u32 chainpmu_intree_unused(struct arm_pmu *intree)
 {
 	return counters_of(intree) & ~chainpmu_intree_used(chainpmu_intree_used_mask(intree));

@@ -30,6 +30,9 @@ void chainpmu_intree_run(struct arm_pmu *intree);
 /* Has one of its events lately found no counter? */
 bool chainpmu_intree_is_waiting(struct arm_pmu *intree);
 
+/* Has it any event that runs on this CPU together with the task's @event? Call from add(). */
+bool chainpmu_intree_competes_with(struct arm_pmu *intree, const struct perf_event *event);
+
 /* The counters that neither driver is using. */
 u32 chainpmu_intree_unused(struct arm_pmu *intree);
 
@@ -72,15 +75,17 @@ static inline u32 chainpmu_intree_used(const unsigned long *used_mask)
 	return ror32(READ_ONCE(*used_mask), COMPAT_INTREE_ROTATION);
 }
 
-/* As set_bit() and clear_bit() do it. Atomic, because its interrupt can be an NMI. */
+/* Its interrupt can be an NMI, but only reads the mask. */
 static inline void chainpmu_intree_reserve(unsigned long *used_mask, u32 counters)
 {
-	atomic_long_or(rol32(counters, COMPAT_INTREE_ROTATION), (atomic_long_t *)used_mask);
+	WRITE_ONCE(*used_mask, *used_mask | rol32(counters, COMPAT_INTREE_ROTATION));
 }
 
 static inline void chainpmu_intree_release(unsigned long *used_mask, u32 counters)
 {
-	atomic_long_andnot(rol32(counters, COMPAT_INTREE_ROTATION), (atomic_long_t *)used_mask);
+	unsigned long bits = rol32(counters, COMPAT_INTREE_ROTATION);
+
+	WRITE_ONCE(*used_mask, *used_mask & ~bits);
 }
 
 #endif /* CHAINPMU_INTREE_H */

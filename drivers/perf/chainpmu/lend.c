@@ -29,3 +29,14 @@ bool chainpmu_review_loan(struct chainpmu_cpu *cpu)
 	}
 	return cpu->lent || used == counters;
 }
+
+/* A loan outlasts its borrower until the next review, and must cost nothing meanwhile. */
+bool chainpmu_respects_loan(const struct chainpmu_cpu *cpu, const struct perf_event *event)
+{
+	if (event->group_leader->attr.pinned)
+		return false;
+	if (event->attach_state & PERF_ATTACH_TASK)
+		return chainpmu_intree_competes_with(cpu->intree, event);
+	/* Any task may be the borrower, so only a new event is let off. */
+	return event->total_time_running;
+}

@@ -18,10 +18,7 @@ static inline bool chainpmu_may_lend(const struct chainpmu_cpu *cpu)
 /* Runs on @cpu, from the fold timer. Returns whether that must come again for this. */
 bool chainpmu_review_loan(struct chainpmu_cpu *cpu);
 
-/* A loan outlasts its borrower until the next review, so a new event has one turn anyway. */
-static inline bool chainpmu_respects_loan(const struct perf_event *event)
-{
-	return !event->group_leader->attr.pinned && (event->parent || event->total_time_running);
-}
+/* Must @event, which is being added, keep off the lent counters? */
+bool chainpmu_respects_loan(const struct chainpmu_cpu *cpu, const struct perf_event *event);
 
 #endif /* CHAINPMU_LEND_H */

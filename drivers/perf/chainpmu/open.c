@@ -235,6 +235,8 @@ int chainpmu_event_init(struct perf_event *event)
 	event->destroy = destroy;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	chainpmu_note_event_opened(event);
+	if (!event->parent)
+		atomic_inc(&chainpmu_opens);
 
 	if (is_sampling_event(event))
 		chainpmu_sample_set_pace(event);

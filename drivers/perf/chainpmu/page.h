@@ -3,10 +3,28 @@
 #ifndef CHAINPMU_PAGE_H
 #define CHAINPMU_PAGE_H
 
-#include <linux/perf_event.h>
+#include "core/view.h"
+#include "event.h"
 
-/* Lets the page show a started rdpmc event's counter, for the next 2^31 events at least. */
-void chainpmu_page_choose_view(struct perf_event *event);
+/* With this in hw.flags, arm64 puts 64 in the page's pmc_width, and otherwise 32. */
+#define CHAINPMU_PMC_WIDTH_64	BIT(0)
+
+/*
+ * Lets the page show an rdpmc event's counter, for the next 2^31 events at least. Returns what
+ * hw.prev_count must be for that, since the offset is count - prev_count: @position, give or
+ * take whole wraps.
+ */
+static __always_inline u64 chainpmu_page_choose_view(struct perf_event *event, u64 position)
+{
+	struct chainpmu_event *ours = to_chainpmu_event(event);
+	struct chainpmu_view view;
+
+	view = chainpmu_view_of(&ours->slot, position, ours->request.knows_pairs);
+	event->hw.flags &= ~CHAINPMU_PMC_WIDTH_64;
+	event->hw.flags |= view.is_signed ? 0 : CHAINPMU_PMC_WIDTH_64;
+	ours->page_index = view.index;
+	return view.position;
+}
 
 /* Most events have no page, and this is on the path of every context switch. */
 static inline void chainpmu_page_update(struct perf_event *event)

@@ -6,6 +6,7 @@
 #include "access.h"
 #include "controls.h"
 #include "fold.h"
+#include "recall.h"
 #include "repair.h"
 #include "schedule.h"
 
@@ -40,6 +41,7 @@ static void repair_this_cpu(void *unused)
 	unsigned int index;
 	bool is_spoilt;
 
+	chainpmu_recall_forget(cpu, U32_MAX);
 	if (!counting)
 		return;
 
@@ -68,18 +70,19 @@ static void fold_this_cpu(void *unused)
 		chainpmu_fold(cpu->events[index]);
 }
 
-static bool is_counting(int id, void *unused)
+/* The other module needed an interrupt to reach any CPU but this, and recall.h notices that. */
+static bool needs_a_look(int id, void *unused)
 {
-	return READ_ONCE(per_cpu(chainpmu_cpus, id).enabled);
+	return id == smp_processor_id() || READ_ONCE(per_cpu(chainpmu_cpus, id).enabled);
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)
 {
 	if (state == MODULE_STATE_COMING)
-		on_each_cpu_cond(is_counting, fold_this_cpu, NULL, true);
+		on_each_cpu_cond(needs_a_look, fold_this_cpu, NULL, true);
 	/* These two follow its init and its exit function. */
 	if (state == MODULE_STATE_LIVE || state == MODULE_STATE_GOING)
-		on_each_cpu_cond(is_counting, repair_this_cpu, NULL, true);
+		on_each_cpu_cond(needs_a_look, repair_this_cpu, NULL, true);
 	return NOTIFY_DONE;
 }
 

@@ -26,7 +26,7 @@ static struct chainpmu_pace *pace_of(struct perf_event *event)
 	return &to_chainpmu_event(event)->pace;
 }
 
-static void catch_up(struct perf_event *event, u64 now)
+static __always_inline void catch_up(struct perf_event *event, u64 now)
 {
 	chainpmu_fold(event);
 	chainpmu_pace_advance(pace_of(event), local64_read(&event->hw.prev_count), now);
@@ -154,20 +154,26 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 		return HRTIMER_NORESTART;
 
 	start = now - clamp_t(s64, now - sampler->timer_due, 0, LONGEST_ENTRY_NS);
-	sampler->timer_due = NEVER;
 
 	if (sampler->by_overflow) {
+		sampler->timer_due = NEVER;
 		sampler->resting = false;
 		chainpmu_overflow_unmask(sampler->triggers);
 		return HRTIMER_NORESTART;
 	}
 
+	/* Keeps arm_timer() off it until we have set the next expiry. */
+	sampler->timer_due = 0;
 	next = sample_those_due(cpu, now);
 	sampler->interrupts++;
 	sampler->spent_until = start + chainpmu_budget_charge(max_t(s64, clock_now() - start, 0));
 	sampler->rests += next < sampler->spent_until;
-	arm_timer(sampler, next);
-	return HRTIMER_NORESTART;
+
+	sampler->timer_due = max(next, sampler->spent_until);
+	if (next == NEVER)
+		return HRTIMER_NORESTART;
+	hrtimer_set_expires(timer, ns_to_ktime(sampler->timer_due));
+	return HRTIMER_RESTART;
 }
 
 void chainpmu_sample_set_pace(struct perf_event *event)

@@ -18,6 +18,7 @@
 #include "quirks/own_context.h"
 #include "quirks/short_turns.h"
 #include "quirks/vcpu_access.h"
+#include "recall.h"
 #include "sample.h"
 #include "schedule.h"
 
@@ -28,7 +29,7 @@ static void enable_started(struct chainpmu_cpu *cpu)
 	if (!waiting)
 		return;
 
-	wrong = chainpmu_hw_wrong_controls(cpu->hw);
+	wrong = cpu->recall.controls_are_right ? 0 : chainpmu_hw_wrong_controls(cpu->hw);
 	if (wrong)
 		chainpmu_repair_controls(cpu, wrong);
 	chainpmu_counters_enable(waiting, cpu->carries);
@@ -50,53 +51,75 @@ static bool shows_own_cycles(const struct perf_event *event)
 	return unlikely(to_chainpmu_event(event)->request.in_pmccntr);
 }
 
-static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *event)
+/* The event's @slot is programmed, and at @position. */
+static __always_inline void mark_started(struct chainpmu_cpu *cpu, struct perf_event *event,
+					 const struct chainpmu_slot *slot, u64 position,
+					 bool exposed)
 {
-	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
-	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
-	bool exposed = chainpmu_access_is_due();
-
-	local64_set(&event->hw.prev_count,
-		    chainpmu_counter_program(slot, request->event, request->filter, exposed));
-	if (shows_own_cycles(event)) {
-		local64_set(&event->hw.prev_count, local64_read(&event->count));
-		chainpmu_cycle_counter_restore(local64_read(&event->hw.prev_count));
-	}
-	if (exposed && request->rdpmc && !chainpmu_vcpu_holds_access(cpu))
-		chainpmu_page_choose_view(event);
-	if (is_sampling_event(event))
-		chainpmu_sample_start(cpu, event);
+	if (exposed && to_chainpmu_event(event)->request.rdpmc && !chainpmu_vcpu_holds_access(cpu))
+		position = chainpmu_page_choose_view(event, position);
+	local64_set(&event->hw.prev_count, position);
 	/* An NMI may fold the event as soon as it is marked as started. */
 	barrier();
 	event->hw.state = 0;
 
 	chainpmu_access_note_slot_change(cpu);
 	cpu->started |= slot->counters;
-	cpu->carries |= chainpmu_slot_carry(slot);
-	if (slot->way == CHAINPMU_WIDENED) {
+	if (slot->way == CHAINPMU_WIDENED)
 		cpu->widened |= slot->counters;
-		if (!cpu->timer_armed)
-			chainpmu_fold_timer_arm(cpu);
-	}
 }
 
-static __always_inline void stop(struct chainpmu_cpu *cpu, struct perf_event *event)
+static __always_inline void start(struct chainpmu_cpu *cpu, struct perf_event *event,
+				  bool exposed)
 {
-	u32 counters = to_chainpmu_event(event)->slot.counters;
+	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+	u64 position = chainpmu_counter_program(slot, request->event, request->filter, exposed);
 
-	disable(cpu, counters);
-	chainpmu_fold(event);
-	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-	/* An NMI must leave the event alone before its slot changes. */
-	barrier();
+	if (shows_own_cycles(event)) {
+		position = local64_read(&event->count);
+		chainpmu_cycle_counter_restore(position);
+	}
+	if (is_sampling_event(event)) {
+		local64_set(&event->hw.prev_count, position);
+		chainpmu_sample_start(cpu, event);
+		position = local64_read(&event->hw.prev_count);
+	}
+	cpu->carries |= chainpmu_slot_carry(slot);
+	mark_started(cpu, event, slot, position, exposed);
+	if (slot->way == CHAINPMU_WIDENED && !cpu->timer_armed)
+		chainpmu_fold_timer_arm(cpu);
+}
+
+static void restart(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	start(cpu, event, chainpmu_access_is_due());
+	chainpmu_page_update(event);
+}
+
+/* The event's @slot has been disabled. */
+static __always_inline void mark_stopped(struct chainpmu_cpu *cpu, struct perf_event *event,
+					 const struct chainpmu_slot *slot)
+{
 	to_chainpmu_event(event)->page_index = 0;
-	if (cpu->sampling & counters)
-		chainpmu_sample_stop(cpu, event);
-
+	chainpmu_recall_note_stop(cpu, slot->index, chainpmu_fold_and_stop(event, slot));
 	chainpmu_access_note_slot_change(cpu);
-	cpu->started &= ~counters;
-	cpu->carries &= ~counters;
-	cpu->widened &= ~counters;
+	cpu->started &= ~slot->counters;
+	cpu->widened &= ~slot->counters;
+}
+
+static void stop(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
+
+	if (!(cpu->started & slot->counters))
+		return;
+
+	disable(cpu, slot->counters);
+	mark_stopped(cpu, event, slot);
+	if (cpu->sampling & slot->counters)
+		chainpmu_sample_stop(cpu, event);
+	cpu->carries &= ~slot->counters;
 }
 
 void chainpmu_pmu_disable(struct pmu *pmu)
@@ -111,6 +134,7 @@ void chainpmu_pmu_enable(struct pmu *pmu)
 	cpu->batching = false;
 	chainpmu_access_update_after_scheduling(cpu);
 	enable_started(cpu);
+	chainpmu_recall_end(cpu);
 }
 
 void chainpmu_start(struct perf_event *event, int flags)
@@ -123,8 +147,7 @@ void chainpmu_start(struct perf_event *event, int flags)
 	if (!(counters & ~cpu->started))
 		return;
 
-	start(cpu, event);
-	chainpmu_page_update(event);
+	restart(cpu, event);
 	if (!cpu->batching)
 		chainpmu_pmu_enable(event->pmu);
 }
@@ -142,12 +165,13 @@ static __always_inline u32 withheld_for(const struct chainpmu_hw *hw, u32 viewab
 					const struct perf_event *event,
 					const struct perf_event *member)
 {
-	if (member->pmu != event->pmu || member->state <= PERF_EVENT_STATE_OFF)
+	if (member->pmu != event->pmu)
 		return 0;
 	return chainpmu_withheld(hw, viewable, &to_chainpmu_event(event)->request,
 				 &to_chainpmu_event(member)->request);
 }
 
+/* As when the group was opened, disabled members count too. */
 static u32 withheld_by_group(const struct chainpmu_hw *hw, struct perf_event *event)
 {
 	u32 withheld, viewable = READ_ONCE(chainpmu_viewable);
@@ -162,10 +186,9 @@ static u32 withheld_by_group(const struct chainpmu_hw *hw, struct perf_event *ev
 	return withheld;
 }
 
-static __always_inline void occupy(struct chainpmu_cpu *cpu, struct perf_event *event)
+static __always_inline void occupy(struct chainpmu_cpu *cpu, struct perf_event *event,
+				   const struct chainpmu_slot *slot)
 {
-	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
-
 	if (cpu->intree_used)
 		chainpmu_intree_reserve(cpu->intree_used, slot->counters);
 	cpu->held |= slot->counters;
@@ -180,12 +203,13 @@ static __always_inline bool acquire(struct chainpmu_cpu *cpu, struct perf_event 
 
 	if (cpu->intree_used)
 		free &= ~chainpmu_intree_used(cpu->intree_used);
-	if (unlikely(cpu->lent) && chainpmu_respects_loan(event))
+	if (unlikely(cpu->lent) && chainpmu_respects_loan(cpu, event))
 		offered &= ~cpu->lent;
 
 	if (!chainpmu_place(cpu->hw, free & offered, &ours->request, &ours->slot))
 		return false;
-	occupy(cpu, event);
+	occupy(cpu, event, &ours->slot);
+	chainpmu_recall_forget(cpu, ours->slot.counters);
 
 	/* We have taken the last event counter, and nothing tells us if the other driver waits. */
 	if (!cpu->timer_armed && chainpmu_may_lend(cpu) &&
@@ -195,14 +219,15 @@ static __always_inline bool acquire(struct chainpmu_cpu *cpu, struct perf_event 
 }
 
 /* An overflow flag may stay set. The in-tree driver takes one interrupt for it, and no sample. */
-static void release(struct chainpmu_cpu *cpu, struct chainpmu_slot *slot)
+static __always_inline void release(struct chainpmu_cpu *cpu, struct perf_event *event,
+				    const struct chainpmu_slot *slot)
 {
 	cpu->events[slot->index] = NULL;
 	cpu->held &= ~slot->counters;
 	cpu->stale |= slot->counters;
 	if (cpu->intree_used)
 		chainpmu_intree_release(cpu->intree_used, slot->counters);
-	slot->counters = 0;
+	to_chainpmu_event(event)->slot.counters = 0;
 }
 
 /* Of either driver, or NULL. */
@@ -221,14 +246,13 @@ static void move(struct chainpmu_cpu *cpu, struct perf_event *event, u32 avoided
 	bool was_started = cpu->started & previous.counters;
 
 	stop(cpu, event);
-	release(cpu, &ours->slot);
+	release(cpu, event, &previous);
 	if (!acquire(cpu, event, ~avoided & ~withheld_by_group(cpu->hw, event))) {
 		ours->slot = previous;
-		occupy(cpu, event);
+		occupy(cpu, event, &previous);
 	}
 	if (was_started)
-		start(cpu, event);
-	chainpmu_page_update(event);
+		restart(cpu, event);
 }
 
 /* Moves whatever either driver has on this counter. */
@@ -253,6 +277,8 @@ static noinline bool acquire_cycle_counter(struct chainpmu_cpu *cpu, struct perf
 	if (!acquire(cpu, event, PMUV3_CYCLE_COUNTER))
 		return false;
 
+	/* This changes whether the counters are exposed. */
+	chainpmu_recall_forget(cpu, U32_MAX);
 	chainpmu_pin_context(event);
 	compat_add_reader(event);
 	return true;
@@ -274,14 +300,10 @@ static noinline void leave_cycle_counter(struct chainpmu_cpu *cpu, struct perf_e
 	}
 }
 
-int chainpmu_add(struct perf_event *event, int flags)
+static noinline int add_anew(struct chainpmu_cpu *cpu, struct perf_event *event, int flags)
 {
 	const struct chainpmu_request *request = &to_chainpmu_event(event)->request;
-	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
-
-	/* After any refusal here, the running time, or a pinned event's error, shows the loss. */
-	if (!cpu->ready)
-		return -ENODEV;
+	u32 taken = cpu->intree_used ? chainpmu_intree_used(cpu->intree_used) : cpu->held;
 
 	if (!chainpmu_request_is_dormant(request, cpu->hw)) {
 		if (!chainpmu_request_counts_on(request, cpu->hw))
@@ -291,12 +313,60 @@ int chainpmu_add(struct perf_event *event, int flags)
 			chainpmu_choose_turn_length(event);
 			return -EAGAIN;
 		}
-		if (flags & PERF_EF_START)
-			start(cpu, event);
+		if (flags & PERF_EF_START) {
+			bool exposed = chainpmu_access_is_due();
+
+			start(cpu, event, exposed);
+			chainpmu_recall_note_start(cpu, event, taken, exposed);
+		}
 	}
 
 	chainpmu_page_update(event);
 	return 0;
+}
+
+static noinline int update_page(struct perf_event *event)
+{
+	perf_event_update_userpage(event);
+	return 0;
+}
+
+/* It calls nothing but at its end, and so needs no stack frame. */
+static __always_inline int add(struct chainpmu_cpu *cpu, struct perf_event *event, int flags)
+{
+	struct chainpmu_event *ours = to_chainpmu_event(event);
+	struct chainpmu_slot slot = { .index = ours->slot.index };
+	const struct chainpmu_counter_memory *memory = &cpu->recall.counters[slot.index];
+
+	if (!chainpmu_recall_has(cpu, event, slot.index) || !(flags & PERF_EF_START))
+		return add_anew(cpu, event, flags);
+
+	slot.counters = BIT(slot.index);
+	slot.way = memory->way;
+	ours->slot = slot;
+	occupy(cpu, event, &slot);
+	mark_started(cpu, event, &slot, memory->position, cpu->recall.exposed);
+	return READ_ONCE(event->rb) ? update_page(event) : 0;
+}
+
+static noinline int add_first(struct chainpmu_cpu *cpu, struct perf_event *event, int flags)
+{
+	/* After any refusal, the running time, or a pinned event's error, shows the loss. */
+	if (!cpu->ready)
+		return -ENODEV;
+
+	chainpmu_recall_begin(cpu, chainpmu_access_is_due());
+	/* A CPU's event can come before the task's context is active, and so access is due. */
+	if (unlikely(!(event->attach_state & PERF_ATTACH_TASK)))
+		chainpmu_recall_forget(cpu, U32_MAX);
+	return add(cpu, event, flags);
+}
+
+int chainpmu_add(struct perf_event *event, int flags)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	return cpu->held ? add(cpu, event, flags) : add_first(cpu, event, flags);
 }
 
 static u32 group_counters(struct perf_event *leader)
@@ -311,25 +381,52 @@ static u32 group_counters(struct perf_event *leader)
 	return counters;
 }
 
-void chainpmu_del(struct perf_event *event, int flags)
+static noinline void del_any(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
-	struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
-	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
-
-	/*
-	 * The leader goes first, and stops them all; pmu_enable() restarts any that
-	 * stay. Where that would follow each member, the in-tree driver pauses the PMU.
-	 */
-	if (event == event->group_leader && compat_brackets_group(event))
-		disable(cpu, group_counters(event));
+	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
 
 	if (slot->counters) {
 		stop(cpu, event);
-		release(cpu, slot);
+		release(cpu, event, slot);
 		if (shows_own_cycles(event))
 			leave_cycle_counter(cpu, event);
 	}
 	chainpmu_page_update(event);
+}
+
+/* As add(), for the same plain events, once their counters are disabled. */
+static __always_inline void del(struct chainpmu_cpu *cpu, struct perf_event *event)
+{
+	const struct chainpmu_slot slot = to_chainpmu_event(event)->slot;
+
+	if (!(slot.counters & cpu->recall.known & ~cpu->enabled) || slot.way == CHAINPMU_CHAINED) {
+		del_any(cpu, event);
+		return;
+	}
+
+	mark_stopped(cpu, event, &slot);
+	release(cpu, event, &slot);
+	chainpmu_page_update(event);
+}
+
+/*
+ * The leader goes first, and stops them all; pmu_enable() restarts any that
+ * stay. Where that would follow each member, the in-tree driver pauses the PMU.
+ */
+static noinline void del_leader(struct chainpmu_cpu *cpu, struct perf_event *leader)
+{
+	disable(cpu, group_counters(leader));
+	del(cpu, leader);
+}
+
+void chainpmu_del(struct perf_event *event, int flags)
+{
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+
+	if (event == event->group_leader && compat_brackets_group(event))
+		del_leader(cpu, event);
+	else
+		del(cpu, event);
 }
 
 int chainpmu_event_idx(struct perf_event *event)
@@ -348,6 +445,7 @@ void chainpmu_suspend(struct chainpmu_cpu *cpu)
 	unsigned long counting = cpu->started & ~cpu->carries;
 	unsigned int index;
 
+	chainpmu_recall_forget(cpu, U32_MAX);
 	cpu->suspended = counting;
 	disable(cpu, cpu->started);
 	for_each_set_bit(index, &counting, PMUV3_MAX_COUNTERS)
@@ -360,10 +458,8 @@ void chainpmu_resume(struct chainpmu_cpu *cpu)
 	unsigned int index;
 
 	cpu->suspended = 0;
-	for_each_set_bit(index, &suspended, PMUV3_MAX_COUNTERS) {
-		start(cpu, cpu->events[index]);
-		chainpmu_page_update(cpu->events[index]);
-	}
+	for_each_set_bit(index, &suspended, PMUV3_MAX_COUNTERS)
+		restart(cpu, cpu->events[index]);
 	/* Power-up clears it, and a system suspend happens in the middle of a task's turn. */
 	chainpmu_access_update(cpu);
 	enable_started(cpu);

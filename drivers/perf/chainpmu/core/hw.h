@@ -44,6 +44,12 @@ u32 chainpmu_hw_grant_user_access(void);
 void chainpmu_hw_revoke_user_access(u32 granted);
 bool chainpmu_hw_has_user_access(void);
 
+/* No perf driver allows that. */
+static inline bool chainpmu_hw_has_user_writes(void)
+{
+	return port_read_pmuserenr() & PMUV3_USER_WRITES;
+}
+
 static inline bool chainpmu_hw_advertises(const struct chainpmu_hw *hw, u32 event)
 {
 	u32 number = event & ~PMUV3_EXTENDED_EVENTS;

@@ -80,7 +80,7 @@ void chainpmu_overflow_mask(u32 triggers)
 
 bool chainpmu_overflow_test_would_disturb(u32 known)
 {
-	return (u32)port_read_pmcntenset() & ~known || port_read_pmuserenr() & PMUV3_USER_WRITES;
+	return (u32)port_read_pmcntenset() & ~known || chainpmu_hw_has_user_writes();
 }
 
 /* Before Linux 6.13, KVM raises the interrupt only for a counter that is enabled. */

@@ -3,6 +3,8 @@
 #ifndef CHAINPMU_CORE_VIEW_H
 #define CHAINPMU_CORE_VIEW_H
 
+#include <linux/chainpmu.h>
+
 #include "counter.h"
 
 struct chainpmu_view {
@@ -12,8 +14,29 @@ struct chainpmu_view {
 };
 
 /* The view of a widened counter holds for 2^31 events at least, and the others for good. */
-struct chainpmu_view chainpmu_view_of(const struct chainpmu_slot *slot, u64 position,
-				      bool knows_pairs);
+static __always_inline struct chainpmu_view chainpmu_view_of(const struct chainpmu_slot *slot,
+							     u64 position, bool knows_pairs)
+{
+	struct chainpmu_view view = { .position = position };
+	u32 method = CHAINPMU_READ_WHOLE;
+
+	if (slot->way == CHAINPMU_CHAINED)
+		method = CHAINPMU_READ_PAIR;
+
+	/*
+	 * Taken whole, 32 bits jump at 0. With the sign extended, they jump at 2^31.
+	 * Showing whichever jump is behind us spares writing to a running counter.
+	 */
+	if (slot->way == CHAINPMU_WIDENED) {
+		view.position = (u64)(s64)(s32)position;
+		view.is_signed = (s32)position < 0;
+		if (view.is_signed && knows_pairs)
+			method = CHAINPMU_READ_SIGNED;
+	}
+
+	view.index = CHAINPMU_INDEX(method, slot->index);
+	return view;
+}
 
 /* The counters that may be shown on a machine with these kinds of core. */
 u32 chainpmu_viewable_counters(const struct chainpmu_hw *kinds, unsigned int nr_kinds);

@@ -8,7 +8,8 @@
 #include "../compat.h"
 #include "deliver.h"
 
-static void write_sample(struct perf_event *event, u64 weight, struct pt_regs *regs)
+static __always_inline void write_sample(struct perf_event *event, u64 weight,
+					 struct pt_regs *regs)
 {
 	perf_overflow_handler_t handler = READ_ONCE(event->overflow_handler);
 	const struct perf_event *opened = event->parent ?: event;
@@ -34,7 +35,8 @@ static void write_sample(struct perf_event *event, u64 weight, struct pt_regs *r
 /* In hw.interrupts. From Linux 6.16, a software event can throttle its whole group. */
 #define THROTTLED	U64_MAX
 
-static bool overflow_as_tracepoint(struct perf_event *event, u64 weight, struct pt_regs *regs)
+static noinline bool overflow_as_tracepoint(struct perf_event *event, u64 weight,
+					    struct pt_regs *regs)
 {
 	/* Only software events use this node. */
 	struct hlist_head just_this_event = { .first = &event->hlist_entry };
@@ -80,7 +82,7 @@ static bool overflow_as_tracepoint(struct perf_event *event, u64 weight, struct 
 
 #endif /* CONFIG_EVENT_TRACING */
 
-static bool deliver(struct perf_event *event, u64 weight, struct pt_regs *regs)
+static __always_inline bool deliver(struct perf_event *event, u64 weight, struct pt_regs *regs)
 {
 	if (!regs || (user_mode(regs) ? event->attr.exclude_user : event->attr.exclude_kernel))
 		return false;

@@ -5,6 +5,7 @@
 
 #include "../cpu.h"
 #include "../event.h"
+#include "../recall.h"
 #include "guest_filter.h"
 
 /* Each is NULL unless we are attached to it. */
@@ -13,7 +14,7 @@ static struct tracepoint *entry_point, *exit_point;
 /* An event that starts in between has the host's filter, and rightly: the guest has stopped. */
 static void change_filters(bool for_guest)
 {
-	const struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
 	unsigned long counting = cpu->started & ~cpu->carries;
 	bool changed = false;
 	unsigned int index;
@@ -26,6 +27,8 @@ static void change_filters(bool for_guest)
 			continue;
 		chainpmu_counter_refilter(&ours->slot, request->event,
 					  for_guest ? request->guest_filter : request->filter);
+		/* An IPI can stop the event before its filter is changed back. */
+		chainpmu_recall_forget(cpu, ours->slot.counters);
 		changed = true;
 	}
 	if (changed)

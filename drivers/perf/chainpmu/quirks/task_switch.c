@@ -48,7 +48,7 @@ static COMPAT_SCHED_SWITCH_PROBE(task_switched, previous, next)
 			irq_work_queue(this_cpu_ptr(&settle_work));
 	} else if (cpu->user_access || __this_cpu_read(readers_turn) ||
 		   chainpmu_holds_rdpmc_event(compat_task_context(previous))) {
-		u32 granted = chainpmu_intree_grants_access(cpu) ? PMUV3_USER_READS : cpu->granted;
+		u32 granted = chainpmu_access_granted(cpu);
 
 		if (chainpmu_vcpu_holds_access(cpu))
 			chainpmu_vcpu_revoke_after_switch(granted);

@@ -17,11 +17,16 @@
 
 #ifdef CONFIG_PREEMPT_NOTIFIERS
 
-/* May KVM hold the running task's value, out of reach? Only it uses these notifiers. */
+/* May KVM hold the running task's value? Only it uses these notifiers. */
+static inline bool chainpmu_vcpu_has_saved_access(void)
+{
+	return !hlist_empty(&current->preempt_notifiers) && is_kernel_in_hyp_mode();
+}
+
+/* And is that out of reach? */
 static inline bool chainpmu_vcpu_holds_access(const struct chainpmu_cpu *cpu)
 {
-	return !hlist_empty(&current->preempt_notifiers) && is_kernel_in_hyp_mode() &&
-	       (COMPAT_CORE_PMUS_SHARE_CONTEXT || !cpu->intree);
+	return chainpmu_vcpu_has_saved_access() && (COMPAT_CORE_PMUS_SHARE_CONTEXT || !cpu->intree);
 }
 
 /* If it does, and the task is being switched out: revokes access once KVM has put it back. */
@@ -29,6 +34,7 @@ void chainpmu_vcpu_revoke_after_switch(u32 granted);
 
 #else
 
+static inline bool chainpmu_vcpu_has_saved_access(void) { return false; }
 static inline bool chainpmu_vcpu_holds_access(const struct chainpmu_cpu *cpu) { return false; }
 static inline void chainpmu_vcpu_revoke_after_switch(u32 granted) { }
 
