@@ -78,7 +78,6 @@ report "the cause of a refusal, by dynamic debug" dynamic-debug is_set DYNAMIC_D
 echo "The module is $module"
 
 [[ ${IMAGE-} ]] || exit 0
-is_set SECURITY_PERF_EVENTS_RESTRICT || lacking+=(barring-level)
 is_set PREEMPTION || lacking+=(preemption)
 cp -- "$IMAGE" "$GIVEN_KERNEL/Image"
 read -ra chosen <<<"${BOARD:-stock no-node dead-irq owner}"

@@ -9,6 +9,8 @@
 
 #include "selftest.h"
 
+#define GAVE_UP	(~0ULL)
+
 static struct perf_event_mmap_page page;
 static __u64 counters[MAX_COUNTERS], last;
 static void (*after_read)(int reads_so_far);
@@ -127,6 +129,61 @@ TEST(preemption_in_the_middle)
 	counters[1] = 999;
 	counters[4] = 8;
 	EXPECT_EQ(58, read_as(CHAINPMU_READ_WHOLE, 1));
+}
+
+/* The single try, which must give the same or give up. */
+static __u64 try_as(unsigned int method, unsigned int counter)
+{
+	struct sigaction action = { .sa_sigaction = emulate_mrs, .sa_flags = SA_SIGINFO };
+	static struct chainpmu_reader reader;
+	__u64 count;
+
+	sigaction(SIGILL, &action, NULL);
+	page.index = CHAINPMU_INDEX(method, counter);
+	reader.last = last;
+	if (!chainpmu_try_read(&page, &reader, &count))
+		return GAVE_UP;
+	last = reader.last;
+	return count;
+}
+
+TEST(one_try_agrees_at_every_index)
+{
+	page.offset = 1000;
+	for (int i = 0; i < MAX_COUNTERS; i++)
+		counters[i] = 0x80000000 + i;
+
+	for (int i = 0; i < MAX_COUNTERS; i++) {
+		EXPECT_EQ(read_as(CHAINPMU_READ_WHOLE, i), try_as(CHAINPMU_READ_WHOLE, i));
+		if (i < CYCLE_COUNTER)
+			EXPECT_EQ(read_as(CHAINPMU_READ_SIGNED, i), try_as(CHAINPMU_READ_SIGNED, i));
+		if (i % 2 == 0 && i < 30)
+			EXPECT_EQ(read_as(CHAINPMU_READ_PAIR, i), try_as(CHAINPMU_READ_PAIR, i));
+	}
+	/* That is index 0. */
+	EXPECT_EQ(GAVE_UP, try_as(CHAINPMU_READ_WHOLE, -1));
+}
+
+TEST(one_try_gives_up_at_a_carry)
+{
+	counters[2] = WRAP - 1;
+	EXPECT_EQ(WRAP - 1, try_as(CHAINPMU_READ_PAIR, 2));
+	counters[2] = 3;
+	EXPECT_EQ(GAVE_UP, try_as(CHAINPMU_READ_PAIR, 2));
+
+	last = 0;
+	after_read = carry;
+	carry_after = 1;
+	EXPECT_EQ(GAVE_UP, try_as(CHAINPMU_READ_PAIR, 2));
+}
+
+TEST(one_try_gives_up_at_a_preemption)
+{
+	after_read = move_to_another_counter;
+	for (int method = CHAINPMU_READ_WHOLE; method <= CHAINPMU_READ_PAIR; method++) {
+		reads = 0;
+		EXPECT_EQ(GAVE_UP, try_as(method, 0));
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -27,7 +27,7 @@ declare -A sets=(
 	[compiler]="$compiler build-essential libelf1"
 	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
 	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
-		abigail-tools device-tree-compiler linux-perf perl xz-utils debian-archive-keyring $libraries"
+		abigail-tools device-tree-compiler linux-perf perl python3 xz-utils debian-archive-keyring $libraries"
 	[bench]="time"
 	[lint]="perl sparse shellcheck clang-format-16 clang-tidy-22"
 )

@@ -36,7 +36,7 @@ check_checkpatch() {
 	local tools
 
 	tools=$(scripts/fetch.sh tools) || return
-	sources drivers uapi selftests -name '*.[chS]' |
+	sources drivers uapi selftests scripts -name '*.[chS]' |
 		xargs -n 8 -P "$(nproc)" "$tools/scripts/checkpatch.pl" --no-tree --strict --quiet --show-types -f
 }
 
@@ -52,7 +52,7 @@ check_shellcheck() {
 }
 
 check_clang-format() {
-	sources userspace \( -name '*.[ch]pp' -o -name '*.h' \) |
+	sources userspace \( -name '*.[ch]pp' -o -name '*.[ch]' \) |
 		xargs clang-format-16 --dry-run --Werror
 }
 
@@ -60,11 +60,11 @@ check_clang-format() {
 # It gets a whole target at once, since parsing those headers is most of the rest. The analyzer
 # follows a .cpp file that is included only if the including file's path has this folder's name.
 check_clang-tidy() {
-	local directory=$build/UnifiedSource tools units unread
+	local directory=$build/UnifiedSource tools papi units unread
 
-	tools=$(scripts/fetch.sh tools) || return
+	tools=$(scripts/fetch.sh tools) && papi=$(scripts/fetch.sh papi) || return
 	configure_userspace "$directory" "${unity_build[@]}" \
-		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" || return
+		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" "-DPAPI_ROOT_DIR=$papi" || return
 	# The settings are looked for above the including file.
 	(cd userspace && find . -name .clang-tidy -exec cp --parents -t "$directory" {} +) || return
 	mapfile -t units < <(sed -n 's/^ *"file": "\(.*\.c[px][px]\)",\?$/\1/p' \

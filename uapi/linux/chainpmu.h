@@ -251,6 +251,118 @@ static __always_inline int chainpmu_read_directly(const struct perf_event_mmap_p
 	return 1;
 }
 
+struct chainpmu_reader {
+	const void *thread;	/* for the caller's own use */
+	const struct perf_event_mmap_page *page;
+	__u64 reserved;
+	__u64 last;		/* the note of chainpmu_read_directly() */
+};
+
+/* One instruction, so that no interrupt comes between the two. On big-endian the try fails. */
+#ifdef __AARCH64EB__
+#define CHAINPMU_ASM_LOCK_AND_OFFSET	"b chainpmu_counts_v1\n"
+#else
+#define CHAINPMU_ASM_LOCK_AND_OFFSET	"ldp x13, x12, [x15, 8]\n"
+#endif
+
+/*
+ * The same protocol at its cheapest, for a caller that has a slow way to fall back on.
+ * These routines also add the offset and compare the lock. They take the page in x15, the
+ * sequence in w14 and the reader in x16; return the count in x17, with Z set if it holds;
+ * and change x10 to x13.
+ */
+static inline __u64 chainpmu_count_routines(void)
+{
+	__u64 table;
+
+	__asm__ inline("adrp %0, chainpmu_counts_v1\n"
+		"add %0, %0, :lo12:chainpmu_counts_v1\n"
+		".ifndef chainpmu_counts_v1\n"
+		".pushsection .text.chainpmu_counts_v1,\"axG\",@progbits,chainpmu_counts_v1,comdat\n"
+		".weak chainpmu_counts_v1\n"
+		".hidden chainpmu_counts_v1\n"
+		".macro chainpmu_mrs x, counter\n"
+		".if (\\counter) < 31\n"
+		".inst 0xd53be800 + 32 * (\\counter) + \\x\n"
+		".else; mrs x\\x, pmccntr_el0; .endif\n"
+		".endm\n"
+		".balign 32\n"
+		"chainpmu_counts_v1:\n"
+		CHAINPMU_ASM_ENTRY
+		"cmp x15, 0; ret\n"
+
+		".irp is_signed, 0, 1\n"
+		".set .Lchainpmu_n, 0\n"
+		".rept 32\n"
+		CHAINPMU_ASM_ENTRY
+		"chainpmu_mrs 17, .Lchainpmu_n\n"
+		CHAINPMU_ASM_LOCK_AND_OFFSET
+		".if \\is_signed; add x17, x12, w17, sxtw; .else; add x17, x12, x17; .endif\n"
+		"cmp w13, w14; ret\n"
+		".set .Lchainpmu_n, .Lchainpmu_n + 1\n"
+		".endr\n"
+		".endr\n"
+
+		/* A count behind the last one, or two highs that differ, are for the slow way. */
+		".set .Lchainpmu_n, 0\n"
+		".rept 15\n"
+		CHAINPMU_ASM_ENTRY
+		"chainpmu_mrs 11, (.Lchainpmu_n+1)\n"
+		"isb\n"
+		"chainpmu_mrs 17, .Lchainpmu_n\n"
+		"isb\n"
+		"chainpmu_mrs 10, (.Lchainpmu_n+1)\n"
+		CHAINPMU_ASM_LOCK_AND_OFFSET
+		"orr x17, x17, x11, lsl 32; add x17, x12, x17\n"
+		"ldr x12, [x16, 24]\n"
+		"cmp x17, x12; ccmp x10, x11, 0, hs; ccmp w13, w14, 0, eq\n"
+		"b.ne 1f; str x17, [x16, 24]\n"
+		"1: ret\n"
+		".set .Lchainpmu_n, .Lchainpmu_n + 2\n"
+		".endr\n"
+
+		".purgem chainpmu_mrs\n"
+		".popsection\n"
+		".endif"
+		: "=r" (table));
+	return table;
+}
+
+/* Keeps the reads that follow from overtaking the code before them. */
+static __always_inline void chainpmu_read_barrier(void)
+{
+	__asm__ __volatile__("isb" : : : "memory");
+}
+
+/*
+ * Returns 0 if the page shows no counter, or anything has come in between. Of @reader it uses
+ * only the note, and only for a pair. It has no barrier: put one chainpmu_read_barrier()
+ * before any number of reads.
+ */
+static __always_inline int chainpmu_try_read(const struct perf_event_mmap_page *page,
+					     struct chainpmu_reader *reader, __u64 *count)
+{
+	register const void *x15 __asm__("x15");
+	register void *x16 __asm__("x16");
+	register __u64 x17 __asm__("x17");
+	const __u64 table = chainpmu_count_routines();
+	int holds;
+
+	x15 = page;
+	x16 = reader;
+	__asm__ __volatile__("ldp w14, w13, [x15, 8]; add x13, %[table], x13, lsl 5; blr x13\n"
+#ifdef __GCC_ASM_FLAG_OUTPUTS__
+			     : "=r" (x17), "=@cceq" (holds)
+			     : [table] "r" (table), "r" (x15), "r" (x16) :
+#else
+			     "cset %w1, eq" : "=r" (x17), "=r" (holds)
+			     : [table] "r" (table), "r" (x15), "r" (x16) : "cc",
+#endif
+			       "x10", "x11", "x12", "x13", "x14", "x30", "memory");
+	*count = x17;
+	return holds;
+}
+
 #endif /* __aarch64__ && !__KERNEL__ */
 
 #endif /* _UAPI_LINUX_CHAINPMU_H */

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # A project of its own, as yours would be: it finds an installed libchainpmu.
 cmake_minimum_required(VERSION 3.22)
-project(chainpmu_examples LANGUAGES CXX)
+project(chainpmu_examples LANGUAGES C CXX)
 
 find_package(chainpmu 0.1 REQUIRED)
 
@@ -10,6 +10,9 @@ target_link_libraries(measure PRIVATE chainpmu::chainpmu)
 
 add_executable(regions regions.cpp)
 target_link_libraries(regions PRIVATE chainpmu::chainpmu_static)
+
+add_executable(regions_in_c regions_in_c.c)
+target_link_libraries(regions_in_c PRIVATE chainpmu::chainpmu)
 
 add_executable(sample sample.cpp)
 target_link_libraries(sample PRIVATE chainpmu::chainpmu)

@@ -27,6 +27,7 @@ add_library(chainpmu_objects OBJECT
   resolve/resolver.cpp
   resolve/terms.cpp
 
+  counting/benchmark.cpp
   counting/count.cpp
   counting/cpu_absence.cpp
   counting/distribution.cpp
@@ -37,8 +38,14 @@ add_library(chainpmu_objects OBJECT
   counting/open_plan.cpp
   counting/opened_events.cpp
   counting/profile.cpp
+  counting/quick_measure.cpp
+  counting/region_tree.cpp
   counting/report.cpp
   counting/thread_memory.cpp
+
+  c/counting.cpp
+  c/errors.cpp
+  c/regions.cpp
 
   sampling/record_decoder.cpp
   sampling/ring_reader.cpp
@@ -85,6 +92,9 @@ foreach(library chainpmu chainpmu_static)
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
 
+# For a project that has only C.
+target_link_libraries(chainpmu_static INTERFACE $<INSTALL_INTERFACE:stdc++> $<INSTALL_INTERFACE:m>)
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/chainpmu)
 write_basic_package_version_file(chainpmuConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
@@ -97,3 +107,5 @@ install(EXPORT chainpmu NAMESPACE chainpmu:: FILE chainpmuConfig.cmake DESTINATI
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/chainpmuConfigVersion.cmake DESTINATION ${package_dir})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/chainpmu.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(DIRECTORY ../include/chainpmu ${uapi}/linux TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/../Documentation/man/chainpmu.3
+  DESTINATION ${CMAKE_INSTALL_MANDIR}/man3)

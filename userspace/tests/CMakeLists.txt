@@ -29,10 +29,12 @@ gtest_discover_tests(core_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_suc
 # The library, with its internal headers, on a made-up sysfs.
 add_executable(library_tests
   lib/arithmetic_test.cpp
+  lib/benchmark_test.cpp
   lib/crowding_test.cpp
   lib/errors_test.cpp
   lib/event_spec_test.cpp
   lib/open_plan_test.cpp
+  lib/region_tree_test.cpp
   lib/report_test.cpp
   lib/resolver_test.cpp
   lib/support_test.cpp)
@@ -50,9 +52,12 @@ add_subdirectory(sampling)
 add_test(NAME installed_copy
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed_copy.sh ${PROJECT_BINARY_DIR})
 
+add_test(NAME ctypes
+  COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py $<TARGET_FILE:chainpmu>)
+
 # Never built here: it puts the examples in the compilation database, for clang-tidy.
-file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/*.cpp)
-add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/*.c*)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples} release/released_program.cpp)
 target_link_libraries(examples PRIVATE chainpmu)
 # Each has its own main().
 set_target_properties(examples PROPERTIES UNITY_BUILD OFF)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output.hpp"
+#include "support/csv.hpp"
 
 namespace chainpmu::cli {
 
@@ -41,8 +42,5 @@ private:
     std::vector<column> columns_;
     std::vector<std::vector<cell>> rows_;
 };
-
-// A line of CSV. An apostrophe goes before a field that a spreadsheet would take for a formula.
-std::string csv_line(const std::vector<std::string>& fields, std::string_view separator = ",");
 
 } // namespace chainpmu::cli

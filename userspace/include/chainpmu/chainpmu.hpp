@@ -7,12 +7,19 @@
 // Errors are std::system_error, with a message that names the remedy.
 #pragma once
 
+#if __cplusplus <= 201703L
+#error                                                                                             \
+    "chainpmu.hpp needs C++20: compile with -std=c++20, or use the C header <chainpmu/chainpmu.h>"
+#else
+
+#include <chainpmu/benchmark.hpp>
 #include <chainpmu/branch_entry.hpp>
 #include <chainpmu/branch_filter.hpp>
 #include <chainpmu/catalogue.hpp>
 #include <chainpmu/count.hpp>
 #include <chainpmu/counter.hpp>
 #include <chainpmu/data_source.hpp>
+#include <chainpmu/do_not_optimize.hpp>
 #include <chainpmu/event.hpp>
 #include <chainpmu/event_set.hpp>
 #include <chainpmu/group.hpp>
@@ -21,3 +28,5 @@
 #include <chainpmu/profile.hpp>
 #include <chainpmu/record.hpp>
 #include <chainpmu/sampler.hpp>
+
+#endif

@@ -14,7 +14,7 @@ public:
 
     // Opens the event as `options` say, stopped.
     counter(const options& options, chainpmu::event event)
-        : set_({std::move(event)}, options), reader_(set_.first_reader())
+        : set_({std::move(event)}, options), reader_(set_.quick_reader())
     {
     }
 
@@ -31,21 +31,30 @@ public:
     void reset() { set_.reset(); }
 
     // Returns what has been counted since opening or reset().
-    [[nodiscard]] count read() const
+    [[nodiscard, gnu::always_inline]] count read() const
     {
-        count result;
-        set_.read({&result, 1});
-        return result;
+        std::uint64_t value = 0;
+        detail::times times{};
+        if (detail::try_quick_count(reader_, value, times)) [[likely]] {
+            return {value, std::chrono::nanoseconds(times.enabled),
+                    std::chrono::nanoseconds(times.running)};
+        }
+        // Member by member, or the compiler would keep the quick result in memory as well.
+        const count slow = read_slowly();
+        if (!slow.value) {
+            return {std::nullopt, slow.enabled, slow.running};
+        }
+        return {*slow.value, slow.enabled, slow.running};
     }
 
     // The same as read().value, and the cheapest read there is.
     [[nodiscard, gnu::always_inline]] std::optional<std::uint64_t> value() const
     {
         std::uint64_t value = 0;
-        if (reader_->try_read(value)) [[likely]] {
+        if (detail::try_quick_value(reader_, value)) [[likely]] {
             return value;
         }
-        return read().value;
+        return read_slowly().value;
     }
 
     // Calls `callable`, and returns what was counted meanwhile. If stopped, starts for that long.
@@ -66,6 +75,13 @@ public:
     }
 
 private:
+    [[nodiscard, gnu::noinline]] count read_slowly() const
+    {
+        count result;
+        set_.read({&result, 1});
+        return result;
+    }
+
     event_set set_;
     detail::direct_reader* reader_;
 };

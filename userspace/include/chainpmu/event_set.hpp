@@ -3,6 +3,7 @@
 
 #include <chainpmu/count.hpp>
 #include <chainpmu/detail/direct_reader.hpp>
+#include <chainpmu/do_not_optimize.hpp>
 #include <chainpmu/event.hpp>
 #include <chainpmu/method.hpp>
 #include <chainpmu/options.hpp>
@@ -11,6 +12,8 @@
 #include <memory>
 #include <span>
 #include <vector>
+
+struct chainpmu_set;
 
 namespace chainpmu {
 
@@ -70,12 +73,13 @@ public:
     void read_since(std::span<count> counts) const;
 
     // Calls `callable`, and fills `counts` with what was counted meanwhile. A stopped set is
-    // started for that long. The callable's result is dropped, and its exceptions pass through.
+    // started for that long. The callable's result is worked out and then dropped, so that the
+    // compiler cannot delete the work. Its exceptions pass through.
     // For this_thread, throws EPERM in any other thread and in a forked child.
     template <std::invocable Callable>
     void measure(Callable&& callable, std::span<count> counts)
     {
-        auto call = [&callable] { static_cast<void>(std::forward<Callable>(callable)()); };
+        auto call = [&callable] { detail::call_and_keep_result(std::forward<Callable>(callable)); };
         measure_call([](void* context) { (*static_cast<decltype(call)*>(context))(); }, &call,
                      counts);
     }
@@ -86,6 +90,7 @@ public:
 
 private:
     friend class counter;
+    friend struct ::chainpmu_set;
     friend event_set detail::open_set(const detail::open_plan& plan);
     class CHAINPMU_HIDDEN state;
 
@@ -95,6 +100,8 @@ private:
     // Every callable goes through this one function, so that the overhead is always the same.
     void measure_call(void (*call)(void*), void* context, std::span<count> counts);
     [[nodiscard]] detail::direct_reader* first_reader() const noexcept;
+    // The same, from a library whose readers need no baseline, as the quick reads assume.
+    [[nodiscard]] detail::direct_reader* quick_reader() const noexcept;
 
     std::unique_ptr<state> state_;
 };

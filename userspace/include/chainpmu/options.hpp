@@ -42,9 +42,12 @@ struct options {
     bool subtract_overhead = false;
     // Start by itself at the next exec. It needs target::process, or this_thread with `children`.
     bool start_on_exec = false;
+    // In a profile, add each thread that has exited to one set of results, whose thread is 0. Its
+    // memory and its report then do not grow with the number of threads.
+    bool merge_finished_threads = false;
 
     // Room for later options, so that the size stays the same. Leave it zero.
-    std::array<std::uint8_t, 49> reserved{};
+    std::array<std::uint8_t, 48> reserved{};
 };
 
 } // namespace chainpmu

@@ -37,6 +37,28 @@ struct region_report {
 CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out,
                                          const std::vector<region_report>& regions);
 
+// One region in one thread, apart from the same name inside other regions.
+struct path_report {
+    // From the outermost region to this one. A thread keeps 4,096 paths of up to 64 regions apart,
+    // and beyond that a path is "..." and the name.
+    std::vector<std::string> path;
+    pid_t thread = 0;
+    std::uint64_t passes = 0;
+    std::vector<statistics> events;
+    // For each event, the part of its total that was not inside another region.
+    std::vector<std::uint64_t> self;
+
+    // Room for later members.
+    std::array<std::uint64_t, 4> reserved{};
+};
+
+// Documentation/library.md has the columns and the keys.
+enum class report_format { text, json, csv };
+
+// Prints a row or an object for each path, thread and event.
+CHAINPMU_EXPORT void write_report(std::ostream& out, const std::vector<path_report>& paths,
+                                  report_format format = report_format::text);
+
 // Named regions of code, counted per thread. Any thread may use it: each gets counters of its own
 // on its first region, and gives them back when it exits.
 class CHAINPMU_EXPORT profile {
@@ -79,6 +101,8 @@ public:
     // Returns the statistics of the passes that have ended, by thread and then region, each in
     // order of first use. It includes threads that have exited.
     [[nodiscard]] std::vector<region_report> report() const;
+    // The same by path, with each region followed by those inside it.
+    [[nodiscard]] std::vector<path_report> paths() const;
 
 private:
     class CHAINPMU_HIDDEN state;

@@ -20,6 +20,18 @@ void distribution::add(std::uint64_t value)
     maximum_ = std::max(maximum_, value);
 }
 
+void distribution::add(const distribution& other)
+{
+    for (const auto& [floor, theirs] : other.buckets_) {
+        bucket& home = buckets_.try_emplace(floor, bucket{0, theirs.least}).first->second;
+        home.size += theirs.size;
+        home.least = std::min(home.least, theirs.least);
+    }
+    size_ += other.size_;
+    total_ += other.total_;
+    maximum_ = std::max(maximum_, other.maximum_);
+}
+
 statistics distribution::summarize(const std::string& event) const
 {
     statistics result{event, size_, {}, {}, {}, total_};

@@ -11,6 +11,7 @@ namespace chainpmu::detail {
 class distribution {
 public:
     void add(std::uint64_t value);
+    void add(const distribution& other);
     [[nodiscard]] statistics summarize(const std::string& event) const;
 
 private:

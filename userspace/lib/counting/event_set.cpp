@@ -3,10 +3,13 @@
 #include "opened_events.hpp"
 #include "overhead.hpp"
 #include "page_times.hpp"
+#include "quick_measure.hpp"
 #include "support/error.hpp"
 #include "thread_memory.hpp"
 
 #include <chainpmu/event_set.hpp>
+
+#include <algorithm>
 
 namespace chainpmu {
 using detail::totals;
@@ -18,12 +21,12 @@ using all_totals = std::array<totals, event_set::max_events>;
 // A set that takes turns gets no such allowance, which would hide a short absence.
 constexpr std::uint64_t cluster_slack_ns = 100'000;
 
-detail::open_plan plan_for(const std::vector<event>& events, const options& options)
+// Even if no core can chain now: one that can may come online.
+bool may_get_pairs(const detail::open_plan& plan)
 {
-    detail::resolver resolver;
-    std::vector<detail::event_spec> specs = resolver.read(events);
-    resolver.avoid_crowding(specs, options);
-    return {resolver, std::move(specs), options};
+    return std::ranges::any_of(plan.pmus().front().attrs, [](const perf_event_attr& attr) {
+        return CHAINPMU_GET(&attr, CHAINPMU_LONG) != 0;
+    });
 }
 
 } // namespace
@@ -36,6 +39,9 @@ public:
           baseline_(events.size()), running_at_opening_(events.size())
     {
         method.direct = method.direct && memory.map_pages(opened.descriptors());
+        if (method.direct) {
+            quick_ = detail::quick_measure_for(events.size(), may_get_pairs(plan));
+        }
         if (plan.options().target.what == target::kind::cpu) {
             absence.emplace();
         }
@@ -46,12 +52,26 @@ public:
         }
     }
 
-    // The kernel's own reset keeps the times, and the counts of children that have exited.
+    // The kernel's own reset keeps the times, and the counts of children that have exited. So
+    // there is a baseline, which for direct readers is made zero to spare them subtracting it.
     void reset()
     {
+        if (!method.direct || memory.is_in_forked_child()) {
+            read_totals(baseline_);
+            return;
+        }
+
+        if (running) {
+            opened.set_running(false);
+        }
+        opened.zero_counts();
         read_totals(baseline_);
+        memory.first_times_at_reset() = {baseline_.front().enabled, baseline_.front().running};
         for (std::size_t index = 0; index < events.size(); ++index) {
-            memory.reader(index).baseline = baseline_[index].events;
+            memory.reader(index).last = 0;
+        }
+        if (running) {
+            opened.set_running(true);
         }
     }
 
@@ -73,11 +93,7 @@ public:
     {
         check_size(counts);
 
-        const auto set_times = [&](std::size_t index, const totals& times) {
-            counts[index] = {0, std::chrono::nanoseconds(times.enabled),
-                             std::chrono::nanoseconds(times.running)};
-        };
-        if (!try_times(counts.size(), set_times) ||
+        if (!try_start_times(counts) ||
             !try_events(counts.size(), [&](std::size_t index, std::uint64_t value) {
                 counts[index].value = value;
             })) {
@@ -90,19 +106,12 @@ public:
         all_totals now;
         check_size(counts);
 
-        const auto set_times = [&](std::size_t index, const totals& times) {
-            now[index] = {now[index].events, times.enabled, times.running};
-        };
         if (!try_events(counts.size(), [&](std::size_t index,
                                            std::uint64_t value) { now[index].events = value; }) ||
-            !try_times(counts.size(), set_times)) {
+            !try_end_times(counts.size(), now)) {
             read_from_kernel(now);
         }
-        for (std::size_t index = 0; index < counts.size(); ++index) {
-            counts[index] =
-                to_count(index, detail::difference(now[index], detail::totals_of(counts[index])),
-                         now[index]);
-        }
+        subtract_start(counts, now);
     }
 
     // Never inlined or specialised, so that measuring nothing costs what measuring anything does.
@@ -118,9 +127,7 @@ public:
             set_running(true);
         }
         try {
-            read(counts);
-            call(context);
-            read_since(counts);
+            measure_running(call, context, counts);
         } catch (...) {
             set_running(was_running);
             throw;
@@ -141,6 +148,61 @@ public:
     std::optional<detail::cpu_absence> absence;
 
 private:
+    void measure_running(void (*call)(void*), void* context, std::span<count> counts) const
+    {
+        using detail::progress;
+        check_size(counts);
+
+        std::array<__u64, 2 * detail::most_quick_events> values;
+        const progress made = quick_ != nullptr && try_start_times(counts)
+                                  ? quick_(&memory.reader(0), call, context, values.data())
+                                  : progress::nothing;
+        if (made == progress::nothing) {
+            read(counts);
+            call(context);
+            read_since(counts);
+            return;
+        }
+
+        all_totals now;
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            counts[index].value = values[index];
+        }
+        if (made != progress::finished || !try_end_times(counts.size(), now)) {
+            read_since(counts);
+            return;
+        }
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            now[index].events = values[counts.size() + index];
+        }
+        subtract_start(counts, now);
+    }
+
+    [[nodiscard]] bool try_start_times(std::span<count> counts) const noexcept
+    {
+        return try_times(counts.size(), [&](std::size_t index, const totals& times) {
+            counts[index] = {0, std::chrono::nanoseconds(times.enabled),
+                             std::chrono::nanoseconds(times.running)};
+        });
+    }
+
+    [[nodiscard]] bool try_end_times(std::size_t size, all_totals& now) const noexcept
+    {
+        return try_times(size, [&](std::size_t index, const totals& times) {
+            now[index].enabled = times.enabled;
+            now[index].running = times.running;
+        });
+    }
+
+    void subtract_start(std::span<count> counts, const all_totals& now) const
+    {
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+            counts[index] =
+                to_count(index, detail::difference(now[index], detail::totals_of(counts[index])),
+                         now[index]);
+        }
+    }
+
     void read_totals(std::span<totals> sums) const
     {
         if (absence) {
@@ -214,12 +276,13 @@ private:
         return detail::to_count(interval, has_ever_run, has_slack ? cluster_slack_ns : 0);
     }
 
+    detail::quick_measure quick_ = nullptr;
     std::vector<totals> baseline_;
     std::vector<std::uint64_t> running_at_opening_;
 };
 
 event_set::event_set(std::vector<event> events, const options& options)
-    : event_set(plan_for(events, options), std::move(events), options.subtract_overhead)
+    : event_set(detail::plan_for(events, options), std::move(events), options.subtract_overhead)
 {
 }
 
@@ -265,6 +328,11 @@ std::chrono::nanoseconds event_set::time_since_cpu_went_offline() const
 detail::direct_reader* event_set::first_reader() const noexcept
 {
     return &state_->memory.reader(0);
+}
+
+detail::direct_reader* event_set::quick_reader() const noexcept
+{
+    return first_reader();
 }
 
 void event_set::start()

@@ -69,6 +69,13 @@ void kernel_group::set_running(bool running) const
     }
 }
 
+void kernel_group::zero_counts() const
+{
+    if (ioctl(descriptors_.front(), PERF_EVENT_IOC_RESET, PERF_IOC_FLAG_GROUP) != 0) {
+        fail_in_call(errno, "cannot reset the events");
+    }
+}
+
 std::span<totals> kernel_group::read(std::span<totals> members) const
 {
     group_reading result;

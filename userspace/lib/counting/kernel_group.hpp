@@ -25,6 +25,7 @@ public:
     [[nodiscard]] const std::vector<int>& descriptors() const noexcept { return descriptors_; }
 
     void set_running(bool running) const;
+    void zero_counts() const;
 
     // Fills the first elements, one for each member, and returns the rest.
     [[nodiscard]] std::span<totals> read(std::span<totals> members) const;

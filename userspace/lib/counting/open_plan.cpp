@@ -164,6 +164,14 @@ open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
     method_.may_lose_wraps = std::any_of(cores_.begin(), cores_.end(), loses_wraps_here);
 }
 
+open_plan plan_for(const std::vector<event>& events, const options& options)
+{
+    resolver here;
+    std::vector<event_spec> specs = here.read(events);
+    here.avoid_crowding(specs, options);
+    return {here, std::move(specs), options};
+}
+
 // The options add to what the event's own terms ask for.
 void open_plan::choose_module_fields(const pmu& module, perf_event_attr& attr)
 {

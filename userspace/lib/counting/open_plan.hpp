@@ -56,4 +56,7 @@ private:
     chainpmu::method method_;
 };
 
+// For events as a program names them, on this machine as it is now.
+open_plan plan_for(const std::vector<event>& events, const options& options);
+
 } // namespace chainpmu::detail

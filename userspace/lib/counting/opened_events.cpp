@@ -84,6 +84,13 @@ std::vector<int> opened_events::descriptors() const
     return all;
 }
 
+void opened_events::zero_counts() const
+{
+    for (const kernel_group& group : tasks_.front().front()) {
+        group.zero_counts();
+    }
+}
+
 void opened_events::set_running(bool running) const
 {
     for (const task& places : tasks_) {

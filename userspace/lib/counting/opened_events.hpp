@@ -17,6 +17,8 @@ public:
 
     // Of the first thread and place, which is all there is if `direct`.
     [[nodiscard]] std::vector<int> descriptors() const;
+    // Of the same. Call while stopped, or the kernel can tear a page as it rewrites it.
+    void zero_counts() const;
 
     void set_running(bool running) const;
     void read(std::span<totals> sums) const;

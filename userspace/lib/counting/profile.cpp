@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include "distribution.hpp"
+#include "open_plan.hpp"
 #include "overhead.hpp"
+#include "region_tree.hpp"
 #include "support/error.hpp"
 #include "thread_memory.hpp"
 
@@ -9,6 +10,8 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <functional>
+#include <list>
 #include <mutex>
 #include <system_error>
 
@@ -17,43 +20,39 @@ namespace chainpmu {
 // Reused, so that entering a region allocates nothing that an enclosing one would count.
 struct profile::pass {
     std::shared_ptr<thread_state> thread; // only while the pass is under way
-    std::size_t region = 0;
+    detail::region_tree::node region = detail::region_tree::root;
     std::vector<count> counts;
+    // What the regions inside it have counted.
+    std::vector<std::uint64_t> inner;
 };
 
-// One thread's counters and regions. The mutex is for report(), which any thread may call.
+// One thread's counters and regions. The mutex is for the reports, which any thread may ask for.
 class profile::thread_state {
 public:
-    thread_state(const std::vector<event>& events, const options& options)
-        : events_(events), set_(std::in_place, events, options)
+    explicit thread_state(const detail::open_plan& plan)
+        : size_(plan.specs().size()), set_(detail::open_set(plan)), regions_(size_)
     {
         set_->start();
     }
 
-    [[nodiscard]] bool is_in_own_thread() const noexcept
+    [[nodiscard]] bool is_in_own_thread() const
     {
-        return identity_.is_in_opening_thread();
-    }
-
-    std::size_t find_region(std::string_view name)
-    {
-        const std::lock_guard lock(mutex_);
-        auto found = indices_.find(name);
-        if (found == indices_.end()) {
-            regions_.push_back(
-                {std::string(name), 0, std::vector<detail::distribution>(events_.size())});
-            found = indices_.emplace(name, regions_.size() - 1).first;
-        }
-        return found->second;
+        return identity_ == detail::this_thread_identity();
     }
 
     static pass* begin_pass(std::shared_ptr<thread_state> thread, std::string_view name)
     {
-        std::unique_ptr<pass> next = thread->take_spare();
-        next->region = thread->find_region(name);
+        std::unique_ptr<pass> next = thread->open_pass(name);
+        thread_state& own = *thread;
         next->thread = std::move(thread);
-        if (const std::optional<event_set>& set = next->thread->set_) {
-            set->read(next->counts);
+        try {
+            if (own.set_) {
+                own.set_->read(next->counts);
+            }
+        } catch (const std::system_error&) {
+            const std::lock_guard lock(own.mutex_);
+            std::erase(own.open_, next.get());
+            throw;
         }
         return next.release();
     }
@@ -62,62 +61,64 @@ public:
     void end_pass(std::unique_ptr<pass> ended)
     {
         const bool counted = is_in_own_thread() && try_read_since(ended->counts);
+        const std::span<const count> counts =
+            counted ? std::span(ended->counts) : std::span<count>{};
         const std::lock_guard lock(mutex_);
-        passes& region = regions_[ended->region];
 
-        ++region.total;
-        for (std::size_t event = 0; counted && event < events_.size(); ++event) {
-            if (ended->counts[event].coverage() == 1) {
-                region.events[event].add(ended->counts[event].value.value_or(0));
+        regions_.add_pass(ended->region, counts, ended->inner);
+        // Passes nearly always end in the reverse order of their starts, but need not.
+        const auto place = std::find(open_.rbegin(), open_.rend(), ended.get());
+        if (const auto outer = std::next(place); outer != open_.rend()) {
+            for (std::size_t event = 0; event < counts.size(); ++event) {
+                (*outer)->inner[event] += counts[event].value.value_or(0);
             }
         }
+        open_.erase(std::next(place).base());
         spares_.push_back(std::move(ended));
     }
 
     // Makes the least of the passes so far the overhead of all later ones, and forgets them.
-    void adopt_overhead()
+    void adopt_overhead(const std::vector<event>& events)
     {
-        const region_report empty = report().front();
-        for (const statistics& least : empty.events) {
+        const std::vector<region_report> empty = regions_.by_name(events, thread_);
+        for (const statistics& least : empty.front().events) {
             overhead_.push_back({.value = least.minimum});
         }
-        regions_.clear();
-        indices_.clear();
+        regions_ = detail::region_tree(size_);
     }
 
-    void close() { set_.reset(); }
+    // At the thread's exit. Returns whether its results are final.
+    bool close()
+    {
+        set_.reset();
+        const std::lock_guard lock(mutex_);
+        spares_.clear();
+        return open_.empty();
+    }
 
-    [[nodiscard]] std::vector<region_report> report() const
+    // Calls `visit` with its regions and its ID.
+    void show(auto visit) const
     {
         const std::lock_guard lock(mutex_);
-        std::vector<region_report> reports;
-
-        for (const passes& region : regions_) {
-            reports.push_back({region.name, thread_, region.total, {}});
-            for (std::size_t index = 0; index < events_.size(); ++index) {
-                reports.back().events.push_back(
-                    region.events[index].summarize(events_[index].name()));
-            }
-        }
-        return reports;
+        visit(regions_, thread_);
     }
 
 private:
-    struct passes {
-        std::string name;
-        std::uint64_t total;
-        std::vector<detail::distribution> events;
-    };
-
-    std::unique_ptr<pass> take_spare()
+    std::unique_ptr<pass> open_pass(std::string_view name)
     {
         const std::lock_guard lock(mutex_);
         if (spares_.empty()) {
-            return std::make_unique<pass>(pass{nullptr, 0, std::vector<count>(events_.size())});
+            spares_.push_back(std::make_unique<pass>(
+                pass{nullptr, detail::region_tree::root, std::vector<count>(size_), {}}));
         }
-        std::unique_ptr<pass> spare = std::move(spares_.back());
+        std::unique_ptr<pass> next = std::move(spares_.back());
         spares_.pop_back();
-        return spare;
+
+        next->inner.assign(size_, 0);
+        next->region =
+            regions_.enter(open_.empty() ? detail::region_tree::root : open_.back()->region, name);
+        open_.push_back(next.get());
+        return next;
     }
 
     bool try_read_since(std::span<count> counts) const
@@ -131,34 +132,34 @@ private:
         return false;
     }
 
-    const std::vector<event> events_;
+    const std::size_t size_;
     const pid_t thread_ = gettid();
-    const detail::thread_memory identity_;
+    const std::uint64_t identity_ = detail::this_thread_identity();
     std::optional<event_set> set_;
     std::vector<count> overhead_;
 
     mutable std::mutex mutex_;
-    std::vector<passes> regions_;
+    detail::region_tree regions_;
+    // The innermost is last.
+    std::vector<pass*> open_;
     std::vector<std::unique_ptr<pass>> spares_;
-    std::map<std::string, std::size_t, std::less<>> indices_;
 };
 
 class profile::state {
 public:
     state(std::vector<event> events, const options& options)
-        : events_(std::move(events)), options_(options)
+        : events_(std::move(events)), subtracts_overhead_(options.subtract_overhead),
+          plan_(plan_for_threads(events_, options)),
+          threads_(std::make_shared<thread_list>(events_.size(), options.merge_finished_threads))
     {
-        if (options.target.what != target::kind::this_thread) {
-            fail(EINVAL, "a profile counts the threads that enter its regions: leave "
-                         "options.target alone, or use a chainpmu::event_set");
-        }
     }
 
     // Null if this thread has none yet. A forked child does not take over its parent's.
     [[nodiscard]] std::shared_ptr<thread_state> find_this_thread() const
     {
-        for (const auto& [owner, weak] : this_thread_uses().entries) {
-            std::shared_ptr<thread_state> thread = owner == number_ ? weak.lock() : nullptr;
+        for (const use& each : this_thread_uses().entries) {
+            std::shared_ptr<thread_state> thread =
+                each.profile == number_ ? each.thread.lock() : nullptr;
             if (thread && thread->is_in_own_thread()) {
                 return thread;
             }
@@ -168,34 +169,42 @@ public:
 
     std::shared_ptr<thread_state> add_this_thread(profile& owner)
     {
-        options plain = options_;
-        plain.subtract_overhead = false;
-        auto thread = std::make_shared<thread_state>(events_, plain);
+        auto thread = std::make_shared<thread_state>(plan_);
 
         auto& entries = this_thread_uses().entries;
-        std::erase_if(entries, [](const auto& entry) { return entry.second.expired(); });
-        entries.emplace_back(number_, thread);
+        std::erase_if(entries, [](const use& each) { return each.thread.expired(); });
+        entries.push_back({number_, thread, {}, {}});
 
-        if (options_.subtract_overhead) {
+        if (subtracts_overhead_) {
             for (int round = 0; round < detail::overhead_rounds; ++round) {
                 const region nothing = owner.enter("");
             }
-            thread->adopt_overhead();
+            thread->adopt_overhead(events_);
         }
 
-        const std::lock_guard lock(mutex_);
-        return threads_.emplace_back(thread);
+        const std::lock_guard lock(threads_->mutex);
+        entries.back().place = threads_->unmerged.insert(threads_->unmerged.end(), thread);
+        entries.back().list = threads_;
+        return thread;
     }
 
-    [[nodiscard]] std::vector<region_report> report() const
+    // Joins the reports that `view` gives of each thread.
+    template <typename Report>
+    std::vector<Report>
+    collect(std::vector<Report> (detail::region_tree::*view)(const std::vector<event>&, pid_t)
+                const) const
     {
-        const std::lock_guard lock(mutex_);
-        std::vector<region_report> all;
+        std::vector<Report> all;
+        const auto append = [&](const detail::region_tree& regions, pid_t thread) {
+            const std::vector<Report> some = (regions.*view)(events_, thread);
+            all.insert(all.end(), some.begin(), some.end());
+        };
 
-        for (const std::shared_ptr<thread_state>& thread : threads_) {
-            const std::vector<region_report> regions = thread->report();
-            all.insert(all.end(), regions.begin(), regions.end());
+        const std::lock_guard lock(threads_->mutex);
+        for (const std::shared_ptr<thread_state>& thread : threads_->unmerged) {
+            thread->show(append);
         }
+        append(threads_->merged, 0);
         return all;
     }
 
@@ -203,20 +212,57 @@ public:
     static inline thread_local bool thread_is_exiting = false;
 
 private:
-    // A thread's part in each profile. Its counters close when it exits, and its results stay.
+    // Shared, since a thread may exit while the profile is being destroyed.
+    struct thread_list {
+        thread_list(std::size_t events, bool merges) : merges(merges), merged(events) {}
+
+        const bool merges;
+        std::mutex mutex;
+        std::list<std::shared_ptr<thread_state>> unmerged;
+        detail::region_tree merged;
+    };
+
+    // A thread's part in one profile.
+    struct use {
+        // Its counters close, and its results stay.
+        void finish() const
+        {
+            const std::shared_ptr<thread_state> own = thread.lock();
+            const std::shared_ptr<thread_list> all = list.lock();
+            if (own && own->close() && all && all->merges) {
+                const std::lock_guard lock(all->mutex);
+                own->show(
+                    [&](const detail::region_tree& regions, pid_t) { all->merged.add(regions); });
+                all->unmerged.erase(place);
+            }
+        }
+
+        std::uint64_t profile;
+        std::weak_ptr<thread_state> thread;
+        std::weak_ptr<thread_list> list;
+        std::list<std::shared_ptr<thread_state>>::iterator place;
+    };
+
     struct uses {
         ~uses()
         {
             thread_is_exiting = true;
-            for (const auto& [owner, weak] : entries) {
-                if (const std::shared_ptr<thread_state> thread = weak.lock()) {
-                    thread->close();
-                }
-            }
+            std::for_each(entries.begin(), entries.end(), std::mem_fn(&use::finish));
         }
 
-        std::vector<std::pair<std::uint64_t, std::weak_ptr<thread_state>>> entries;
+        std::vector<use> entries;
     };
+
+    // Looking names up is most of the cost of opening them, so it is done once for all threads.
+    static detail::open_plan plan_for_threads(const std::vector<event>& events, options options)
+    {
+        if (options.target.what != target::kind::this_thread) {
+            fail(EINVAL, "a profile counts the threads that enter its regions: leave "
+                         "options.target alone, or use a chainpmu::event_set");
+        }
+        options.subtract_overhead = false;
+        return detail::plan_for(events, options);
+    }
 
     static uses& this_thread_uses()
     {
@@ -228,9 +274,9 @@ private:
 
     const std::uint64_t number_ = ++profiles;
     const std::vector<event> events_;
-    const options options_;
-    mutable std::mutex mutex_;
-    std::vector<std::shared_ptr<thread_state>> threads_;
+    const bool subtracts_overhead_;
+    const detail::open_plan plan_;
+    const std::shared_ptr<thread_list> threads_;
 };
 
 // Like enter(), not inlined: the regions that measure the overhead must cost what a program's do.
@@ -266,7 +312,12 @@ profile::~profile() = default;
 
 std::vector<region_report> profile::report() const
 {
-    return state_->report();
+    return state_->collect(&detail::region_tree::by_name);
+}
+
+std::vector<path_report> profile::paths() const
+{
+    return state_->collect(&detail::region_tree::by_path);
 }
 
 } // namespace chainpmu

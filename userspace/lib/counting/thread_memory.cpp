@@ -12,29 +12,46 @@
 namespace chainpmu::detail {
 namespace {
 
-// Unlike a thread's id or address, it is never reused.
-std::uint64_t thread_number() noexcept
+void* map_wiped_on_fork(std::size_t size)
 {
-    static std::atomic<std::uint64_t> threads;
-    thread_local const std::uint64_t number = ++threads;
-    return number;
+    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+        fail_in_call(errno, "cannot allocate memory");
+    }
+    if (madvise(memory, size, MADV_WIPEONFORK) != 0) {
+        const int error = errno;
+        munmap(memory, size);
+        fail(error, "this kernel cannot wipe memory on fork: use Linux 4.14 or later");
+    }
+    return memory;
 }
 
 } // namespace
 
-thread_memory::thread_memory()
+std::uint64_t this_thread_identity()
 {
-    void* memory =
-        mmap(nullptr, sizeof(contents), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        fail_in_call(errno, "cannot allocate memory");
+    static std::atomic<std::uint64_t> issued;
+    static auto& process =
+        *static_cast<std::atomic<std::uint64_t>*>(map_wiped_on_fork(sizeof(issued)));
+    thread_local std::uint64_t identity = 0;
+
+    if (std::uint64_t none = 0; process.load(std::memory_order_relaxed) == 0) [[unlikely]] {
+        process.compare_exchange_strong(none, ++issued);
     }
-    if (madvise(memory, sizeof(contents), MADV_WIPEONFORK) != 0) {
-        const int error = errno;
-        munmap(memory, sizeof(contents));
-        fail(error, "this kernel cannot wipe memory on fork: use Linux 4.14 or later");
+    // One that is older than the process is a parent's.
+    if (identity < process.load(std::memory_order_relaxed)) [[unlikely]] {
+        identity = ++issued;
     }
-    contents_ = new (memory) contents{.thread = thread_number(), .readers = {}};
+    return identity;
+}
+
+// The memory is zero already, and most of it is never touched.
+thread_memory::thread_memory()
+    : contents_(static_cast<contents*>(map_wiped_on_fork(sizeof(contents))))
+{
+    static_assert(offsetof(contents, readers) ==
+                  offsetof(contents, first_times_at_reset) + sizeof(times));
+    contents_->thread = this_thread_identity();
 }
 
 thread_memory::~thread_memory()
@@ -46,7 +63,7 @@ thread_memory::~thread_memory()
 // In a forked child it finds none, rightly: their addresses may hold something else by now.
 void thread_memory::unmap_pages() noexcept
 {
-    for (direct_reader& reader : contents_->readers) {
+    for (direct_reader& reader : std::span(contents_->readers).first(mapped_)) {
         if (reader.page != nullptr) {
             munmap(const_cast<perf_event_mmap_page*>(reader.page), page_size());
         }
@@ -62,15 +79,16 @@ bool thread_memory::map_pages(const std::vector<int>& descriptors)
             unmap_pages();
             return false;
         }
+        mapped_ = index + 1;
         reader(index).page = static_cast<const perf_event_mmap_page*>(page);
         reader(index).owner = __builtin_thread_pointer();
     }
     return true;
 }
 
-bool thread_memory::is_in_opening_thread() const noexcept
+bool thread_memory::is_in_opening_thread() const
 {
-    return contents_->thread == thread_number();
+    return contents_->thread == this_thread_identity();
 }
 
 } // namespace chainpmu::detail

@@ -7,6 +7,9 @@
 
 namespace chainpmu::detail {
 
+// Unlike a thread's ID or address it is never reused, and a forked child gets a new one.
+std::uint64_t this_thread_identity();
+
 // What a handle knows of the thread that opened it: who that is, and the pages by which it reads
 // directly. The kernel zeroes it in a forked child, however the child was made.
 class thread_memory {
@@ -20,7 +23,12 @@ public:
     bool map_pages(const std::vector<int>& descriptors);
 
     [[nodiscard]] bool is_in_forked_child() const noexcept { return contents_->thread == 0; }
-    [[nodiscard]] bool is_in_opening_thread() const noexcept;
+    [[nodiscard]] bool is_in_opening_thread() const;
+
+    [[nodiscard]] times& first_times_at_reset() const noexcept
+    {
+        return contents_->first_times_at_reset;
+    }
 
     [[nodiscard]] direct_reader& reader(std::size_t index) const noexcept
     {
@@ -30,12 +38,15 @@ public:
 private:
     struct contents {
         std::uint64_t thread;
+        // Programs find it just before the first reader.
+        times first_times_at_reset;
         std::array<direct_reader, event_set::max_events> readers;
     };
 
     void unmap_pages() noexcept;
 
     contents* contents_;
+    std::size_t mapped_ = 0;
 };
 
 } // namespace chainpmu::detail

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "support.hpp"
 
+#include <malloc.h>
+
 #include <filesystem>
 #include <thread>
 
@@ -77,6 +79,46 @@ TEST_P(EachMethod, EachThreadHasItsOwnRegionsAndGivesItsCountersBack)
         EXPECT_EQ(iterations_in({.value = report[1].events.at(0).median}) / 10, 200);
     }
     EXPECT_EQ(open_descriptors(), before);
+}
+
+TEST_P(EachMethod, SelfLeavesOutTheRegionsInside)
+{
+    options.subtract_overhead = true;
+    chainpmu::profile profile({"instructions"}, options);
+    for (const char* name : {"get", "put"}) {
+        const auto outer = profile.enter(name);
+        spin(3000);
+        pass(profile, "parse", *name == 'g' ? 1000 : 2000);
+    }
+
+    const auto paths = profile.paths();
+    const auto hundreds = [](std::uint64_t count) { return (count / loop_length + 50) / 100; };
+    ASSERT_EQ(paths.size(), 4U);
+    EXPECT_EQ(paths[3].path, (std::vector<std::string>{"put", "parse"}));
+    EXPECT_EQ(hundreds(paths[1].self.at(0)), 10U);
+    EXPECT_EQ(hundreds(paths[2].events.at(0).total), 50U);
+    EXPECT_EQ(hundreds(paths[2].self.at(0)), 30U);
+}
+
+TEST(Profile, MergedThreadsKeepMemoryFlat)
+{
+    const stay_on_cpu pinned;
+    chainpmu::profile profile({"instructions"}, {.merge_finished_threads = true});
+    const auto heap_after = [&](int threads) {
+        for (int round = 0; round < threads; ++round) {
+            std::thread([&] { pass(profile, "work", 10); }).join();
+        }
+        return mallinfo2().uordblks;
+    };
+
+    const std::size_t early = heap_after(100);
+    // Each thread would keep a thousand bytes.
+    EXPECT_LT(heap_after(900), early + 4096);
+
+    const auto report = profile.report();
+    ASSERT_EQ(report.size(), 1U);
+    EXPECT_EQ(report[0].thread, 0);
+    EXPECT_EQ(report[0].events.at(0).passes, 1000U);
 }
 
 TEST_P(EachMethod, PassesWithoutFullCoverageAreLeftOut)

@@ -3,6 +3,7 @@
 
 #include <chainpmu/method.hpp>
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include <random>
 
@@ -51,10 +52,49 @@ TEST(Report, ShowsCoverageAndKeepsNamesAsText)
         {"a\nb", 42, 3, {summarize({10, 2000, 30}), summarize({5}), summarize({})}}};
 
     EXPECT_EQ((std::ostringstream() << regions).str(),
-              "region  event   thread  passes  minimum  median  maximum\n"
-              "a\\x0ab  cycles      42       3       10      30     2000\n"
-              "a\\x0ab  cycles      42  1 of 3        5       5        5\n"
-              "a\\x0ab  cycles      42  0 of 3        -       -        -\n");
+              "region  event   thread  passes  minimum  median  maximum  total\n"
+              "a\\x0ab  cycles      42       3       10      30     2000   2040\n"
+              "a\\x0ab  cycles      42  1 of 3        5       5        5      5\n"
+              "a\\x0ab  cycles      42  0 of 3        -       -        -      -\n");
+}
+
+std::string written(chainpmu::report_format format)
+{
+    const std::vector<chainpmu::path_report> paths{
+        {{"get"}, 42, 2, {summarize({10, 30})}, {15}},
+        {{"get", "a,\"b\"\xff"}, 0, 1, {summarize({})}, {0}}};
+    std::ostringstream out;
+    write_report(out, paths, format);
+    return out.str();
+}
+
+TEST(Report, PathsHaveSelfAndTotal)
+{
+    EXPECT_EQ(
+        written(chainpmu::report_format::text),
+        "region         event     thread  passes  minimum  median  maximum  total  self\n"
+        "get            cycles        42       2       10      10       30     40    15\n"
+        "get/a,\"b\"\\xff  cycles  finished  0 of 1        -       -        -      -     -\n");
+}
+
+TEST(Report, CsvQuotesNamesAndLeavesUncountedCellsEmpty)
+{
+    EXPECT_EQ(written(chainpmu::report_format::csv),
+              "path,event,thread,passes,counted_passes,minimum,median,maximum,total,self\n"
+              "get,cycles,42,2,2,10,10,30,40,15\n"
+              "\"get/a,\"\"b\"\"\\xff\",cycles,0,1,0,,,,,\n");
+}
+
+TEST(Report, JsonIsValidWhateverTheNames)
+{
+    EXPECT_EQ(nlohmann::json::parse(written(chainpmu::report_format::json)),
+              nlohmann::json::parse(R"({"regions": [
+        {"path": ["get"], "thread": 42, "passes": 2, "events": [
+            {"event": "cycles", "counted_passes": 2, "minimum": 10, "median": 10, "maximum": 30,
+             "total": 40, "self": 15}]},
+        {"path": ["get", "a,\"b\"\ufffd"], "thread": 0, "passes": 1, "events": [
+            {"event": "cycles", "counted_passes": 0, "minimum": null, "median": null,
+             "maximum": null, "total": null, "self": null}]}]})"));
 }
 
 TEST(Method, SaysWhatWasChosen)

@@ -40,6 +40,12 @@ record_layout() {
 	EOF
 }
 
+record_program() {
+	printf '// %s\n' "$licence" "$origin"
+	"${cross_compile}g++" -std=c++20 -Os -S -o - -I "$top/userspace/include" -I "$top/uapi" \
+		"$release/released_program.cpp" | grep -vE '^(#|//|\s*\.(file|ident)|$)'
+}
+
 # usage: record_facts COMMAND; on no-node the module is the only PMU driver, and so has every file.
 record_facts() {
 	local folder
@@ -55,6 +61,7 @@ record_facts() {
 mkdir "$work/records"
 record_abi >"$work/records/libchainpmu.abi"
 record_layout >"$work/records/layout.txt"
+record_program >"$work/records/released_program.s"
 record_facts "command_facts ${tables##*/}" >"$work/records/command.txt"
 record_facts 'sysfs_facts && counting_facts' >"$work/records/board.txt"
 cp "$work"/records/* "$release/records"

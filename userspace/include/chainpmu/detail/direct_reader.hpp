@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include <chainpmu/count.hpp>
+#include <chainpmu/detail/page_times.hpp>
 #include <linux/chainpmu.h>
 #include <linux/perf_event.h>
 
+#include <cstddef>
 #include <cstdint>
 
 namespace chainpmu::detail {
@@ -13,7 +16,7 @@ namespace chainpmu::detail {
 struct direct_reader {
     const void* owner; // the counted thread's thread pointer, or null
     const perf_event_mmap_page* page;
-    __u64 baseline;
+    __u64 baseline; // 0 while there is an owner; programs of the first release subtract it
     __u64 last;
 
     // The count since the last reset. False if it cannot be had without a system call.
@@ -31,5 +34,64 @@ struct direct_reader {
         return false;
     }
 };
+
+#ifdef __aarch64__
+static_assert(sizeof(direct_reader) == sizeof(chainpmu_reader) &&
+              offsetof(direct_reader, last) == offsetof(chainpmu_reader, last));
+
+inline chainpmu_reader* as_uapi(direct_reader* reader) noexcept
+{
+    return reinterpret_cast<chainpmu_reader*>(reader);
+}
+#endif
+
+// These two give up at the first surprise, and leave that to the library.
+
+[[gnu::always_inline]] inline bool try_quick_value([[maybe_unused]] direct_reader* reader,
+                                                   [[maybe_unused]] std::uint64_t& value) noexcept
+{
+#ifdef __aarch64__
+    const void* owner = nullptr;
+    const perf_event_mmap_page* page = nullptr;
+    // The compiler would make two loads of it, around the branch.
+    asm("ldp %0, %1, %2" : "=r"(owner), "=r"(page) : "Q"(*reader));
+
+    __u64 count = 0;
+    if (owner == __builtin_thread_pointer()) [[likely]] {
+        chainpmu_read_barrier();
+        if (chainpmu_try_read(page, as_uapi(reader), &count) != 0) [[likely]] {
+            value = count;
+            return true;
+        }
+    }
+#endif
+    return false;
+}
+
+// The times at the last reset lie just before a set's first reader.
+[[gnu::always_inline]] inline bool try_quick_count([[maybe_unused]] direct_reader* first,
+                                                   [[maybe_unused]] std::uint64_t& value,
+                                                   [[maybe_unused]] times& since_reset) noexcept
+{
+#ifdef __aarch64__
+    if (first->owner != __builtin_thread_pointer()) [[unlikely]] {
+        return false;
+    }
+
+    const perf_event_mmap_page& page = *first->page;
+    const std::uint32_t sequence = lock_of(page);
+    times now{};
+    __u64 count = 0;
+    chainpmu_read_barrier();
+    if (try_read_clock(page, now) && chainpmu_try_read(&page, as_uapi(first), &count) != 0 &&
+        lock_of(page) == sequence) [[likely]] {
+        const times& reset = reinterpret_cast<const times*>(first)[-1];
+        value = count;
+        since_reset = {now.enabled - reset.enabled, now.running - reset.running};
+        return true;
+    }
+#endif
+    return false;
+}
 
 } // namespace chainpmu::detail

@@ -27,8 +27,6 @@ doctor_finds_what_is_wrong_with_the_board() {
 
 doctor_says_what_a_barred_user_cannot_tell() {
 	needs_known_board
-	# That level is Debian's, and other kernels take it for 2.
-	board_has barring-level || needs barring-level
 	untested=''
 	! board_has in-tree || untested='interrupt.untested '
 

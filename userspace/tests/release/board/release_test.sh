@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 # shellcheck disable=SC2317 # run_tests calls the functions
-# The released sysfs files, and the released keys of the commands that need a PMU.
+# The released sysfs files, the released keys of the commands that need a PMU, and a program that
+# was compiled against the released headers.
 
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
@@ -39,4 +40,13 @@ json_keys_are_as_released() {
 	compare_facts "$work/recorded" "$work/present"
 }
 
-run_tests sysfs_is_as_released json_keys_are_as_released
+a_released_program_reads_right() {
+	switch=/proc/sys/kernel/perf_user_access
+	# shellcheck disable=SC2064 # the value is that of now
+	trap "echo $(cat $switch) >$switch" EXIT
+	echo 1 >$switch
+	taskset 1 ./released_program
+	taskset 1 ./released_program chained
+}
+
+run_tests sysfs_is_as_released json_keys_are_as_released a_released_program_reads_right

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: MIT
+// What one call of a small piece of code costs.
+//
+//     std::cout << chainpmu::benchmark([&] { return hash(key); });
+#pragma once
+
+#include <chainpmu/event_set.hpp>
+
+#include <array>
+#include <chrono>
+
+namespace chainpmu {
+
+// When benchmark() stops.
+struct benchmark_options {
+    // Once every median is known to within this share of itself, with 95% confidence...
+    double precision = 0.01;
+    // ...or else after this long. It always takes at least one batch.
+    std::chrono::milliseconds time_limit{2000};
+
+    // Room for later options. Leave it zero.
+    std::array<std::uint64_t, 4> reserved{};
+};
+
+// One event's count for one call, without the cost of calling and counting.
+struct cost_per_call {
+    std::string event;
+    // Over the batches of calls in which the event was counted all the time. Empty if there was
+    // none.
+    std::optional<double> median;
+    // The distance between the quartiles.
+    double spread = 0;
+    std::uint64_t batches = 0;
+    std::uint64_t calls_per_batch = 0;
+    // False if the time ran out first.
+    bool steady = false;
+
+    // Room for later members.
+    std::array<std::uint64_t, 4> reserved{};
+};
+
+// Prints a line for each, such as "cycles  41.25 per call, spread 0.5".
+CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out,
+                                         const std::vector<cost_per_call>& costs);
+
+namespace detail {
+
+// Each makes `calls` calls.
+using batch = void (*)(void* context, std::uint64_t calls);
+
+// Not inlined, so that the loop around nothing is the same code as the loop around anything.
+template <typename Callable>
+[[gnu::noinline]] void call_repeatedly(void* context, std::uint64_t calls)
+{
+    Callable& callable = *static_cast<Callable*>(context);
+#pragma GCC unroll 1
+    for (; calls > 0; --calls) {
+        call_and_keep_result(callable);
+        asm volatile("" : : : "memory");
+    }
+}
+
+} // namespace detail
+
+// What the templates below call. Throws EINVAL for options that are out of range.
+CHAINPMU_EXPORT std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch work,
+                                                             void* context, detail::batch nothing,
+                                                             const benchmark_options& options);
+
+// Calls `callable` in batches until the result is steady, and returns a cost for each event. Its
+// result is kept alive; pass its inputs through do_not_optimize(). Throws as measure() does.
+template <std::invocable Callable>
+std::vector<cost_per_call> benchmark(event_set& events, Callable callable,
+                                     const benchmark_options& options = {})
+{
+    const auto nothing = [] {};
+    return benchmark_batches(events, detail::call_repeatedly<Callable>, &callable,
+                             detail::call_repeatedly<std::remove_const_t<decltype(nothing)>>,
+                             options);
+}
+
+// The same for cycles and instructions in user mode.
+template <std::invocable Callable>
+std::vector<cost_per_call> benchmark(Callable callable, const benchmark_options& options = {})
+{
+    event_set events(std::vector<event>{"cycles", "instructions"});
+    return benchmark(events, std::move(callable), options);
+}
+
+} // namespace chainpmu
