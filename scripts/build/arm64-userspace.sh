@@ -20,9 +20,10 @@ if [[ $(uname -m) != aarch64 ]]; then
 fi
 if [[ ${1-} == bench ]]; then
 	tools=$("$top/scripts/fetch.sh" tools)
+	papi=$("$top/scripts/fetch.sh" papi)
 	selftests=$("$top/scripts/build/selftests.sh")
 	options+=("-DLIBPERF_ARCHIVE=$selftests.objects/libperf/libperf.a"
-		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include")
+		"-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" "-DPAPI_ROOT_DIR=$papi")
 fi
 
 lock "$directory.lock"

@@ -3,7 +3,8 @@
 # usage: boot.sh BOARD KERNEL JOB [FILE...]
 # Boots a board, runs the shell script JOB in a folder that holds the FILEs, and
 # exits as it did: or with 125 after a kernel warning, a crash or a time-out.
-# CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says. MORE_CMDLINE is for the kernel.
+# CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says. MORE_CMDLINE is for the kernel,
+# and QEMU_PLUGIN for the emulator.
 # BOARD_SYSTEM names a folder with an Image to boot instead of KERNEL's, and a disk whose
 # changes are thrown away.
 
@@ -99,6 +100,7 @@ fi
 
 options=("${base_options[@]}" -M "${board_is[machine]}" -cpu "${board_is[cpu]}" -smp "$cpus" -m "$memory")
 [[ $icount == off ]] || options+=(-icount "shift=$icount,sleep=off")
+[[ ! ${QEMU_PLUGIN-} ]] || options+=(-plugin "${QEMU_PLUGIN//,/,,}")
 if [[ ${BOARD_SYSTEM-} ]]; then
 	options+=(-drive "if=none,id=disk,format=raw,snapshot=on,file=${BOARD_SYSTEM//,/,,}/disk"
 		-device 'virtio-blk-device,drive=disk')

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: MIT
-// Costs in instructions, on a board where a nanosecond is one instruction.
+// The costs that are measured.
 #pragma once
+
+#include "tally.hpp"
 
 #include <linux/perf_event.h>
 
 #include <algorithm>
-#include <chrono>
-#include <cstdint>
+#include <cstddef>
 #include <limits>
 
 namespace bench {
@@ -16,44 +17,55 @@ enum class driver { software, in_tree, chainpmu };
 // An enabled event that counts user mode.
 perf_event_attr make_attr(driver which, std::uint64_t event);
 
-// From `meter`, which never goes back: the least of several batches, less an empty loop.
-double cost_per_call(int calls, auto meter, auto operation)
+inline constexpr cost unmeasured{std::numeric_limits<double>::infinity()};
+
+inline cost cheaper(const cost& one, const cost& other)
+{
+    return one.instructions < other.instructions ? one : other;
+}
+
+// From `meter`, which never goes back: the cheapest of several batches, less an empty loop.
+cost cost_per_call(int calls, auto meter, auto operation)
 {
     const auto cheapest_batch = [&](auto body) {
-        auto least = std::numeric_limits<std::uint64_t>::max();
+        cost least = unmeasured;
         for (int batch = 0; batch < 5; ++batch) {
-            const std::uint64_t start = meter();
+            const cost start = meter();
             for (int call = 0; call < calls; ++call) {
                 body();
                 asm volatile("" ::: "memory");
             }
-            least = std::min(least, meter() - start);
+            least = cheaper(least, meter() - start);
         }
-        return static_cast<double>(least) / calls;
+        return least / calls;
     };
     return cheapest_batch(operation) - cheapest_batch([] {});
 }
 
-// Includes the kernel, and in a guest the host.
-inline std::uint64_t all_instructions()
-{
-    return static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
-}
-
 // A switch out and in again, of a task that has a group of four events.
-double context_switch(driver which, bool direct_reader = false);
-double read_system_call(driver which, bool is_long);
+cost context_switch(driver which, bool direct_reader = false);
+cost read_system_call(driver which, bool is_long);
 
-// One sample of cycles, with its interrupt, as perf record takes it.
-double sample(driver which);
+// One sample, with its interrupt, as perf record takes it: of cycles, or of the software clock.
+cost sample(driver which);
 
 // Expiries of the module's timer in a second, with one event running.
 double timer_wake_ups(std::uint64_t event, bool is_long);
 
-// These are in user-mode instructions.
-double libperf_read(driver which);
-double library_value(bool chained);
-double library_read();
-double library_measure_overhead();
+// The instructions of these are those in user mode.
+cost libperf_read(driver which);
+cost papi_read();
+cost library_value(bool chained);
+cost library_value_from_c();
+cost library_read();
+
+// What measure() counts of its own: the most that any of so many events sees.
+double library_measure_overhead(std::size_t events);
+
+// A new thread's first pass through a region of a profile with two events, and any later one.
+cost first_region();
+cost later_region();
+// The heap that stays in use for each thread that has come and gone.
+double bytes_per_finished_thread(bool merged);
 
 } // namespace bench

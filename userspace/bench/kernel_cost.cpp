@@ -73,7 +73,7 @@ perf_event_attr make_attr(driver which, std::uint64_t event)
     return attr;
 }
 
-double context_switch(driver which, bool direct_reader)
+cost context_switch(driver which, bool direct_reader)
 {
     const pid_t partner = fork();
     if (partner == 0) {
@@ -96,29 +96,29 @@ double context_switch(driver which, bool direct_reader)
     const sched_param priority{1};
     sched_setscheduler(0, SCHED_FIFO, &priority);
     sched_setscheduler(partner, SCHED_FIFO, &priority);
-    const double cost = cost_per_call(8, all_instructions, sched_yield);
+    const cost each = cost_per_call(8, everything, sched_yield);
 
     kill(partner, SIGKILL);
     waitpid(partner, nullptr, 0);
     const sched_param normal{0};
     sched_setscheduler(0, SCHED_OTHER, &normal);
-    return cost;
+    return each;
 }
 
-double read_system_call(driver which, bool is_long)
+cost read_system_call(driver which, bool is_long)
 {
     perf_event_attr attr = make_attr(which, instructions);
     CHAINPMU_SET(&attr, CHAINPMU_LONG, is_long ? 1 : 0);
     raw_group group;
     const int descriptor = group.add(attr);
 
-    return cost_per_call(32, all_instructions, [&] {
+    return cost_per_call(32, everything, [&] {
         std::uint64_t count = 0;
         return read(descriptor, &count, sizeof(count));
     });
 }
 
-double sample(driver which)
+cost sample(driver which)
 {
     constexpr std::size_t record_size = 40;
     const auto work = [] {
@@ -126,9 +126,12 @@ double sample(driver which)
             asm volatile("");
         }
     };
-    const double undisturbed = cost_per_call(1, all_instructions, work);
+    const cost undisturbed = cost_per_call(1, everything, work);
 
     perf_event_attr attr = make_attr(which, cycles);
+    if (which == driver::software) {
+        attr.config = PERF_COUNT_SW_CPU_CLOCK;
+    }
     attr.sample_period = 50'000;
     attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD;
     raw_group group;
@@ -140,13 +143,13 @@ double sample(driver which)
     const volatile auto& written = static_cast<perf_event_mmap_page*>(ring)->data_head;
 
     // A batch is shorter than a tick, so that some have none in them.
-    double least = std::numeric_limits<double>::infinity();
+    cost least = unmeasured;
     for (int batch = 0; batch < 20; ++batch) {
         const std::uint64_t head = written;
-        const std::uint64_t start = all_instructions();
+        const cost start = everything();
         work();
-        const auto extra = static_cast<double>(all_instructions() - start) - undisturbed;
-        least = std::min(least, extra * record_size / static_cast<double>(written - head));
+        const cost extra = everything() - start - undisturbed;
+        least = cheaper(least, extra / (static_cast<double>(written - head) / record_size));
     }
     munmap(ring, length);
     return least;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
-// usage: bench [COST]
+// usage: bench [INSTRUCTIONS REGISTERS BARRIERS]
 // Prints chainpmu's costs beside its peers'. Documentation/cost.md has the method. A board with
-// our own interrupt has no in-tree driver, so there COST gives what a sample costs with that.
+// our own interrupt has no in-tree driver, so there the arguments say what
+// a sample costs with that.
 #include "cost.hpp"
 
 #include <linux/chainpmu.h>
@@ -14,49 +15,86 @@ namespace {
 
 using namespace bench;
 
-void compare(const char* what, double ours, const char* peer, double theirs)
+void print_heading()
 {
-    std::printf("%-40s %8.0f %8.0f %6.2f  %s\n", what, ours, theirs, ours / theirs, peer);
+    std::printf("%-38s %20s %20s\n", "", "chainpmu", "peer");
+    std::printf("%-38s %8s %5s %5s %8s %5s %5s %6s\n", "", "instrs", "regs", "ISBs", "instrs",
+                "regs", "ISBs", "ratio");
+}
+
+void report(const char* what, const cost& ours, const char* end = "\n")
+{
+    std::printf("%-38s %8.0f %5.0f %5.0f%s", what, ours.instructions, ours.registers, ours.barriers,
+                end);
 }
 
 void report(const char* what, double ours)
 {
-    std::printf("%-40s %8.0f\n", what, ours);
+    std::printf("%-38s %8.0f\n", what, ours);
+}
+
+void compare(const char* what, const cost& ours, const char* peer, const cost& theirs)
+{
+    report(what, ours, "");
+    std::printf(" %8.0f %5.0f %5.0f %6.2f  %s\n", theirs.instructions, theirs.registers,
+                theirs.barriers, ours.instructions / theirs.instructions, peer);
+}
+
+void compare_reads(bool chaining)
+{
+    const cost libperf = libperf_read(driver::in_tree);
+    const cost value = library_value(false);
+
+    compare("value()", value, "libperf on in-tree", libperf);
+    compare("value()", value, "PAPI_read on in-tree", papi_read());
+    compare("the same from C", library_value_from_c(), "libperf on in-tree", libperf);
+    compare("read(), with times", library_read(), "libperf on in-tree", libperf);
+    compare("direct read by libperf", libperf_read(driver::chainpmu), "libperf on in-tree",
+            libperf);
+    if (chaining) {
+        compare("value() of a chained pair", library_value(true),
+                "read() on in-tree, with the host", read_system_call(driver::in_tree, true));
+    }
+    compare("the system call read()", read_system_call(driver::chainpmu, false), "in-tree",
+            read_system_call(driver::in_tree, false));
+}
+
+void compare_switches_and_samples()
+{
+    const cost software = context_switch(driver::software);
+    compare("switch with 4 events, driver's share", context_switch(driver::chainpmu) - software,
+            "in-tree", context_switch(driver::in_tree) - software);
+    compare("the same with rdpmc events", context_switch(driver::chainpmu, true) - software,
+            "in-tree", context_switch(driver::in_tree, true) - software);
+
+    const cost by_timer = sample(driver::chainpmu);
+    compare("sample by timer", by_timer, "in-tree, on overflow", sample(driver::in_tree));
+    compare("the same", by_timer, "cpu-clock", sample(driver::software));
 }
 
 } // namespace
 
 int main(int argc, char** argv)
 try {
-    if (argc == 2) {
-        compare("sample on overflow", sample(driver::chainpmu), "in-tree", std::stod(argv[1]));
+    check_tally();
+    if (argc == 4) {
+        compare("sample on overflow", sample(driver::chainpmu), "in-tree",
+                {std::stod(argv[1]), std::stod(argv[2]), std::stod(argv[3])});
         return 0;
     }
 
     bool chaining = false;
     std::ifstream(CHAINPMU_SYSFS_DIR "/caps/chaining") >> chaining;
-    std::printf("%-40s %8s %8s %6s\n", "instructions", "chainpmu", "peer", "ratio");
+    print_heading();
+    compare_reads(chaining);
+    compare_switches_and_samples();
 
-    const double libperf = libperf_read(driver::in_tree);
-    compare("direct read, one counter", library_value(false), "libperf on in-tree", libperf);
-    compare("direct read, with times", library_read(), "libperf on in-tree", libperf);
-    compare("direct read by libperf", libperf_read(driver::chainpmu), "libperf on in-tree",
-            libperf);
-    if (chaining) {
-        compare("direct read, chained pair", library_value(true),
-                "read() on in-tree, with the host", read_system_call(driver::in_tree, true));
-    }
-    compare("read()", read_system_call(driver::chainpmu, false), "in-tree",
-            read_system_call(driver::in_tree, false));
-
-    const double software = context_switch(driver::software);
-    compare("switch with 4 events, driver's share", context_switch(driver::chainpmu) - software,
-            "in-tree", context_switch(driver::in_tree) - software);
-    compare("the same with rdpmc events", context_switch(driver::chainpmu, true) - software,
-            "in-tree", context_switch(driver::in_tree, true) - software);
-    compare("sample by timer", sample(driver::chainpmu), "in-tree", sample(driver::in_tree));
-    report("overhead that measure() counts", library_measure_overhead());
-
+    report("measure() counts, of one event", library_measure_overhead(1));
+    report("measure() counts, of a group of four", library_measure_overhead(4));
+    report("a thread's first region", first_region());
+    report("any later region", later_region());
+    report("bytes kept for a finished thread", bytes_per_finished_thread(false));
+    report("the same, if they are merged", bytes_per_finished_thread(true));
     report("timer wake-ups a second, native", timer_wake_ups(0x11, false));
     if (chaining) {
         report("timer wake-ups a second, chained", timer_wake_ups(0x08, true));

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include "cost.hpp"
 
+#include <chainpmu/chainpmu.h>
 #include <chainpmu/chainpmu.hpp>
 
 extern "C" {
+#include <papi.h>
 #include <perf/core.h>
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
@@ -17,12 +19,16 @@ void keep(std::uint64_t value)
     asm volatile("" : : "r"(value));
 }
 
-double user_cost(auto operation)
+cost user_cost(auto operation)
 {
     chainpmu::counter meter({.direct = false}, "instructions");
     meter.start();
-    return cost_per_call(
-        100, [&] { return meter.value().value_or(0); }, operation);
+    cost each = cost_per_call(100, everything, operation);
+    each.instructions =
+        cost_per_call(
+            100, [&] { return cost{static_cast<double>(meter.value().value_or(0))}; }, operation)
+            .instructions;
+    return each;
 }
 
 chainpmu::counter start_direct_counter(bool chained)
@@ -37,7 +43,7 @@ chainpmu::counter start_direct_counter(bool chained)
 
 } // namespace
 
-double libperf_read(driver which)
+cost libperf_read(driver which)
 {
     perf_event_attr attr = make_attr(which, 0x08);
     CHAINPMU_SET(&attr, CHAINPMU_RDPMC, 1);
@@ -51,7 +57,7 @@ double libperf_read(driver which)
         throw std::runtime_error("libperf cannot read directly");
     }
 
-    const double cost = user_cost([&] {
+    const cost each = user_cost([&] {
         perf_counts_values counts;
         perf_evsel__read(evsel, 0, 0, &counts);
         keep(counts.val);
@@ -61,24 +67,71 @@ double libperf_read(driver which)
     perf_evsel__close(evsel);
     perf_evsel__delete(evsel);
     perf_thread_map__put(threads);
-    return cost;
+    return each;
 }
 
-double library_value(bool chained)
+cost papi_read()
+{
+    int events = PAPI_NULL;
+    long long count = 0;
+    if (PAPI_library_init(PAPI_VER_CURRENT) != PAPI_VER_CURRENT ||
+        PAPI_create_eventset(&events) != PAPI_OK ||
+        PAPI_add_event(events, PAPI_TOT_INS) != PAPI_OK || PAPI_start(events) != PAPI_OK) {
+        throw std::runtime_error("PAPI cannot count instructions");
+    }
+
+    const auto read = [&] { PAPI_read(events, &count); };
+    // If it makes a system call, that is its cost too.
+    const cost each = PAPI_get_component_info(0)->fast_counter_read != 0
+                          ? user_cost(read)
+                          : cost_per_call(32, everything, read);
+    PAPI_stop(events, &count);
+    PAPI_cleanup_eventset(events);
+    return each;
+}
+
+cost library_value(bool chained)
 {
     const chainpmu::counter counter = start_direct_counter(chained);
     return user_cost([&] { keep(counter.value().value_or(0)); });
 }
 
-double library_read()
+cost library_value_from_c()
 {
-    const chainpmu::counter counter = start_direct_counter(false);
-    return user_cost([&] { keep(counter.read().value.value_or(0)); });
+    const char* name = "instructions";
+    chainpmu_set* set = nullptr;
+    if (chainpmu_open(&set, &name, 1, nullptr) != 0 || chainpmu_start(set) != 0) {
+        throw std::runtime_error(chainpmu_error());
+    }
+
+    const cost each = user_cost([set] {
+        std::uint64_t value = 0;
+        chainpmu_read_value(set, &value);
+        keep(value);
+    });
+    chainpmu_close(set);
+    return each;
 }
 
-double library_measure_overhead()
+cost library_read()
 {
-    return static_cast<double>(start_direct_counter(false).measure_overhead().value.value_or(0));
+    const chainpmu::counter counter = start_direct_counter(false);
+    return user_cost([&]() __attribute__((always_inline)) {
+        const chainpmu::count count = counter.read();
+        keep(count.value.value_or(0));
+        keep(static_cast<std::uint64_t>(count.enabled.count()));
+        keep(static_cast<std::uint64_t>(count.running.count()));
+    });
+}
+
+double library_measure_overhead(std::size_t events)
+{
+    chainpmu::event_set set(std::vector<chainpmu::event>(events, "instructions"));
+    std::vector<chainpmu::count> counts(events);
+    set.start();
+    set.measure_overhead(counts);
+    return static_cast<double>(
+        std::ranges::max(counts, {}, &chainpmu::count::value).value.value_or(0));
 }
 
 } // namespace bench
