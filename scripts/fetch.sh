@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
-#        fetch.sh qemu | busybox | kmod | gtest | papi | uefi | tools
+#        fetch.sh qemu | busybox | kmod | gtest | libdw | papi | uefi | tools
 #        fetch.sh stress-ng | node-exporter | system
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
@@ -97,6 +97,11 @@ fetch_excerpts() {
 # For arm64.
 fetch_gtest() {
 	debian_unpack "$out" libgtest-dev
+}
+
+# With what its static archive needs, and the shared libraries for the Debian packages.
+fetch_libdw() {
+	debian_unpack "$out" lib{dw,elf}{1,-dev} zlib1g{,-dev} liblzma{5,-dev} libbz2-{1.0,dev}
 }
 
 fetch_papi() {

@@ -14,9 +14,10 @@ options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLA
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)
+	libdw=$("$top/scripts/fetch.sh" libdw)
 	options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCHAINPMU_WERROR=ON
 		"-DCMAKE_C_COMPILER=${cross_compile}gcc" "-DCMAKE_CXX_COMPILER=${cross_compile}g++"
-		"-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest")
+		"-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest" "-DCHAINPMU_LIBDW_ROOT=$libdw")
 fi
 if [[ ${1-} == bench ]]; then
 	tools=$("$top/scripts/fetch.sh" tools)

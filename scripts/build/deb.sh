@@ -11,8 +11,12 @@ tables=$(tables_to_install)
 [[ $tables ]] || die "the packages include the event tables, so TABLES_DIR cannot be none"
 
 options=(--build=binary --no-sign)
-# Those libraries are only headers, so the build machine's own serve for arm64.
-[[ $(uname -m) == aarch64 ]] || options+=(--host-arch arm64 --no-check-builddeps)
+# The other libraries are only headers, so the build machine's own serve for arm64.
+if [[ $(uname -m) != aarch64 ]]; then
+	options+=(--host-arch arm64 --no-check-builddeps)
+	LIBDW_ROOT=$("$top/scripts/fetch.sh" libdw)
+	export LIBDW_ROOT
+fi
 # The tests are not part of this build, and every package made is one that a user wants.
 export DEB_BUILD_OPTIONS="nocheck noautodbgsym ${DEB_BUILD_OPTIONS-}"
 

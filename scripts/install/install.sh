@@ -24,7 +24,8 @@ stage_userspace() {
 
 	tables=$(tables_to_install)
 	[[ ! ${CROSS_COMPILE-} ]] || options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
-		"-DCMAKE_C_COMPILER=${CROSS_COMPILE}gcc" "-DCMAKE_CXX_COMPILER=${CROSS_COMPILE}g++")
+		"-DCMAKE_C_COMPILER=${CROSS_COMPILE}gcc" "-DCMAKE_CXX_COMPILER=${CROSS_COMPILE}g++"
+		"-DCHAINPMU_LIBDW_ROOT=${LIBDW_ROOT:-$("$top/scripts/fetch.sh" libdw)}")
 
 	progress "Building the library and the command"
 	quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}" \

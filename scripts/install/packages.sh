@@ -11,7 +11,7 @@ source "$top/selftests/boards/boards.sh"
 compiler=crossbuild-essential-arm64
 [[ $(uname -m) != aarch64 ]] || compiler='build-essential'
 
-libraries="libcli11-dev libfmt-dev nlohmann-json3-dev"
+libraries="libcli11-dev libdw-dev libfmt-dev nlohmann-json3-dev"
 
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
@@ -25,7 +25,7 @@ declare -A sets=(
 	[kernels]="flex bison bc"
 	[toolchains]="ccache clang-22 lld-22 llvm-22"
 	[compiler]="$compiler build-essential libelf1"
-	[host]="build-essential xz-utils cmake libgtest-dev $libraries"
+	[host]="build-essential xz-utils cmake libgtest-dev libbz2-dev $libraries"
 	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		abigail-tools device-tree-compiler linux-perf perl python3 xz-utils debian-archive-keyring $libraries"
 	[bench]="time"

@@ -14,7 +14,7 @@ mkdir -p "$directory" "$build/logs"
 cp "$selftests"/* "$module" "$directory"
 if needs_library "$selftests" "${suites[@]}"; then
 	library_tests=$("$top/scripts/build/arm64-userspace.sh")/tests
-	cp "$library_tests"/* "$directory"
+	cp -RL "$library_tests"/* "$directory"
 fi
 
 status=0

@@ -10,11 +10,14 @@ target_compile_definitions(chainpmu_cli PUBLIC CHAINPMU_VERSION="${PROJECT_VERSI
 target_link_libraries(chainpmu_cli PUBLIC chainpmu_static chainpmu_internals
   nlohmann_json::nlohmann_json  PRIVATE CLI11::CLI11)
 add_subdirectory(frame)
+add_subdirectory(compare)
 add_subdirectory(doctor)
 add_subdirectory(events)
+add_subdirectory(record)
 add_subdirectory(recordings)
 add_subdirectory(run)
 add_subdirectory(stat)
+add_subdirectory(why)
 
 add_executable(chainpmu_command main.cpp)
 target_link_libraries(chainpmu_command PRIVATE chainpmu_cli)
@@ -40,7 +43,10 @@ if(CHAINPMU_STATIC_COMMAND AND CHAINPMU_BOARD_PROGRAMS)
   target_link_options(chainpmu_command PRIVATE -s)
   set_target_properties(chainpmu_command PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/board/tests)
+  chainpmu_put_metrics_in(${PROJECT_BINARY_DIR}/board/tests)
 endif()
+
+chainpmu_put_metrics_in(${CMAKE_CURRENT_BINARY_DIR})
 
 install(TARGETS chainpmu_command)
 install(FILES completion.bash RENAME chainpmu

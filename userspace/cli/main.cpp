@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: MIT
+#include "compare/command.hpp"
 #include "doctor/command.hpp"
 #include "events/commands.hpp"
 #include "frame/completion.hpp"
 #include "frame/output.hpp"
 #include "frame/parser.hpp"
+#include "record/command.hpp"
 #include "recordings/commands.hpp"
 #include "run/command.hpp"
 #include "stat/command.hpp"
 #include "support/error.hpp"
+#include "why/command.hpp"
 
 namespace chainpmu::cli {
 namespace {
@@ -18,8 +21,10 @@ command all_commands()
                  .summary = "Count hardware events, and find out why they do not count",
                  .examples = {{"chainpmu doctor", "check this machine's counters"},
                               {"chainpmu stat ./program", "count a program's events"},
+                              {"chainpmu why ./program", "see where its cycles go"},
                               {"chainpmu events list cache", "see what this CPU can count"}},
-                 .subcommands = {doctor_command(), stat_command(), run_command()}};
+                 .subcommands = {doctor_command(), stat_command(), why_command(), record_command(),
+                                 compare_command(), run_command()}};
 
     for (const std::vector<command>& some : {event_commands(), recording_commands()}) {
         root.subcommands.insert(root.subcommands.end(), some.begin(), some.end());

@@ -54,6 +54,7 @@ add_library(chainpmu_objects OBJECT
   sampling/sampling_errors.cpp)
 add_subdirectory(../support support)
 add_subdirectory(catalogue)
+add_subdirectory(metrics)
 set_source_files_properties(formats/layout_checks.cpp PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <locale>
 #include <numeric>
 
@@ -81,6 +82,13 @@ std::vector<std::string> split(std::string_view text, char separator)
     return words;
 }
 
+std::vector<std::string> lines_of(std::string_view content)
+{
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    content.remove_prefix(content.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    return split(content, content.find('\n') == std::string_view::npos ? '\r' : '\n');
+}
+
 std::string trim(std::string_view text, std::string_view padding)
 {
     text.remove_prefix(std::min(text.find_first_not_of(padding), text.size()));
@@ -122,6 +130,14 @@ std::optional<std::uint64_t> parse_number(std::string_view text)
 {
     return text.starts_with("0x") || text.starts_with("0X") ? parse_digits(text.substr(2), 16)
                                                             : parse_digits(text, 10);
+}
+
+std::optional<double> parse_real(std::string_view text)
+{
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    const bool is_sound = error == std::errc{} && end == text.end() && std::isfinite(number);
+    return is_sound && !std::signbit(number) ? std::optional(number) : std::nullopt;
 }
 
 std::string printable(std::string_view text)

@@ -13,6 +13,8 @@ namespace chainpmu::inline support {
 std::string join(const std::vector<std::string>& words, std::string_view separator);
 // The reverse of join(): "a," has two words, and "" has none.
 std::vector<std::string> split(std::string_view text, char separator);
+// Of a text file, without a byte order mark. A line that ended in CRLF keeps its CR.
+std::vector<std::string> lines_of(std::string_view content);
 std::string trim(std::string_view text, std::string_view padding = " \t\r\n");
 
 // These three change ASCII only.
@@ -27,6 +29,8 @@ std::string hex(std::uint64_t number);
 std::optional<std::uint64_t> parse_digits(std::string_view text, int base);
 // Hexadecimal after "0x", or else decimal: "040" is forty, as in perf.
 std::optional<std::uint64_t> parse_number(std::string_view text);
+// "1.5" or "2e9": finite, and not negative.
+std::optional<double> parse_real(std::string_view text);
 
 // With \xNN for each byte of a control character, of a mark that reorders text, or of bad UTF-8.
 std::string printable(std::string_view text);

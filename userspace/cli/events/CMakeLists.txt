@@ -4,6 +4,7 @@ target_sources(chainpmu_cli PRIVATE
   as_text.cpp
   commands.cpp
   diff.cpp
+  metric_list.cpp
   probe.cpp
   selection.cpp
   workloads.cpp)

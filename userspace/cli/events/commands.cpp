@@ -2,6 +2,7 @@
 #include "commands.hpp"
 
 #include "frame/output.hpp"
+#include "metric_list.hpp"
 #include "probe.hpp"
 #include "report.hpp"
 #include "support/error.hpp"
@@ -204,13 +205,6 @@ std::vector<std::string> names_to_suggest()
     }
 }
 
-option tables_option()
-{
-    return {.names = "--tables",
-            .value = "DIR",
-            .help = "An 'arch' folder of event tables, or one table, instead of those installed"};
-}
-
 option cpu_option()
 {
     return {.names = "--cpu",
@@ -259,6 +253,23 @@ command show_command()
                           "ls_pref_instr_disp.prefetch_nta",
                           "on Zen 2, for a script"}},
             .run = show};
+}
+
+command metrics_command()
+{
+    return {.name = "metrics",
+            .summary = "List the ratios that 'stat -M' and 'why' can work out",
+            .options = {{.names = "PATTERN", .help = "A metric, a group, or a part of their names"},
+                        {.names = "-v,--verbose", .help = "Show each formula and its reasoning"},
+                        cpu_option(),
+                        tables_option(),
+                        metrics_file_option(),
+                        json_option(),
+                        csv_option()},
+            .examples = {{"chainpmu events metrics", "those of this machine's cores"},
+                         {"chainpmu events metrics --cpu 0x410fd034 -v Stalls",
+                          "how a Cortex-A53's stalls are worked out"}},
+            .run = list_metrics};
 }
 
 command diff_command()
@@ -314,10 +325,11 @@ command probe_command()
 std::vector<command> event_commands()
 {
     return {{.name = "events",
-             .summary = "List, show, compare and probe the events of a CPU",
+             .summary = "List, show, compare and probe the events of a CPU, and list its metrics",
              .examples = {{"chainpmu events list cache", "find an event"},
                           {"chainpmu events probe", "see which events really count"}},
-             .subcommands = {list_command(), show_command(), diff_command(), probe_command()}}};
+             .subcommands = {list_command(), show_command(), diff_command(), probe_command(),
+                             metrics_command()}}};
 }
 
 } // namespace chainpmu::cli

@@ -3,7 +3,7 @@
 
 #include "frame/affinity.hpp"
 #include "frame/child_process.hpp"
-#include "progress_bar.hpp"
+#include "frame/progress_bar.hpp"
 #include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
@@ -57,7 +57,7 @@ class prober {
 public:
     prober(const probe_plan& plan, std::size_t total)
         : plan_(plan), options_{.kernel = plan.kernel, .multiplex = false, .direct = false},
-          progress_(total)
+          progress_(total, "events")
     {
         // With no PMU at all, every event would pass for refused.
         static_cast<void>(refusal_of("cycles"));

@@ -75,6 +75,13 @@ catalogue_entry entry_for_number(const catalogue& model, std::uint64_t number)
 
 } // namespace
 
+option tables_option()
+{
+    return {.names = "--tables",
+            .value = "DIR",
+            .help = "An 'arch' folder of event tables, or one table, instead of those installed"};
+}
+
 void choose_tables(const arguments& given)
 {
     if (const std::optional<std::string> tables = given.text("--tables")) {

@@ -23,6 +23,7 @@ struct selection {
     std::vector<catalogue_entry> generic{};
 };
 
+option tables_option();
 // Sets --tables for the process.
 void choose_tables(const arguments& given);
 

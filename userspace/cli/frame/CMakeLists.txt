@@ -3,7 +3,10 @@ target_sources(chainpmu_cli PRIVATE
   child_process.cpp
   command.cpp
   completion.cpp
+  input.cpp
   json.cpp
   output.cpp
   parser.cpp
-  table.cpp)
+  shell_words.cpp
+  table.cpp
+  waiter.cpp)

@@ -73,6 +73,21 @@ std::string paint(std::string_view text, style style, std::FILE* stream)
     return fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(style)), text);
 }
 
+std::string wrapped(std::string_view lead, std::string_view text)
+{
+    constexpr std::size_t columns = 80;
+    std::string lines;
+    std::string line(lead);
+    for (const std::string& word : split(join(split(text, '\n'), " "), ' ')) {
+        if (line.size() > lead.size() && line.size() + 1 + word.size() > columns) {
+            lines += line + '\n';
+            line.assign(lead.size(), ' ');
+        }
+        line += (line.size() > lead.size() ? " " : "") + printable(word);
+    }
+    return lines + line + '\n';
+}
+
 std::string with_commas(unsigned long long number)
 {
     std::string digits = std::to_string(number);

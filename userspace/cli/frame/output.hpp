@@ -25,6 +25,9 @@ std::string paint(std::string_view text, style style, std::FILE* stream = stdout
 // Whether it can redraw a line, as a progress bar does.
 bool is_terminal(std::FILE* stream);
 
+// printable() in lines of 80 columns: the first starts with `lead`, and the rest below its end.
+std::string wrapped(std::string_view lead, std::string_view text);
+
 // "1,234,567" in any locale.
 std::string with_commas(unsigned long long number);
 

@@ -1,26 +1,27 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "counting.hpp"
-#include "destination.hpp"
+#include "events/metric_list.hpp"
 #include "events/selection.hpp"
+#include "frame/destination.hpp"
+#include "metric_plan.hpp"
+#include "metric_report.hpp"
 #include "report.hpp"
-#include "waiter.hpp"
 
 #include <csignal>
-#include <cstring>
 
 namespace chainpmu::cli::stat {
 namespace {
 
 constexpr std::uint64_t max_runs = 1'000'000;
-constexpr std::uint64_t max_interval_ms = 86'400'000;
 
 std::vector<detail::event_group> events_of(const arguments& given)
 {
     std::vector<std::string> lists = given.all("--event");
-    if (lists.empty()) {
-        lists = {given.has("--all-cpus") || given.has("--cpu") ? "cpu-clock" : "task-clock",
+    if (lists.empty() && !given.has("--metrics")) {
+        lists = {given.has("--all-cpus") || given.has("--cpu") || given.has("--cgroup")
+                     ? "cpu-clock"
+                     : "task-clock",
                  "context-switches,cpu-migrations,page-faults",
                  "cycles,instructions,branches,branch-misses"};
     }
@@ -28,32 +29,26 @@ std::vector<detail::event_group> events_of(const arguments& given)
         lists.emplace_back("L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses");
     }
 
-    std::vector<detail::event_group> groups;
-    for (const std::string& list : lists) {
-        const std::vector<detail::event_group> some = detail::parse_event_list(list);
-        groups.insert(groups.end(), some.begin(), some.end());
+    return parse_event_lists(lists);
+}
+
+std::optional<metric_plan> metrics_of(const arguments& given)
+{
+    if (!given.has("--metrics")) {
+        return std::nullopt;
     }
-    return groups;
-}
-
-double seconds_of(clock::duration duration)
-{
-    return std::chrono::duration<double>(duration).count();
-}
-
-double seconds_of(const timeval& time)
-{
-    return seconds_of(std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec));
+    std::vector tables = metrics::metric_table::of_this_machine(metric_files(given));
+    std::vector chosen = metrics::choose_metrics(tables, listed_metrics(given));
+    return metric_plan(std::move(tables), std::move(chosen), events_of(given));
 }
 
 // One use of the command, from its arguments to its reports.
 class session {
 public:
     explicit session(const arguments& given)
-        : given_(given), events_(events_of(given)),
+        : given_(given), events_(everywhere(events_of(given))), metrics_(metrics_of(given)),
           repeats_(given.number("--repeat", 1, max_runs).value_or(1)),
-          interval_(given.number("--interval", 1, max_interval_ms).value_or(0)), scope_(given),
-          waiter_(scope_.processes(), scope_.follows_cpus()),
+          runner_(scope_of(), settings_of()),
           destination_(given.text("--output"), given.has("--append"))
     {
     }
@@ -61,138 +56,133 @@ public:
     int run()
     {
         std::vector<measurement> runs;
-        while (runs.size() < repeats_ && waiter_.signal() == 0) {
-            measurement next = run_once();
+        while (runs.size() < repeats_ && !runner_.was_interrupted()) {
+            measurement next =
+                metrics_ ? metrics_->count(runner_, given_.has("--rerun")) : runner_.run(events_);
             // A run that was cut short would spoil the mean.
-            if (waiter_.signal() == 0 || runs.empty()) {
+            if (runs.empty() || (!runner_.was_interrupted() &&
+                                 next.readings.size() == runs.front().readings.size())) {
                 runs.push_back(std::move(next));
             }
+            if (given_.has("--rerun") && runner_.status() != exit_success) {
+                break;
+            }
         }
-        report(runs);
+        report(runs, true);
 
-        if (waiter_.signal() != 0 && status_ == exit_after_signal(waiter_.signal())) {
-            die_of(waiter_.signal());
+        if (given_.has("--summary")) {
+            context_.is_total = true;
+            report({total_}, false);
         }
-        return status_;
+        return runner_.conclude();
     }
 
 private:
-    // Reports every interval but the last, which it returns. Without -I, that is the whole run.
-    measurement run_once()
+    [[nodiscard]] scope scope_of() const
     {
-        std::optional<child_process> child;
-        if (!given_.program.empty()) {
-            child.emplace(given_.program);
-        }
-        counting opened(
-            events_, scope_, child ? child->pid() : 0,
-            {.children = !given_.has("--no-inherit"), .start_on_exec = scope_.is_program()});
-
-        const clock::time_point start = clock::now();
-        if (!scope_.is_program()) {
-            opened.start();
-        }
-        if (child) {
-            child->release();
-        }
-
-        clock::time_point previous = start;
-        const auto take = [&] {
-            const clock::time_point now = clock::now();
-            if (interval_.count() > 0) {
-                context_.time = seconds_of(now - start);
-            }
-            measurement taken{opened.take(), seconds_of(now - std::exchange(previous, now))};
-            context_.pmus = opened.pmus();
-            for (const std::string& note : opened.notes()) {
-                add_once(context_.notes, note);
-            }
-            return taken;
-        };
-
-        std::optional<clock::time_point> tick = next_tick(start);
-        for (news next{}; (next = waiter_.wait(child ? &*child : nullptr, tick)) != news::end;) {
-            opened.follow_cpus();
-            if (next == news::deadline) {
-                report({take()});
-                tick = next_tick(start);
-            }
-        }
-        opened.stop();
-
-        measurement last = take();
-        finish(child, last);
-        return last;
+        scope chosen = scope::of(given_);
+        chosen.by_core_type |= metrics_ && metrics_->is_mixed();
+        return chosen;
     }
 
-    // Multiples of the interval, so that delays do not add up.
-    [[nodiscard]] std::optional<clock::time_point> next_tick(clock::time_point start) const
+    run_settings settings_of()
     {
-        if (interval_.count() == 0) {
-            return std::nullopt;
-        }
-        return start + ((clock::now() - start) / interval_ + 1) * interval_;
+        return {.children = !given_.has("--no-inherit"),
+                .delay = milliseconds_of(given_, "--delay", 0),
+                .timeout = milliseconds_of(given_, "--timeout"),
+                .interval = milliseconds_of(given_, "--interval"),
+                .most_intervals = given_.number("--interval-count", 1).value_or(UINT64_MAX),
+                .on_interval = [this](const measurement& interval) { report({interval}, false); }};
     }
 
-    void finish(std::optional<child_process>& child, measurement& last)
+    // Where the report itself goes to standard error, this is a part of it, so that it can still be
+    // parsed.
+    void say_that_nothing_counted(summary& all)
     {
-        const std::optional<int> status = child ? child->try_wait() : std::nullopt;
-        if (!status) {
-            status_ = waiter_.signal() != 0 ? exit_after_signal(waiter_.signal()) : exit_success;
-            return;
+        const std::string note = "nothing could be counted";
+        if (destination_.stream() != stderr) {
+            complain(note + ": " + all.rows.front().note);
         }
-
-        // A later success does not hide a failure.
-        status_ = *status != exit_success ? *status : status_;
-        if (child->signal() != 0) {
-            add_once(context_.notes, "the command was ended by a signal: " +
-                                         std::string(strsignal(child->signal())));
-        }
-        if (scope_.is_program() && interval_.count() == 0) {
-            last.user_seconds = seconds_of(child->usage().ru_utime);
-            last.system_seconds = seconds_of(child->usage().ru_stime);
+        add_once(context_.notes, note);
+        for (row& each : all.rows) {
+            each.note = note + ": " + each.note;
         }
     }
 
-    void report(const std::vector<measurement>& runs)
+    void report(const std::vector<measurement>& runs, bool is_last)
     {
-        const summary all = summarise(runs, !given_.has("--no-scale"));
-        const std::optional<std::string> separator = given_.text("--field-separator");
-
-        if (given_.has("--json")) {
-            destination_.write(json_report(all, context_));
-        } else if (given_.has("--json-output")) {
-            destination_.write(perf_json_report(all, context_));
-        } else if (given_.has("--csv")) {
-            destination_.write(csv_report(all, context_));
-        } else if (separator) {
-            destination_.write(
-                separated_report(all, context_, *separator == "\\t" ? "\t" : *separator));
-        } else {
-            destination_.write(text_report(all, context_, destination_.stream()));
+        summary all = summarise(runs, !given_.has("--no-scale"));
+        context_.time = runs.back().time;
+        context_.pmus = runner_.pmus();
+        for (const std::string& note : runner_.notes()) {
+            add_once(context_.notes, note);
         }
+        if (given_.has("--summary") && !context_.is_total) {
+            extend(total_, runs.back());
+        }
+
+        if (metrics_) {
+            metrics_->evaluate(all);
+        }
+        if (std::any_of(all.metrics.begin(), all.metrics.end(),
+                        [](const metric_row& each) { return each.value && each.is_unchecked; })) {
+            add_once(context_.notes, std::string(unchecked_note));
+        }
+        has_counted_ |= std::any_of(all.rows.begin(), all.rows.end(),
+                                    [](const row& each) { return each.status == status::counted; });
+        if (is_last && !has_counted_) {
+            say_that_nothing_counted(all);
+        }
+
+        destination_.write(formatted(all));
         context_.is_first = false;
         context_.notes_shown = context_.notes.size();
     }
 
+    [[nodiscard]] std::string formatted(const summary& all) const
+    {
+        if (given_.has("--json")) {
+            return json_report(all, context_);
+        }
+        if (given_.has("--json-output")) {
+            return perf_json_report(all, context_);
+        }
+        if (given_.has("--csv")) {
+            return csv_report(all, context_);
+        }
+        if (const std::optional<std::string> separator = given_.text("--field-separator")) {
+            return separated_report(all, context_, *separator == "\\t" ? "\t" : *separator);
+        }
+        return text_report(all, context_, destination_.stream());
+    }
+
     const arguments& given_;
-    const std::vector<detail::event_group> events_;
+    const event_source events_;
+    const std::optional<metric_plan> metrics_;
     const std::uint64_t repeats_;
-    const std::chrono::milliseconds interval_;
-    const scope scope_;
-    waiter waiter_;
+    runner runner_;
     destination destination_;
-    context context_{.subject = scope_.subject()};
-    int status_ = exit_success;
+    context context_{.subject = runner_.scope().subject()};
+    // Of the intervals so far.
+    measurement total_{};
+    bool has_counted_ = false;
 };
 
 int run(const arguments& given)
 {
-    if (given.program.empty() && given.has("--repeat")) {
-        throw usage_error("--repeat needs a command to run");
+    for (const std::string key : {"--repeat", "--rerun"}) {
+        if (given.program.empty() && given.has(key)) {
+            throw usage_error(key + " needs a command to run");
+        }
     }
-    if (given.program.empty() && !given.has("--all-cpus") && !given.has("--cpu") &&
-        !given.has("--pid")) {
+    for (const auto& [key, needed] :
+         {std::pair{"--interval-count", "--interval"}, std::pair{"--summary", "--interval"},
+          std::pair{"--rerun", "--metrics"}}) {
+        if (given.has(key) && !given.has(needed)) {
+            throw usage_error(std::string(key) + " needs " + needed);
+        }
+    }
+    if (given.program.empty() && scope::of(given).is_program()) {
         throw usage_error("nothing to count: give a command, -a, -C or -p; see 'chainpmu stat -h'");
     }
     if (given.text("--field-separator") == "") {
@@ -217,59 +207,82 @@ namespace chainpmu::cli {
 
 command stat_command()
 {
-    return {.name = "stat",
-            .summary = "Count the events of a command, a process or some CPUs",
-            .options = {{.names = "-e,--event",
-                         .value = "EVENTS",
-                         .help = "Events to count, in perf's syntax",
-                         .repeats = true,
-                         .suggest = event_names},
-                        {.names = "-d,--detailed", .help = "Count cache loads and misses too"},
-                        {.names = "--tables",
-                         .value = "DIR",
-                         .help = "Event tables to use instead of those installed"},
-                        {.names = "-a,--all-cpus", .help = "Count on every CPU"},
-                        {.names = "-C,--cpu",
-                         .value = "CPUS",
-                         .help = "Count on these CPUs, such as 0,2-3",
-                         .repeats = true},
-                        {.names = "-p,--pid",
-                         .value = "PIDS",
-                         .help = "Count these running processes",
-                         .repeats = true,
-                         .excludes = {"--all-cpus", "--cpu"}},
-                        {.names = "--per-core-type", .help = "Show each type of core by itself"},
-                        {.names = "-i,--no-inherit", .help = "Leave out child processes"},
-                        {.names = "-r,--repeat",
-                         .value = "N",
-                         .help = "Run N times, and print the mean and its spread"},
-                        {.names = "-I,--interval-print,--interval",
-                         .value = "MS",
-                         .help = "Print the counts of every MS milliseconds",
-                         .excludes = {"--repeat"}},
-                        {.names = "--no-scale", .help = "Do not scale up events that took turns"},
-                        {.names = "-o,--output",
-                         .value = "FILE",
-                         .help = "Print to FILE, or - for standard output, not standard error"},
-                        {.names = "--append", .help = "Keep what FILE holds"},
-                        {.names = "-x,--field-separator",
-                         .value = "SEP",
-                         .help = "Print the columns of 'perf stat -x'",
-                         .excludes = {"--json", "--csv"}},
-                        {.names = "-j,--json-output",
-                         .help = "Print the lines of 'perf stat -j'",
-                         .excludes = {"--json", "--csv", "--field-separator"}},
-                        json_option(),
-                        csv_option()},
-            .takes_program = true,
-            .examples = {{"chainpmu stat ./program", "count the default events"},
-                         {"chainpmu stat -r 10 -e '{cycles,instructions}:u' -- gzip -kf data",
-                          "count two events together, in user mode, over ten runs"},
-                         {"chainpmu stat -a -I 1000 -e l1d_cache,l1d_cache_refill",
-                          "watch every CPU, each second, until Ctrl-C"},
-                         {"chainpmu stat -p 1234 --json -o counts.json -- sleep 5",
-                          "count a running process for five seconds"}},
-            .run = stat::run};
+    return {
+        .name = "stat",
+        .summary = "Count the events of a command, a process or some CPUs",
+        .options =
+            {{.names = "-e,--event",
+              .value = "EVENTS",
+              .help = "Events to count, in perf's syntax",
+              .repeats = true,
+              .suggest = event_names},
+             {.names = "-d,--detailed", .help = "Count cache loads and misses too"},
+             stat::metrics_option(),
+             metrics_file_option(),
+             stat::rerun_option(),
+             tables_option(),
+             {.names = "-a,--all-cpus", .help = "Count on every CPU"},
+             {.names = "-C,--cpu",
+              .value = "CPUS",
+              .help = "Count on these CPUs, such as 0,2-3",
+              .repeats = true},
+             {.names = "-p,--pid",
+              .value = "PIDS",
+              .help = "Count these running processes",
+              .repeats = true,
+              .excludes = {"--all-cpus", "--cpu"}},
+             {.names = "-t,--tid",
+              .value = "TIDS",
+              .help = "Count these running threads",
+              .repeats = true,
+              .excludes = {"--all-cpus", "--cpu", "--pid"}},
+             {.names = "-G,--cgroup",
+              .value = "NAMES",
+              .help = "Count these cgroups, each by itself",
+              .repeats = true,
+              .excludes = {"--pid", "--tid"}},
+             {.names = "-A,--no-aggr", .help = "Show each CPU by itself"},
+             {.names = "--per-core", .help = "Show each core by itself", .excludes = {"--no-aggr"}},
+             {.names = "--per-thread",
+              .help = "Show each thread of -p or -t by itself",
+              .excludes = {"--no-aggr", "--per-core", "--repeat", "--rerun"}},
+             {.names = "--per-core-type", .help = "Show each type of core by itself"},
+             {.names = "-i,--no-inherit", .help = "Leave out child processes"},
+             {.names = "-r,--repeat",
+              .value = "N",
+              .help = "Run N times, and print the mean and its spread"},
+             {.names = "-I,--interval-print,--interval",
+              .value = "MS",
+              .help = "Print the counts of every MS milliseconds",
+              .excludes = {"--repeat", "--rerun"}},
+             {.names = "--interval-count", .value = "N", .help = "Stop after N intervals"},
+             {.names = "--summary", .help = "Print the total after the intervals"},
+             {.names = "-D,--delay", .value = "MS", .help = "Start counting after MS milliseconds"},
+             stat::timeout_option(),
+             {.names = "--no-scale", .help = "Do not scale up events that took turns"},
+             {.names = "-o,--output",
+              .value = "FILE",
+              .help = "Print to FILE, or - for standard output, not standard error"},
+             {.names = "--append", .help = "Keep what FILE holds"},
+             {.names = "-x,--field-separator",
+              .value = "SEP",
+              .help = "Print the columns of 'perf stat -x'",
+              .excludes = {"--json", "--csv"}},
+             {.names = "-j,--json-output",
+              .help = "Print the lines of 'perf stat -j'",
+              .excludes = {"--json", "--csv", "--field-separator"}},
+             json_option(),
+             csv_option()},
+        .takes_program = true,
+        .examples = {{"chainpmu stat ./program", "count the default events"},
+                     {"chainpmu stat -r 10 -e '{cycles,instructions}:u' -- gzip -kf data",
+                      "count two events together, in user mode, over ten runs"},
+                     {"chainpmu stat -M ipc,MPKI ./program", "work out ratios"},
+                     {"chainpmu stat -a -I 1000 -e l1d_cache,l1d_cache_refill",
+                      "watch every CPU, each second, until Ctrl-C"},
+                     {"chainpmu stat -p 1234 --json -o counts.json -- sleep 5",
+                      "count a running process for five seconds"}},
+        .run = stat::run};
 }
 
 } // namespace chainpmu::cli

@@ -23,16 +23,6 @@ bool is_denial(const std::system_error& error)
     return error.code().value() == EACCES || error.code().value() == EPERM;
 }
 
-bool may_count_kernel()
-{
-    try {
-        const event_set trial({"task-clock"}, {.kernel = true});
-        return true;
-    } catch (const std::system_error& error) {
-        return !is_denial(error);
-    }
-}
-
 // Only while it lives, because the commands of later runs would inherit it.
 class raised_descriptor_limit {
 public:
@@ -81,6 +71,16 @@ void append_note(reading& reading, std::string_view note)
 
 } // namespace
 
+bool may_count_kernel()
+{
+    try {
+        const event_set trial({"task-clock"}, {.kernel = true});
+        return true;
+    } catch (const std::system_error& error) {
+        return !is_denial(error);
+    }
+}
+
 void add_once(std::vector<std::string>& notes, const std::string& note)
 {
     if (std::find(notes.begin(), notes.end(), note) == notes.end()) {
@@ -88,21 +88,29 @@ void add_once(std::vector<std::string>& notes, const std::string& note)
     }
 }
 
-counters::counters(detail::resolver resolver, const std::vector<detail::event_group>& groups,
-                   part part, const options& options)
+counters::counters(detail::resolver resolver, const std::vector<labelled_group>& groups, part part,
+                   const options& options)
     : resolver_(std::move(resolver)), part_(std::move(part)), options_(options)
 {
     options_.kernel = may_count_kernel();
+    if (!part_.cgroup.empty()) {
+        cgroup_.reset(opendir(part_.cgroup.c_str()));
+        if (!cgroup_) {
+            fail_in_call(errno, "cannot open the cgroup " + in_quotes(part_.cgroup.string()));
+        }
+    }
 
-    for (const detail::event_group& group : groups) {
+    for (const labelled_group& group : groups) {
         groups_.push_back({{}, group.weak});
         for (const detail::event_spec& parsed : group.events) {
             detail::event_spec event = resolver_.settle(parsed);
             // As perf 6.1 and 6.12 do.
             event.leaves_out_guests = true;
             groups_.back().members.push_back(blank_.size());
-            blank_.push_back(
-                {.event = event, .unit = resolver_.unit_of(event), .part = part_.name});
+            blank_.push_back({.event = event,
+                              .unit = resolver_.unit_of(event),
+                              .part = part_.name,
+                              .metric_group = group.metric_group});
         }
     }
     missing_cpus_.resize(blank_.size());
@@ -189,7 +197,8 @@ event_set counters::open(const std::vector<std::size_t>& members, const options&
     }
 
     check_for_spare_descriptor();
-    return detail::open_set({resolver_, std::move(events), options, part_.only_cpus});
+    return detail::open_set({resolver_, std::move(events), options, part_.only_cpus,
+                             cgroup_ ? std::optional(dirfd(cgroup_.get())) : std::nullopt});
 }
 
 void counters::keep(event_set set, const std::vector<std::size_t>& members, const target& target)
@@ -280,7 +289,10 @@ void counters::stop()
 void counters::retire_ended_sets(const std::set<int>& online)
 {
     for (opened_set& each : sets_) {
-        if (each.has_ended || each.set.time_since_cpu_went_offline().count() == 0) {
+        // A cgroup's events cannot tell by themselves.
+        const bool is_live = cgroup_ ? online.contains(each.target.id)
+                                     : each.set.time_since_cpu_went_offline().count() == 0;
+        if (each.has_ended || is_live) {
             continue;
         }
         each.has_ended = true;

@@ -7,17 +7,27 @@
 
 #include <chainpmu/event_set.hpp>
 
+#include <dirent.h>
+
 #include <set>
 
 namespace chainpmu::cli::stat {
 
+// Whether this user may.
+bool may_count_kernel();
+
 void add_once(std::vector<std::string>& notes, const std::string& note);
+
+struct labelled_group : detail::event_group {
+    // For reading::metric_group.
+    std::size_t metric_group = 0;
+};
 
 // The listed events, opened on each target of one part. As with perf, one that this machine or this
 // user cannot count is reported as such, and does not stop the others.
 class counters {
 public:
-    counters(detail::resolver resolver, const std::vector<detail::event_group>& groups, part part,
+    counters(detail::resolver resolver, const std::vector<labelled_group>& groups, part part,
              const options& options);
 
     void start();
@@ -69,6 +79,8 @@ private:
 
     detail::resolver resolver_;
     part part_;
+    // The folder of the part's cgroup, if it has one.
+    std::unique_ptr<DIR, int (*)(DIR*)> cgroup_{nullptr, closedir};
     options options_;
     std::vector<group> groups_;
     // One for each event, with the status that it has if nothing is counted.

@@ -7,19 +7,41 @@
 
 namespace chainpmu::cli::stat {
 
-counting::counting(const std::vector<detail::event_group>& groups, const scope& scope,
-                   pid_t program, const options& options)
+std::vector<detail::event_group> parse_event_lists(const std::vector<std::string>& lists)
+{
+    std::vector<detail::event_group> groups;
+    for (const std::string& list : lists) {
+        const std::vector<detail::event_group> some = detail::parse_event_list(list);
+        groups.insert(groups.end(), some.begin(), some.end());
+    }
+    return groups;
+}
+
+event_source everywhere(const std::vector<detail::event_group>& groups)
+{
+    std::vector<labelled_group> all;
+    all.reserve(groups.size());
+    for (const detail::event_group& each : groups) {
+        all.push_back({each});
+    }
+    return [all](const part&) { return all; };
+}
+
+counting::counting(const event_source& source, const scope& scope, pid_t program,
+                   const options& options)
     : scope_(scope)
 {
     const std::vector<part> parts = scope.parts(program);
-    if (parts.front().targets.empty()) {
-        throw std::runtime_error("none of those CPUs is online any more: choose others");
+    if (parts.empty() || parts.front().targets.empty()) {
+        throw std::runtime_error(scope.cpus.empty()
+                                     ? scope.subject() + " has exited: choose another"
+                                     : "none of those CPUs is online any more: choose others");
     }
 
     // Decided once, or the first part's events would seem to crowd the second's.
     detail::resolver resolver;
     std::vector<detail::event_spec> events;
-    for (const detail::event_group& group : groups) {
+    for (const detail::event_group& group : source(parts.front())) {
         for (const detail::event_spec& parsed : group.events) {
             events.push_back(resolver.settle(parsed));
         }
@@ -27,7 +49,15 @@ counting::counting(const std::vector<detail::event_group>& groups, const scope& 
     resolver.avoid_crowding(events, {.target = parts.front().targets.front()});
 
     for (const part& each : parts) {
-        parts_.emplace_back(resolver, groups, each, options);
+        try {
+            parts_.emplace_back(resolver, source(each), each, options);
+        } catch (const std::system_error& error) {
+            // One of a process's threads has exited since they were listed.
+            if (error.code().value() != ESRCH || scope.division != division::by_thread ||
+                (parts_.empty() && &each == &parts.back())) {
+                throw;
+            }
+        }
     }
 }
 
@@ -88,9 +118,10 @@ std::vector<std::string> counting::notes() const
         }
     }
     if (!unplaced_cpus_.empty()) {
-        all.push_back(
-            "nothing was counted on " + name_cpus(unplaced_cpus_) +
-            ", whose type of core was unknown at the start: bring every CPU online first");
+        all.push_back("nothing was counted on " + name_cpus(unplaced_cpus_) +
+                      (scope_.division == division::none ? ", whose type of core was unknown"
+                                                         : ", which was offline") +
+                      " at the start: bring every CPU online first");
     }
     return all;
 }

@@ -8,12 +8,19 @@
 
 namespace chainpmu::cli::stat {
 
+// Each as parse_event_list() takes it.
+std::vector<detail::event_group> parse_event_lists(const std::vector<std::string>& lists);
+
+// What to count in a part.
+using event_source = std::function<std::vector<labelled_group>(const part&)>;
+// The same in each.
+event_source everywhere(const std::vector<detail::event_group>& groups);
+
 // The events of all parts of one run. It follows the CPUs that come and go meanwhile.
 class counting {
 public:
     // `scope` must outlive it. `program` is as for scope::parts().
-    counting(const std::vector<detail::event_group>& groups, const scope& scope, pid_t program,
-             const options& options);
+    counting(const event_source& source, const scope& scope, pid_t program, const options& options);
 
     void start();
     void stop();

@@ -14,9 +14,21 @@ enum class status { counted, not_counted, not_supported, not_permitted };
 
 // Of one part of a report that is divided, as by --per-core-type. Otherwise it is empty.
 struct part_name {
-    // What JSON and CSV call such a part, and this one.
-    std::string key{};
-    std::string label{};
+    // Empty if it has none of that key.
+    [[nodiscard]] std::string label(std::string_view key) const
+    {
+        for (const auto& [own, label] : labels) {
+            if (own == key) {
+                return label;
+            }
+        }
+        return "";
+    }
+
+    friend bool operator==(const part_name&, const part_name&) = default;
+
+    // What JSON and CSV call such a part, and this one: "cpu" and "3".
+    std::vector<std::pair<std::string, std::string>> labels{};
     // For people.
     std::string title{};
 };
@@ -35,6 +47,8 @@ struct reading {
     // What sysfs says that a count stands for, if anything.
     std::optional<detail::event_unit> unit{};
     part_name part{};
+    // From 1, if it is counted for the sake of metrics.
+    std::size_t metric_group = 0;
 };
 
 // One run, or one interval.
@@ -44,6 +58,8 @@ struct measurement {
     // Of a command that ended.
     std::optional<double> user_seconds{};
     std::optional<double> system_seconds{};
+    // Since the start, at the end of an interval.
+    std::optional<double> time{};
 };
 
 } // namespace chainpmu::cli::stat

@@ -3,6 +3,7 @@
 
 #include "frame/json.hpp"
 #include "frame/table.hpp"
+#include "metric_report.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -59,7 +60,67 @@ std::string ratio_unit(const row& row)
 
 std::string time_of(const context& context)
 {
+    if (context.is_total) {
+        return "summary";
+    }
     return context.time ? fmt::format("{:.9f}", *context.time) : "";
+}
+
+json with_labels(json object, const part_name& part)
+{
+    for (const auto& [key, label] : part.labels) {
+        object[key] =
+            key == "aggregate-number" ? json(parse_number(label).value_or(0)) : json(label);
+    }
+    return object;
+}
+
+std::vector<std::string> with_labels(std::vector<std::string> fields, const part_name& part)
+{
+    for (const auto& [key, label] : part.labels) {
+        fields.push_back(label);
+    }
+    return fields;
+}
+
+// `fields` has perf's seven columns. The others go where perf has them.
+std::string separated_line(std::vector<std::string> fields, const part_name& part,
+                           const std::optional<std::string>& spread, const context& context,
+                           const std::string& separator)
+{
+    constexpr std::ptrdiff_t after_event = 3;
+    if (spread) {
+        fields.insert(fields.begin() + after_event, *spread);
+    }
+    std::vector<std::string> first;
+    if (const std::string time = time_of(context); !time.empty()) {
+        first.push_back(time);
+    }
+    for (const auto& [key, label] : part.labels) {
+        if (key == "cgroup") {
+            fields.insert(fields.begin() + after_event, label);
+        } else {
+            first.push_back(key == "cpu" ? "CPU" + label : label);
+        }
+    }
+    fields.insert(fields.begin(), first.begin(), first.end());
+    return csv_line(fields, separator);
+}
+
+std::string metric_number(const metric_row& metric)
+{
+    return metric.value ? fmt::format("{:f}", *metric.value) : "";
+}
+
+std::string metric_coverage(const metric_row& metric)
+{
+    return metric.value ? fmt::format("{:.2f}", 100 * metric.coverage) : "";
+}
+
+// perf puts a metric's name after its unit.
+std::string unit_and_name(const metric_row& metric)
+{
+    return (metric.unit.empty() ? "" : metric.unit + "  ") + metric.name;
 }
 
 std::string spread_text(const std::optional<spread>& spread)
@@ -72,7 +133,7 @@ std::span<const std::string> new_notes(const context& context)
     return std::span(context.notes).subspan(context.notes_shown);
 }
 
-std::string text_rows(std::span<const row> some, const context& context, std::FILE* stream)
+std::string text_rows(const std::vector<row>& some, const context& context, std::FILE* stream)
 {
     constexpr auto right = table::align::right;
     table rows({{"", right}, {""}, {""}, {""}, {""}});
@@ -97,13 +158,18 @@ std::string text_rows(std::span<const row> some, const context& context, std::FI
 std::string text_parts(const summary& summary, const context& context, std::FILE* stream)
 {
     std::vector<std::string> parts;
-    for (auto first = summary.rows.begin(); first != summary.rows.end();) {
-        const part_name& part = first->part;
-        const auto end = std::find_if(first, summary.rows.end(),
-                                      [&](const row& row) { return row.part.label != part.label; });
+    for (const part_name& part : parts_in(summary)) {
+        std::vector<row> rows;
+        std::copy_if(summary.rows.begin(), summary.rows.end(), std::back_inserter(rows),
+                     [&](const row& each) { return each.part == part; });
+        std::vector<metric_value> metrics;
+        std::copy_if(summary.metrics.begin(), summary.metrics.end(), std::back_inserter(metrics),
+                     [&](const metric_row& each) { return each.part == part; });
+
         parts.push_back((part.title.empty() ? "" : printable(part.title) + ":\n") +
-                        text_rows({first, end}, context, stream));
-        first = end;
+                        text_rows(rows, context, stream) +
+                        (metrics.empty() || context.time ? "" : "\n") +
+                        metrics_as_text(metrics, stream));
     }
     return join(parts, context.time ? "" : "\n");
 }
@@ -148,10 +214,7 @@ json json_of(const row& row)
                 {"ratio",
                  row.ratio ? json{{"value", row.ratio->value}, {"unit", row.ratio->unit}} : json()},
                 {"note", row.note.empty() ? json() : json(row.note)}};
-    if (!row.part.key.empty()) {
-        object[row.part.key] = row.part.label;
-    }
-    return object;
+    return with_labels(std::move(object), row.part);
 }
 
 } // namespace
@@ -179,29 +242,27 @@ std::string separated_report(const summary& summary, const context& context,
 {
     std::string text;
     for (const row& row : summary.rows) {
-        std::vector<std::string> fields{perf_value(row, false),
-                                        unit_name(row),
-                                        row.event.label,
-                                        std::to_string(row.running_ns),
-                                        fmt::format("{:.2f}", perf_coverage(row)),
-                                        ratio_value(row),
-                                        ratio_unit(row)};
-        if (summary.runs > 1) {
-            fields.insert(fields.begin() + 3,
-                          fmt::format("{:.2f}%", row.spread.value_or(spread{}).percent));
+        const std::string spread =
+            fmt::format("{:.2f}%", row.spread.value_or(stat::spread{}).percent);
+        text += separated_line(
+            {perf_value(row, false), unit_name(row), row.event.label,
+             std::to_string(row.running_ns), fmt::format("{:.2f}", perf_coverage(row)),
+             ratio_value(row), ratio_unit(row)},
+            row.part, summary.runs > 1 ? std::optional(spread) : std::nullopt, context, separator);
+    }
+    std::vector<std::string> notes(new_notes(context).begin(), new_notes(context).end());
+    for (const metric_row& metric : summary.metrics) {
+        text += separated_line(
+            {"", "", "", "", metric_coverage(metric), metric_number(metric), unit_and_name(metric)},
+            metric.part, summary.runs > 1 ? std::optional("") : std::nullopt, context, separator);
+        if (!metric.note.empty() && context.is_first) {
+            notes.push_back(metric.name + ": " + metric.note);
         }
-        if (!row.part.key.empty()) {
-            fields.insert(fields.begin(), row.part.label);
-        }
-        if (context.time) {
-            fields.insert(fields.begin(), time_of(context));
-        }
-        text += csv_line(fields, separator);
     }
 
     // Kept to one field, so that no part of a note can become a formula.
     const std::string splitters = separator + ",;";
-    for (std::string note : new_notes(context)) {
+    for (std::string& note : notes) {
         std::replace_if(
             note.begin(), note.end(),
             [&](char letter) { return splitters.find(letter) != std::string::npos; }, ' ');
@@ -213,11 +274,9 @@ std::string separated_report(const summary& summary, const context& context,
 std::string perf_json_report(const summary& summary, const context& context)
 {
     std::string text;
+    const json start = context.time ? json{{"interval", *context.time}} : json::object();
     for (const row& row : summary.rows) {
-        json line = context.time ? json{{"interval", *context.time}} : json::object();
-        if (!row.part.key.empty()) {
-            line[row.part.key] = row.part.label;
-        }
+        json line = with_labels(start, row.part);
         line["counter-value"] = perf_value(row, false, 6);
         line["unit"] = unit_name(row);
         line["event"] = row.event.label;
@@ -235,17 +294,29 @@ std::string perf_json_report(const summary& summary, const context& context)
         }
         text += json_line(line);
     }
+    for (const metric_row& metric : summary.metrics) {
+        json line = with_labels(start, metric.part);
+        line["metric-value"] = metric.value ? metric_number(metric) : "none";
+        line["metric-unit"] = unit_and_name(metric);
+        line["pcnt-running"] = metric_as_json(metric)["coverage_percent"];
+        if (!metric.note.empty()) {
+            line["note"] = metric.note;
+        }
+        text += json_line(line);
+    }
     return text;
 }
 
 std::string csv_report(const summary& summary, const context& context)
 {
-    const std::string& part_key = summary.rows.front().part.key;
     std::string text;
     if (context.is_first) {
         text = "time,event,status,value,count,unit,enabled_ns,running_ns,coverage_percent,spread_"
-               "percent,ratio,ratio_unit,note" +
-               (part_key.empty() ? "\n" : ',' + part_key + '\n');
+               "percent,ratio,ratio_unit,note";
+        for (const auto& [key, label] : summary.rows.front().part.labels) {
+            text += ',' + key;
+        }
+        text += '\n';
     }
     for (const row& row : summary.rows) {
         const bool counted = row.status == status::counted;
@@ -263,10 +334,23 @@ std::string csv_report(const summary& summary, const context& context)
                                         ratio_value(row),
                                         ratio_unit(row),
                                         row.note};
-        if (!part_key.empty()) {
-            fields.push_back(row.part.label);
-        }
-        text += csv_line(fields);
+        text += csv_line(with_labels(std::move(fields), row.part));
+    }
+    for (const metric_row& metric : summary.metrics) {
+        const std::vector<std::string> fields{time_of(context),
+                                              metric.name,
+                                              metric.value ? "metric" : "absent",
+                                              "",
+                                              "",
+                                              "",
+                                              "",
+                                              "",
+                                              metric_coverage(metric),
+                                              "",
+                                              metric_number(metric),
+                                              metric.unit,
+                                              metric.note};
+        text += csv_line(with_labels(fields, metric.part));
     }
     return text;
 }
@@ -281,6 +365,10 @@ std::string json_report(const summary& summary, const context& context)
     for (const row& row : summary.rows) {
         events.push_back(json_of(row));
     }
+    json metrics = json::array();
+    for (const metric_row& metric : summary.metrics) {
+        metrics.push_back(with_labels(metric_as_json(metric), metric.part));
+    }
     const json report{{"subject", context.subject},
                       {"pmus", context.pmus},
                       {"time", if_known(context.time)},
@@ -290,8 +378,9 @@ std::string json_report(const summary& summary, const context& context)
                       {"user_seconds", if_known(summary.user_seconds)},
                       {"system_seconds", if_known(summary.system_seconds)},
                       {"events", events},
+                      {"metrics", metrics},
                       {"notes", context.notes}};
-    return context.time ? json_line(report) : json_text(report);
+    return context.time || context.is_total ? json_line(report) : json_text(report);
 }
 
 } // namespace chainpmu::cli::stat

@@ -15,6 +15,8 @@ struct context {
     std::vector<std::string> notes{};
     // Since the start, at the end of an interval.
     std::optional<double> time{};
+    // The total that follows the intervals.
+    bool is_total = false;
     // Not a later interval, which needs no headings.
     bool is_first = true;
     // How many of the notes an earlier interval has shown.

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "scope.hpp"
 
+#include "machine/system.hpp"
 #include "support/sysfs.hpp"
 
 #include <chainpmu/catalogue.hpp>
+
+#include <mntent.h>
 
 #include <algorithm>
 #include <climits>
@@ -11,12 +14,146 @@
 namespace chainpmu::cli::stat {
 namespace {
 
-std::set<int> cpus_of(const arguments& given)
+namespace fs = std::filesystem;
+
+// The first version's hierarchy for perf if it is mounted, as it then has the controller.
+fs::path cgroup_root()
 {
-    if (!given.has("--cpu")) {
-        return given.has("--all-cpus") ? cpus_that_are("online") : std::set<int>{};
+    fs::path root;
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> mounts(setmntent("/proc/mounts", "re"),
+                                                                 endmntent);
+    while (const mntent* each = mounts ? getmntent(mounts.get()) : nullptr) {
+        const std::string_view type = each->mnt_type;
+        if (type == "cgroup" && hasmntopt(each, "perf_event") != nullptr) {
+            return each->mnt_dir;
+        }
+        if (type == "cgroup2" && root.empty()) {
+            root = each->mnt_dir;
+        }
+    }
+    if (root.empty()) {
+        throw std::runtime_error("no cgroups are mounted: run 'sudo mount -t cgroup2 none "
+                                 "/sys/fs/cgroup'");
+    }
+    return root;
+}
+
+fs::path cgroup_folder(const std::string& name)
+{
+    const fs::path root = cgroup_root();
+    const fs::path folder =
+        name.starts_with(root.string()) ? fs::path(name) : root / fs::path(name).relative_path();
+    if (std::error_code missing; name.empty() || !fs::exists(folder / "cgroup.procs", missing)) {
+        throw usage_error("there is no cgroup " + in_quotes(name) + ": name a folder under " +
+                          root.string());
+    }
+    return folder;
+}
+
+part named(part whole, std::string key, std::string label, const std::string& title)
+{
+    whole.name.labels.emplace_back(std::move(key), std::move(label));
+    whole.name.title += (whole.name.title.empty() ? "" : ", ") + title;
+    return whole;
+}
+
+// False if nothing is left of it.
+bool confine(part& some, const std::set<int>& cpus)
+{
+    std::erase_if(some.targets, [&](const target& each) {
+        return each.what == target::kind::cpu && !cpus.contains(each.id);
+    });
+    if (some.only_cpus.empty()) {
+        some.only_cpus = cpus;
+    }
+    return !some.targets.empty();
+}
+
+// As perf names it.
+std::string core_of(int cpu)
+{
+    const auto number = [&](const char* file) {
+        const std::string path = "/sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/topology/";
+        return std::to_string(parse_number(first_line(path + file)).value_or(0));
+    };
+    return 'S' + number("physical_package_id") + "-D" + number("die_id") + "-C" + number("core_id");
+}
+
+std::vector<part> one_for_each_cpu(const part& whole, bool joins_siblings)
+{
+    // Device trees may number the cores of each cluster from 0, so a name need not be unique.
+    std::map<int, std::set<int>> by_first;
+    for (const target& each : whole.targets) {
+        const std::optional<std::set<int>> siblings =
+            parse_ranges(first_line("/sys/devices/system/cpu/cpu" + std::to_string(each.id) +
+                                    "/topology/thread_siblings_list"));
+        by_first[joins_siblings && siblings ? *siblings->begin() : each.id].insert(each.id);
     }
 
+    std::vector<part> parts;
+    for (const auto& [first, cpus] : by_first) {
+        const std::string core = core_of(*cpus.begin());
+        parts.push_back(joins_siblings
+                            ? named(whole, "core", core, core + ", " + name_cpus(cpus))
+                            : named(whole, "cpu", std::to_string(first), name_cpus(cpus)));
+        if (joins_siblings) {
+            parts.back().name.labels.emplace_back("aggregate-number", std::to_string(cpus.size()));
+        }
+        confine(parts.back(), cpus);
+    }
+    return parts;
+}
+
+std::vector<part> one_for_each_thread(const part& whole)
+{
+    std::vector<part> parts;
+    for (const target& each : whole.targets) {
+        for (const pid_t thread : each.what == target::kind::thread ? std::vector{each.id}
+                                                                    : detail::threads_of(each.id)) {
+            const std::string id = std::to_string(thread);
+            const std::string label = first_line("/proc/" + id + "/comm").append("-").append(id);
+            parts.push_back(named({.targets = {target::thread(thread)}}, "thread", label, label));
+        }
+    }
+    return parts;
+}
+
+std::vector<part> one_for_each_core_type(const std::vector<part>& wholes)
+{
+    const std::vector<catalogue> models = catalogue::of_this_machine();
+    if (models.empty()) {
+        throw std::runtime_error(
+            "this machine does not say what its cores are: leave out --per-core-type");
+    }
+
+    std::vector<part> parts;
+    for (const part& whole : wholes) {
+        for (const catalogue& model : models) {
+            const std::set<int> cpus(model.cpus().begin(), model.cpus().end());
+            const std::string table = fs::path(model.table()).filename();
+            part next = named(whole, "core_type", model.cpu(),
+                              model.cpu() + (table.empty() ? "" : " (" + table + ')') +
+                                  (whole.only_cpus.empty() ? ", " + name_cpus(cpus) : ""));
+            if (confine(next, cpus)) {
+                parts.push_back(std::move(next));
+            }
+        }
+    }
+    return parts;
+}
+
+std::string name_tasks(const std::vector<pid_t>& tasks, const char* one, const char* many)
+{
+    std::vector<std::string> ids(tasks.size());
+    std::transform(tasks.begin(), tasks.end(), ids.begin(),
+                   [](pid_t task) { return std::to_string(task); });
+    return (ids.size() == 1 ? one : many) + join(ids, ",");
+}
+
+} // namespace
+
+std::set<int> listed_cpus(const arguments& given)
+{
     const std::string list = join(given.all("--cpu"), ",");
     const std::optional<std::set<int>> cpus = parse_ranges(list);
     if (!cpus) {
@@ -32,90 +169,108 @@ std::set<int> cpus_of(const arguments& given)
     return *cpus;
 }
 
-std::vector<pid_t> processes_of(const arguments& given)
+std::vector<pid_t> listed_tasks(const arguments& given, const std::string& key)
 {
-    std::set<pid_t> processes;
-    for (const std::string& list : given.all("--pid")) {
+    std::set<pid_t> tasks;
+    for (const std::string& list : given.all(key)) {
         // pgrep puts each on a line, and pidof puts spaces between them.
         std::string words = list.empty() ? "," : list;
         std::replace_if(
             words.begin(), words.end(), [](char each) { return each == ' ' || each == '\n'; }, ',');
         for (const std::string& word : split(words, ',')) {
-            const std::uint64_t process = parse_number(word).value_or(0);
-            if (process == 0 || process > INT_MAX) {
-                throw usage_error("--pid takes process IDs, not " + in_quotes(list));
+            const std::uint64_t task = parse_number(word).value_or(0);
+            if (task == 0 || task > INT_MAX) {
+                throw usage_error(key + " takes " + (key == "--tid" ? "thread" : "process") +
+                                  " IDs, not " + in_quotes(list));
             }
-            processes.insert(static_cast<pid_t>(process));
+            tasks.insert(static_cast<pid_t>(task));
         }
     }
-    return {processes.begin(), processes.end()};
+    return {tasks.begin(), tasks.end()};
 }
 
-std::vector<part> one_for_each_core_type(const std::vector<target>& targets)
+scope scope::of(const arguments& given)
 {
-    std::vector<part> parts;
-    for (const catalogue& model : catalogue::of_this_machine()) {
-        const std::set<int> cpus(model.cpus().begin(), model.cpus().end());
-        const std::string table = std::filesystem::path(model.table()).filename();
-        part next{
-            {"core_type", model.cpu(),
-             model.cpu() + (table.empty() ? "" : " (" + table + ')') + ", " + name_cpus(cpus)},
-            targets,
-            cpus};
+    scope chosen{.program = given.program,
+                 .processes = listed_tasks(given, "--pid"),
+                 .threads = listed_tasks(given, "--tid"),
+                 .by_core_type = given.has("--per-core-type")};
+    if (given.has("--cgroup")) {
+        chosen.cgroups = split(join(given.all("--cgroup"), ",") + ',', ',');
+        chosen.cgroups.pop_back();
+    }
+    if (given.has("--cpu")) {
+        chosen.cpus = listed_cpus(given);
+    } else if (given.has("--all-cpus") || given.has("--cgroup")) {
+        chosen.cpus = cpus_that_are("online");
+        chosen.all_cpus = true;
+    }
 
-        std::erase_if(next.targets, [&](const target& each) {
-            return each.what == target::kind::cpu && !cpus.contains(each.id);
-        });
-        if (!next.targets.empty()) {
-            parts.push_back(std::move(next));
+    if (given.has("--no-aggr") || given.has("--per-core")) {
+        chosen.division = given.has("--no-aggr") ? division::by_cpu : division::by_core;
+        if (chosen.cpus.empty()) {
+            throw usage_error("-A and --per-core divide the counts of CPUs: add -a or -C");
+        }
+    } else if (given.has("--per-thread")) {
+        chosen.division = division::by_thread;
+        if (chosen.processes.empty() && chosen.threads.empty()) {
+            throw usage_error("--per-thread needs threads that are running: add -p or -t");
         }
     }
-    if (parts.empty()) {
-        throw std::runtime_error(
-            "this machine does not say what its cores are: leave out --per-core-type");
-    }
-    return parts;
-}
-
-} // namespace
-
-scope::scope(const arguments& given)
-    : program_(given.program), cpus_(cpus_of(given)),
-      all_cpus_(given.has("--all-cpus") && !given.has("--cpu")), processes_(processes_of(given)),
-      by_core_type_(given.has("--per-core-type"))
-{
+    return chosen;
 }
 
 std::string scope::subject() const
 {
-    if (processes_.empty()) {
-        return cpus_.empty() ? '\'' + join(program_, " ") + '\'' : name_cpus(cpus_);
+    if (!threads.empty()) {
+        return name_tasks(threads, "thread ", "threads ");
     }
-    std::vector<std::string> ids(processes_.size());
-    std::transform(processes_.begin(), processes_.end(), ids.begin(),
-                   [](pid_t process) { return std::to_string(process); });
-    return (ids.size() == 1 ? "process " : "processes ") + join(ids, ",");
+    if (!processes.empty()) {
+        return name_tasks(processes, "process ", "processes ");
+    }
+    return cpus.empty() ? '\'' + join(program, " ") + '\'' : name_cpus(cpus);
 }
 
 std::set<int> scope::online_cpus() const
 {
     std::set<int> online = cpus_that_are("online");
-    if (!all_cpus_ && !cpus_.empty()) {
-        std::erase_if(online, [&](int cpu) { return !cpus_.contains(cpu); });
+    if (!all_cpus && !cpus.empty()) {
+        std::erase_if(online, [&](int cpu) { return !cpus.contains(cpu); });
     }
     return online;
 }
 
-std::vector<part> scope::parts(pid_t program) const
+std::vector<part> scope::parts(pid_t child) const
 {
-    std::vector<target> targets;
-    for (const int cpu : cpus_.empty() ? cpus_ : online_cpus()) {
-        targets.push_back(target::cpu(cpu));
+    part whole;
+    for (const int cpu : cpus.empty() ? cpus : online_cpus()) {
+        whole.targets.push_back(target::cpu(cpu));
     }
-    for (const pid_t process : is_program() ? std::vector{program} : processes_) {
-        targets.push_back(target::process(process));
+    for (const pid_t process : is_program() ? std::vector{child} : processes) {
+        whole.targets.push_back(target::process(process));
     }
-    return by_core_type_ ? one_for_each_core_type(targets) : std::vector{part{.targets = targets}};
+    for (const pid_t thread : threads) {
+        whole.targets.push_back(target::thread(thread));
+    }
+
+    std::vector<part> all{whole};
+    if (division == division::by_thread) {
+        all = one_for_each_thread(whole);
+    } else if (division != division::none) {
+        all = one_for_each_cpu(whole, division == division::by_core);
+    }
+    if (by_core_type) {
+        all = one_for_each_core_type(all);
+    }
+
+    std::vector<part> in_cgroups;
+    for (const std::string& name : cgroups) {
+        for (const part& each : all) {
+            in_cgroups.push_back(named(each, "cgroup", name, "cgroup " + name));
+            in_cgroups.back().cgroup = cgroup_folder(name);
+        }
+    }
+    return cgroups.empty() ? all : in_cgroups;
 }
 
 } // namespace chainpmu::cli::stat

@@ -113,14 +113,17 @@ row summarise_event(const std::vector<measurement>& runs, std::size_t index, boo
 
 const row* find_partner(const summary& all, const row& of, std::string_view role)
 {
+    const row* partner = nullptr;
     for (const row& other : all.rows) {
         // The clocks ignore privilege levels.
-        if (role_of(other.event) == role && other.scaled > 0 && other.part.label == of.part.label &&
-            (other.is_clock || other.event.modifiers == of.event.modifiers)) {
-            return &other;
+        if (role_of(other.event) == role && other.scaled > 0 && other.part == of.part &&
+            (other.is_clock || other.event.modifiers == of.event.modifiers) &&
+            (partner == nullptr ||
+             (other.metric_group == of.metric_group && partner->metric_group != of.metric_group))) {
+            partner = &other;
         }
     }
-    return nullptr;
+    return partner;
 }
 
 ratio rate_of(double per_second)
@@ -183,6 +186,51 @@ summary summarise(const std::vector<measurement>& runs, bool scale)
         each.ratio = ratio_of(all, each);
     }
     return all;
+}
+
+std::pair<double, double> mean_and_deviation(const std::vector<std::uint64_t>& values)
+{
+    return {static_cast<double>(mean_of(values, std::identity{})),
+            spread_of(values, std::identity{}).value_or(spread{}).deviation};
+}
+
+std::vector<part_name> parts_in(const summary& all)
+{
+    std::vector<part_name> parts;
+    for (const row& each : all.rows) {
+        if (std::find(parts.rbegin(), parts.rend(), each.part) == parts.rend()) {
+            parts.push_back(each.part);
+        }
+    }
+    return parts;
+}
+
+void extend(measurement& total, const measurement& interval)
+{
+    total.elapsed_seconds += interval.elapsed_seconds;
+    if (total.readings.empty()) {
+        total.readings = interval.readings;
+        return;
+    }
+    for (std::size_t index = 0; index < total.readings.size(); ++index) {
+        reading& sum = total.readings[index];
+        const reading& more = interval.readings.at(index);
+        sum.count += more.count;
+        sum.scaled += more.scaled;
+        sum.enabled_ns += more.enabled_ns;
+        sum.running_ns += more.running_ns;
+        // The intervals in which it had no counter have no estimate of their own.
+        if (sum.status == status::counted || more.status == status::counted) {
+            const bool has_gap = sum.status != more.status;
+            sum.note = more.status == status::counted ? more.note : sum.note;
+            sum.status = status::counted;
+            sum.scaled = has_gap ? count{sum.count, std::chrono::nanoseconds(sum.enabled_ns),
+                                         std::chrono::nanoseconds(sum.running_ns)}
+                                       .scaled()
+                                       .value_or(sum.count)
+                                 : sum.scaled;
+        }
+    }
 }
 
 } // namespace chainpmu::cli::stat

@@ -4,6 +4,8 @@
 
 #include "measurement.hpp"
 
+#include <chainpmu/metrics.hpp>
+
 namespace chainpmu::cli::stat {
 
 struct spread {
@@ -30,6 +32,11 @@ struct row : reading {
     std::optional<stat::ratio> ratio{};
 };
 
+struct metric_row : metric_value {
+    part_name part;
+    bool is_unchecked;
+};
+
 struct summary {
     std::vector<row> rows;
     std::size_t runs = 0;
@@ -37,8 +44,18 @@ struct summary {
     std::optional<spread> elapsed_spread{};
     std::optional<double> user_seconds{};
     std::optional<double> system_seconds{};
+    std::vector<metric_row> metrics{};
 };
 
 summary summarise(const std::vector<measurement>& runs, bool scale);
+
+// Of at least two values. The deviation is that of the sample.
+std::pair<double, double> mean_and_deviation(const std::vector<std::uint64_t>& values);
+
+// Those that it has rows of, in order.
+std::vector<part_name> parts_in(const summary& all);
+
+// Makes `total` cover a further interval.
+void extend(measurement& total, const measurement& interval);
 
 } // namespace chainpmu::cli::stat

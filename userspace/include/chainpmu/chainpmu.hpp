@@ -24,6 +24,7 @@
 #include <chainpmu/event_set.hpp>
 #include <chainpmu/group.hpp>
 #include <chainpmu/method.hpp>
+#include <chainpmu/metrics.hpp>
 #include <chainpmu/options.hpp>
 #include <chainpmu/profile.hpp>
 #include <chainpmu/record.hpp>

@@ -10,12 +10,14 @@ namespace chainpmu {
 
 // Whom or what to count.
 struct target {
-    enum class kind { this_thread, process, cpu };
+    enum class kind { this_thread, process, cpu, thread };
 
     // The thread that opens the handle.
     static constexpr target this_thread() noexcept { return {}; }
     // All threads of a process, present and future. Needs Linux 5.13, unless `children` is set.
     static constexpr target process(pid_t pid) noexcept { return {kind::process, pid}; }
+    // One thread of any process, by its ID.
+    static constexpr target thread(pid_t id) noexcept { return {kind::thread, id}; }
     // Whatever runs on that CPU. Needs a kernel.perf_event_paranoid of 0 or less, or CAP_PERFMON.
     // If the CPU goes offline, counting ends for good, and from then on a count's coverage falls.
     static constexpr target cpu(int number) noexcept { return {kind::cpu, number}; }

@@ -25,9 +25,12 @@ struct sampling {
     std::uint8_t precision = 0;
     // For each buffer, rounded up to a power of two of pages. At most 1 GiB.
     std::size_t buffer_size = std::size_t{256} * 1024;
+    // Also deliver, as other_record, what it takes to name addresses: PERF_RECORD_MMAP for code,
+    // and PERF_RECORD_COMM, FORK and EXIT.
+    bool mappings = false;
 
     // Room for later members, so that the size stays the same. Leave it zero.
-    std::array<std::uint8_t, 64> reserved{};
+    std::array<std::uint8_t, 63> reserved{};
 };
 
 // Samples one event. It is for one thread at a time, but any thread may start() or stop() it while

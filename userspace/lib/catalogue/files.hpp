@@ -14,8 +14,14 @@ constexpr std::size_t largest_table = std::size_t{2} << 20;
 // In a folder of tables, the file that save_event_table() writes.
 constexpr std::string_view probed_file = "probed.json";
 
-// That file's header. Raise the version only for a change that older releases would misread: they
-// ignore unknown keys.
+// The header of a file of ours. Raise a version only for a change that older releases would
+// misread: they ignore unknown keys.
+struct file_format {
+    std::string_view name;
+    std::uint64_t version;
+};
+
+// That of `probed_file`.
 constexpr std::string_view saved_format = "chainpmu-events";
 constexpr std::uint64_t saved_version = 1;
 

@@ -46,20 +46,15 @@ std::vector<std::string> fields_of(std::string line)
 
 std::vector<row> read_rows(const fs::path& file)
 {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    std::string content = read_table_file(file);
-    content.erase(0, content.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-    if (content.find('\n') == std::string::npos) {
-        std::replace(content.begin(), content.end(), '\r', '\n');
-    }
-    if (std::count(content.begin(), content.end(), '\n') > most_lines) {
+    const std::vector<std::string> lines = lines_of(read_table_file(file));
+    if (std::ssize(lines) - 1 > most_lines) {
         fail_in_file(EFBIG, file,
                      "it may have at most " + std::to_string(most_lines) + " lines; remove some");
     }
 
     std::vector<row> rows;
     std::size_t line = 0;
-    for (const std::string& text : split(content, '\n')) {
+    for (const std::string& text : lines) {
         ++line;
         const std::vector<std::string> fields = fields_of(text);
         if (fields.empty() || fields[0].starts_with('#') || fold(fields[0]) == "family_model" ||

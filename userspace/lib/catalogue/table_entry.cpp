@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "table_entry.hpp"
 
-#include "files.hpp"
+#include "support/error.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -161,32 +161,79 @@ void check_saved_format(const table_entry& header, bool has_events)
         header.refuse("expected an array of events, or a table saved by 'chainpmu events probe'; "
                       "put the events between '[' and ']'");
     }
-    const std::uint64_t version = header.number("Version").value_or(0);
-    if (version > saved_version) {
-        header.refuse("its format has version " + std::to_string(version) +
-                          ", and this release reads up to " + std::to_string(saved_version) +
-                          "; upgrade chainpmu",
-                      ENOTSUP);
-    }
-    if (version == 0 || !has_events) {
+    if (header.number("Version").value_or(0) == 0 || !has_events) {
         header.refuse("a saved table needs a Version, and an array of Events; save it again");
+    }
+    header.check_format({saved_format, saved_version});
+}
+
+std::vector<const table_json*> lists_in(const table_json& table)
+{
+    std::vector lists = table.is_array() ? std::vector{&table} : members_of(table, "Events");
+    std::erase_if(lists, [](const table_json* list) { return !list->is_array(); });
+    return lists;
+}
+
+void visit_lists(const std::vector<const table_json*>& lists, const std::filesystem::path& file,
+                 const std::function<void(const table_entry&)>& visit)
+{
+    std::size_t number = 0;
+    for (const table_json* list : lists) {
+        for (const table_json& value : *list) {
+            const table_entry entry(value, file, ++number);
+            if (!value.is_object()) {
+                entry.refuse(
+                    R"(expected an object such as {"EventName": "X", "EventCode": "0x1b"})");
+            }
+            visit(entry);
+        }
     }
 }
 
 } // namespace
 
-void table_entry::refuse(const std::string& cause, int error) const
+std::string table_entry::place() const
 {
     if (number_ == 0) {
-        fail_in_file(error, file_, cause);
+        return printable(file_.string());
     }
     std::string name;
-    for (const char* key : {"ArchStdEvent", "EventName"}) {
+    for (const char* key : {"ArchStdEvent", "MetricName", "EventName"}) {
         if (const auto found = members_of(value_, key); !found.empty()) {
             name = " (" + in_quotes(text_of(*found.front())) + ')';
         }
     }
-    fail_in_file(error, file_, "entry " + std::to_string(number_) + name + ": " + cause);
+    return printable(file_.string()) + ": entry " + std::to_string(number_) + name;
+}
+
+void table_entry::refuse(const std::string& cause, int error) const
+{
+    fail(error, place() + ": " + cause);
+}
+
+void table_entry::check_format(const file_format& format) const
+{
+    const std::uint64_t version = number("Version").value_or(0);
+    if (fold(text("Format")) != fold(format.name) || version == 0) {
+        refuse("expected the Format " + in_quotes(format.name) + " with a Version, and found " +
+               in_quotes(text("Format")) + "; name a file of that kind");
+    }
+    if (version > format.version) {
+        refuse("its format has version " + std::to_string(version) +
+                   ", and this release reads up to " + std::to_string(format.version) +
+                   "; upgrade chainpmu",
+               ENOTSUP);
+    }
+}
+
+std::optional<double> table_entry::real(std::string_view key) const
+{
+    const std::string given = text(key);
+    const std::optional<double> value = parse_real(given);
+    if (!given.empty() && !value) {
+        refuse(std::string(key) + ' ' + in_quotes(given) + " is not a number such as 1.5");
+    }
+    return value;
 }
 
 std::string table_entry::text(std::string_view key) const
@@ -240,23 +287,23 @@ void for_each_entry(const std::string& text, const std::filesystem::path& file, 
                     const std::function<void(const table_entry&)>& visit)
 {
     const table_json table = parse_table(text, file);
-    std::vector lists = table.is_array() ? std::vector{&table} : members_of(table, "Events");
-    std::erase_if(lists, [](const table_json* list) { return !list->is_array(); });
+    const std::vector lists = lists_in(table);
     if (!table.is_array() && other == other_json::refuse) {
         check_saved_format({table, file, 0}, !lists.empty());
     }
+    visit_lists(lists, file, visit);
+}
 
-    std::size_t number = 0;
-    for (const table_json* list : lists) {
-        for (const table_json& value : *list) {
-            const table_entry entry(value, file, ++number);
-            if (!value.is_object()) {
-                entry.refuse(
-                    R"(expected an object such as {"EventName": "X", "EventCode": "0x1b"})");
-            }
-            visit(entry);
-        }
-    }
+void for_each_saved_entry(const std::string& text, const std::filesystem::path& file,
+                          const file_format& format,
+                          const std::function<void(const table_entry&)>& header,
+                          const std::function<void(const table_entry&)>& visit)
+{
+    const table_json table = parse_table(text, file);
+    const table_entry whole(table, file, 0);
+    whole.check_format(format);
+    header(whole);
+    visit_lists(lists_in(table), file, visit);
 }
 
 } // namespace chainpmu::detail

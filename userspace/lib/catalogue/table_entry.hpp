@@ -2,6 +2,7 @@
 // The entries of a table's JSON, and their fields. What the fields mean is in table.cpp.
 #pragma once
 
+#include "files.hpp"
 #include "support/text.hpp"
 
 #include <nlohmann/json_fwd.hpp>
@@ -32,11 +33,17 @@ public:
     {
     }
 
+    // "FILE: entry 3 ('name')".
+    [[nodiscard]] std::string place() const;
+    // Refuses it unless its Format and Version are ones that this release reads.
+    void check_format(const file_format& format) const;
     [[noreturn]] void refuse(const std::string& cause, int error = EINVAL) const;
 
     // These are empty if the key is absent or null. A JSON number's text is in decimal.
     [[nodiscard]] std::string text(std::string_view key) const;
     [[nodiscard]] std::optional<std::uint64_t> number(std::string_view key) const;
+    // Not negative.
+    [[nodiscard]] std::optional<double> real(std::string_view key) const;
     [[nodiscard]] std::map<std::string, std::uint64_t> numbers(std::string_view key) const;
 
     // One of an enumeration's values up to `last`, or its first if the key is absent.
@@ -68,5 +75,11 @@ enum class other_json { refuse, ignore };
 // `file` is for messages.
 void for_each_entry(const std::string& text, const std::filesystem::path& file, other_json other,
                     const std::function<void(const table_entry&)>& visit);
+
+// For an object of this format with an array of Events. `header` gets the object, first.
+void for_each_saved_entry(const std::string& text, const std::filesystem::path& file,
+                          const file_format& format,
+                          const std::function<void(const table_entry&)>& header,
+                          const std::function<void(const table_entry&)>& visit);
 
 } // namespace chainpmu::detail

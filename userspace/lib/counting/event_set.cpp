@@ -42,7 +42,8 @@ public:
         if (method.direct) {
             quick_ = detail::quick_measure_for(events.size(), may_get_pairs(plan));
         }
-        if (plan.options().target.what == target::kind::cpu) {
+        // A cgroup's clock also stands still while none of its tasks runs.
+        if (plan.options().target.what == target::kind::cpu && !plan.cgroup()) {
             absence.emplace();
         }
         set_running(false);

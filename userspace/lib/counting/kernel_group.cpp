@@ -53,7 +53,7 @@ int kernel_group::add(perf_event_attr attr)
 
     descriptors_.reserve(descriptors_.size() + 1);
     const int opened =
-        open_event(attr, task_, cpu_, descriptors_.empty() ? -1 : descriptors_.front());
+        open_event(attr, task_, cpu_, descriptors_.empty() ? -1 : descriptors_.front(), flags_);
     if (opened < 0) {
         return -opened;
     }

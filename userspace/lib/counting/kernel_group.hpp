@@ -6,6 +6,7 @@
 #include <linux/perf_event.h>
 #include <sys/types.h>
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,10 @@ namespace chainpmu::detail {
 // One perf group: events of one task, or of one CPU, that are on counters together or not at all.
 class kernel_group {
 public:
-    kernel_group(pid_t task, int cpu) : task_(task), cpu_(cpu) {}
+    kernel_group(pid_t task, int cpu, std::optional<int> cgroup = {})
+        : task_(cgroup.value_or(task)), cpu_(cpu), flags_(cgroup ? PERF_FLAG_PID_CGROUP : 0)
+    {
+    }
     kernel_group(kernel_group&&) noexcept = default;
     kernel_group& operator=(kernel_group&&) = delete;
     ~kernel_group();
@@ -33,6 +37,7 @@ public:
 private:
     pid_t task_;
     int cpu_;
+    unsigned long flags_;
     std::vector<int> descriptors_;
 };
 

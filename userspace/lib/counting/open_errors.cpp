@@ -21,7 +21,8 @@ std::string permission_remedy(const attempt& attempt)
                "; run 'sudo sysctl kernel.perf_event_paranoid=" + std::to_string(needed) +
                "', or give the program CAP_PERFMON";
     }
-    if (attempt.target.what == target::kind::process) {
+    if (attempt.target.what == target::kind::process ||
+        attempt.target.what == target::kind::thread) {
         return "run as the owner of process " + std::to_string(attempt.target.id) +
                ", or give the program CAP_PERFMON";
     }

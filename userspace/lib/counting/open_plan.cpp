@@ -114,6 +114,8 @@ std::vector<pid_t> tasks_of(const target& target)
         return threads_of(target.id);
     case target::kind::cpu:
         return {any};
+    case target::kind::thread:
+        return threads_of(target.id).empty() ? std::vector<pid_t>{} : std::vector{target.id};
     default:
         return {0};
     }
@@ -122,8 +124,10 @@ std::vector<pid_t> tasks_of(const target& target)
 } // namespace
 
 open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
-                     const chainpmu::options& options, const std::set<int>& only_cpus)
-    : options_(options), specs_(std::move(specs)), paranoid_(resolver.machine().paranoid)
+                     const chainpmu::options& options, const std::set<int>& only_cpus,
+                     std::optional<int> cgroup)
+    : options_(options), specs_(std::move(specs)), cgroup_(cgroup),
+      paranoid_(resolver.machine().paranoid)
 {
     check_request(specs_.size(), options);
     cores_ = resolver.pmus_for(specs_);

@@ -24,14 +24,15 @@ class open_plan {
 public:
     // Checks the options and the events. It opens nothing that outlasts it.
     // With `only_cpus`, a task is counted just while it is on one of them, and is not running
-    // otherwise.
+    // otherwise. With `cgroup`, the descriptor of its folder, a CPU counts only that group's tasks.
     open_plan(const resolver& resolver, std::vector<event_spec> specs, const options& options,
-              const std::set<int>& only_cpus = {});
+              const std::set<int>& only_cpus = {}, std::optional<int> cgroup = {});
     open_plan(const open_plan&) = delete;
     open_plan& operator=(const open_plan&) = delete;
 
     [[nodiscard]] const chainpmu::options& options() const noexcept { return options_; }
     [[nodiscard]] const std::vector<event_spec>& specs() const noexcept { return specs_; }
+    [[nodiscard]] std::optional<int> cgroup() const noexcept { return cgroup_; }
     // Never empty.
     [[nodiscard]] const std::vector<pmu_plan>& pmus() const noexcept { return plans_; }
     // `direct` says that the kernel is asked for direct reads.
@@ -50,6 +51,7 @@ private:
 
     chainpmu::options options_;
     std::vector<event_spec> specs_;
+    std::optional<int> cgroup_;
     std::optional<int> paranoid_;
     std::vector<pmu> cores_;
     std::vector<pmu_plan> plans_;

@@ -35,7 +35,7 @@ std::vector<kernel_group> open_place(const open_plan& plan, const pmu_plan& on, 
         // EINVAL may mean that the group is full. It does, if the event opens by itself.
         int error = groups.empty() ? EINVAL : groups.back().add(on.attrs[index]);
         if (error == EINVAL) {
-            error = groups.emplace_back(task, cpu).add(on.attrs[index]);
+            error = groups.emplace_back(task, cpu, plan.cgroup()).add(on.attrs[index]);
         }
 
         if (error == ESRCH) {

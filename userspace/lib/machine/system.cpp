@@ -12,11 +12,11 @@
 
 namespace chainpmu::detail {
 
-int open_event(perf_event_attr attr, pid_t task, int cpu, int leader)
+int open_event(perf_event_attr attr, pid_t task, int cpu, int leader, unsigned long flags)
 {
     attr.size = sizeof(attr);
     const long result =
-        syscall(SYS_perf_event_open, &attr, task, cpu, leader, PERF_FLAG_FD_CLOEXEC);
+        syscall(SYS_perf_event_open, &attr, task, cpu, leader, flags | PERF_FLAG_FD_CLOEXEC);
     return result < 0 ? -errno : static_cast<int>(result);
 }
 

@@ -13,7 +13,7 @@ namespace chainpmu::detail {
 inline constexpr int any = -1;
 
 // perf_event_open(): a descriptor that closes on exec, or minus the errno.
-int open_event(perf_event_attr attr, pid_t task, int cpu, int leader = -1);
+int open_event(perf_event_attr attr, pid_t task, int cpu, int leader = -1, unsigned long flags = 0);
 
 // Whether a seccomp filter, as containers have, answers that call with EPERM or ENOSYS.
 bool seccomp_refuses_events();

@@ -140,6 +140,9 @@ void ask_for_fields(const sampling& sampling, perf_event_attr& attr)
     attr.use_clockid = 1;
     attr.clockid = CLOCK_MONOTONIC;
 
+    if (sampling.mappings) {
+        attr.mmap = attr.comm = attr.comm_exec = attr.task = 1;
+    }
     if (sampling.call_chain) {
         attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
     }

@@ -93,8 +93,9 @@ public:
             }
         }
         if (live.empty()) {
-            detail::fail_to_open(options.target.what == target::kind::process ? ESRCH : ENODEV,
-                                 plan.attempt_of(plan.pmus().front(), 0));
+            const bool is_task = options.target.what == target::kind::process ||
+                                 options.target.what == target::kind::thread;
+            detail::fail_to_open(is_task ? ESRCH : ENODEV, plan.attempt_of(plan.pmus().front(), 0));
         }
     }
 

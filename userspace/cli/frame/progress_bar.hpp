@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "frame/output.hpp"
+#include "output.hpp"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,11 @@ namespace chainpmu::cli {
 // On standard error, if that is a terminal. It leaves nothing behind.
 class progress_bar {
 public:
-    explicit progress_bar(std::size_t total) : total_(total) { advance(0); }
+    // `things` is what it counts, such as "events".
+    progress_bar(std::size_t total, std::string_view things) : total_(total), things_(things)
+    {
+        advance(0);
+    }
     progress_bar(const progress_bar&) = delete;
     progress_bar& operator=(const progress_bar&) = delete;
     ~progress_bar() { erase(); }
@@ -21,7 +25,8 @@ public:
         done_ += steps;
         if (shown_) {
             const std::string filled(total_ == 0 ? width : done_ * width / total_, '#');
-            print(fmt::format("\r[{:.<{}}] {} of {} events", filled, width, done_, total_), stderr);
+            print(fmt::format("\r[{:.<{}}] {} of {} {}", filled, width, done_, total_, things_),
+                  stderr);
         }
     }
 
@@ -36,6 +41,7 @@ public:
 private:
     bool shown_ = is_terminal(stderr);
     std::size_t total_;
+    std::string things_;
     std::size_t done_ = 0;
 };
 

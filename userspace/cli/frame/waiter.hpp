@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "frame/child_process.hpp"
+#include "child_process.hpp"
 
 #include <poll.h>
 
 #include <chrono>
 
-namespace chainpmu::cli::stat {
+namespace chainpmu::cli {
 
 using clock = std::chrono::steady_clock;
 
@@ -18,7 +18,7 @@ enum class news { end, deadline, cpus_changed };
 class waiter {
 public:
     // Counting also ends once all of these have exited, unless there is a child to wait for.
-    waiter(const std::vector<pid_t>& processes, bool watches_cpus);
+    waiter(const std::vector<pid_t>& processes, bool watches_cpus, std::vector<pid_t> threads = {});
     waiter(const waiter&) = delete;
     waiter& operator=(const waiter&) = delete;
     ~waiter();
@@ -32,9 +32,13 @@ public:
 private:
     bool take_signal(bool has_child);
     bool take_cpu_notices();
+    // Whether the last of the processes or threads has gone.
+    bool take_exits();
 
     // The signals, the kernel's notices of devices, and then each process that is still there.
     std::vector<pollfd> watched_;
+    // Before Linux 6.9 nothing announces that a thread has exited, so these are looked at in turn.
+    std::vector<pid_t> threads_;
     int signal_ = 0;
 };
 
@@ -42,4 +46,4 @@ private:
 // program.
 void die_of(int signal);
 
-} // namespace chainpmu::cli::stat
+} // namespace chainpmu::cli

@@ -11,9 +11,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <tuple>
 
-namespace chainpmu::cli::stat {
+namespace chainpmu::cli {
 namespace {
 
 sigset_t awaited_signals()
@@ -39,6 +40,15 @@ int listen_for_devices()
     return listener;
 }
 
+bool has_exited(pid_t thread)
+{
+    // The state follows the name, which may hold anything but is followed by numbers alone.
+    std::string status;
+    std::getline(std::ifstream("/proc/" + std::to_string(thread) + "/stat"), status, '\0');
+    const std::size_t end = status.rfind(") ");
+    return end == std::string::npos || status[end + 2] == 'Z';
+}
+
 timespec time_until(clock::time_point deadline)
 {
     const std::chrono::nanoseconds left = std::max(deadline - clock::now(), clock::duration{});
@@ -47,8 +57,15 @@ timespec time_until(clock::time_point deadline)
 
 } // namespace
 
-waiter::waiter(const std::vector<pid_t>& processes, bool watches_cpus)
+waiter::waiter(const std::vector<pid_t>& processes, bool watches_cpus, std::vector<pid_t> threads)
+    : threads_(std::move(threads))
 {
+    for (const pid_t thread : threads_) {
+        if (has_exited(thread)) {
+            fail(ESRCH, "there is no thread " + std::to_string(thread) + ": check its ID");
+        }
+    }
+
     const sigset_t signals = awaited_signals();
     sigprocmask(SIG_BLOCK, &signals, nullptr);
     watched_.push_back({signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK), POLLIN, 0});
@@ -91,26 +108,34 @@ news waiter::wait(child_process* child, std::optional<clock::time_point> deadlin
             continue;
         }
 
-        const timespec left = time_until(deadline.value_or(clock::now()));
+        std::optional<clock::time_point> wake = deadline;
+        if (child == nullptr && !threads_.empty()) {
+            wake = std::min(deadline.value_or(clock::time_point::max()),
+                            clock::now() + std::chrono::milliseconds(100));
+        }
+        const timespec left = time_until(wake.value_or(clock::now()));
         const int ready = ppoll(watched_.data(), child != nullptr ? first_process : watched_.size(),
-                                deadline ? &left : nullptr, nullptr);
+                                wake ? &left : nullptr, nullptr);
         if (ready < 0 && errno != EINTR) {
             fail_in_call(errno, "cannot wait");
         }
-        if (ready == 0) {
+        if (child == nullptr && take_exits()) {
+            return news::end;
+        }
+        if (ready == 0 && wake == deadline) {
             return news::deadline;
         }
-
-        const auto exited = std::remove_if(
-            watched_.begin() + first_process, watched_.end(),
-            [](const pollfd& each) { return each.revents != 0 && close(each.fd) == 0; });
-        if (exited != watched_.end()) {
-            watched_.erase(exited, watched_.end());
-            if (watched_.size() == first_process) {
-                return news::end;
-            }
-        }
     }
+}
+
+bool waiter::take_exits()
+{
+    const auto exited =
+        std::remove_if(watched_.begin() + first_process, watched_.end(),
+                       [](const pollfd& each) { return each.revents != 0 && close(each.fd) == 0; });
+    const bool any = std::erase_if(threads_, has_exited) > 0 || exited != watched_.end();
+    watched_.erase(exited, watched_.end());
+    return any && threads_.empty() && watched_.size() == first_process;
 }
 
 bool waiter::take_cpu_notices()
@@ -150,4 +175,4 @@ void die_of(int signal)
     sigprocmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
-} // namespace chainpmu::cli::stat
+} // namespace chainpmu::cli

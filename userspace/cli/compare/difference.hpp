@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+// Whether two series of runs differ, and by how much.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace chainpmu::cli::comparing {
+
+struct series {
+    // Of at least two values.
+    static series of(const std::vector<std::uint64_t>& values);
+
+    std::uint64_t runs = 0;
+    double mean = 0;
+    // Of the sample.
+    double deviation = 0;
+};
+
+struct estimate {
+    double value = 0;
+    double low = 0;
+    double high = 0;
+};
+
+struct difference {
+    // Welch's interval, which lets the two have different spreads. `confidence` is below 1.
+    difference(const series& before, const series& after, double confidence);
+
+    // Whether the interval leaves out 0.
+    [[nodiscard]] bool is_significant() const { return absolute.low > 0 || absolute.high < 0; }
+    // Whether it is a rise of more than that, and more than noise.
+    [[nodiscard]] bool exceeds(double limit_percent) const;
+
+    estimate absolute;
+    // Of the mean before. Empty if that is 0.
+    std::optional<estimate> percent;
+};
+
+// Student's t is within this of 0 with that probability.
+double t_bound(double probability, double degrees_of_freedom);
+
+} // namespace chainpmu::cli::comparing

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: MIT
+#include "input.hpp"
+
+#include "catalogue/files.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+#include <cstdio>
+#include <memory>
+
+namespace chainpmu::cli {
+
+std::string read_input(const std::string& path)
+{
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
+        path == "-" ? nullptr : std::fopen(path.c_str(), "re"), std::fclose);
+    std::FILE* stream = path == "-" ? stdin : opened.get();
+    if (stream == nullptr) {
+        fail_in_call(errno, "cannot read " + in_quotes(path));
+    }
+
+    std::string content(detail::largest_table + 1, '\0');
+    content.resize(std::fread(content.data(), 1, content.size(), stream));
+    if (std::ferror(stream) != 0) {
+        fail_in_call(errno, "cannot read " + in_quotes(path));
+    }
+    if (content.size() > detail::largest_table) {
+        fail(EFBIG, in_quotes(path) + " has more than " +
+                        std::to_string(detail::largest_table >> 20) +
+                        " MiB, which no file of counts has: name another");
+    }
+    return content;
+}
+
+} // namespace chainpmu::cli

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: MIT
+// The file of --save.
+#pragma once
+
+#include "observation.hpp"
+
+namespace chainpmu::cli::why {
+
+std::string saved_text(const observation& seen);
+// `file` is for messages.
+observation read_saved(const std::string& text, const std::filesystem::path& file);
+
+} // namespace chainpmu::cli::why

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT
+#include "core.hpp"
+
+#include "catalogue/lookup.hpp"
+#include "resolve/generic.hpp"
+#include "support/text.hpp"
+
+#include <linux/chainpmu.h>
+
+#include <algorithm>
+
+namespace chainpmu::detail::metrics {
+namespace {
+
+// For where caps/slots reads 0, as in most guests.
+std::uint64_t published_slots(std::uint32_t core_type)
+{
+    switch (core_type) {
+    case 0x41d49: // Neoverse N2
+    case 0x6dd49: // Cobalt 100
+    case 0x41d8e: // Neoverse N3
+        return 5;
+    case 0x41d40: // Neoverse V1
+    case 0x41d4f: // Neoverse V2
+        return 8;
+    case 0x41d83: // Neoverse V3AE
+    case 0x41d84: // Neoverse V3
+        return 10;
+    default:
+        return 0;
+    }
+}
+
+// Only those of perf's names that mean the same event on every Arm core and kernel.
+std::optional<std::uint64_t> number_of_generic(const std::string& name)
+{
+    static const std::map<std::string, std::uint64_t> numbers{{"cache_misses", 0x03},
+                                                              {"cache_references", 0x04},
+                                                              {"instructions", 0x08},
+                                                              {"branch_misses", 0x10},
+                                                              {"stalled_cycles_frontend", 0x23},
+                                                              {"stalled_cycles_backend", 0x24}};
+    return numbers.contains(name) ? std::optional(numbers.at(name)) : std::nullopt;
+}
+
+} // namespace
+
+bool is_core_pmu(std::string_view name)
+{
+    return name == CHAINPMU_NAME || name == "cpu" || name.starts_with("armv");
+}
+
+core core::named(std::string_view cpu, std::uint64_t slots)
+{
+    const cpu_model model = model_named(cpu);
+    return {catalogue(cpu), model, slots != 0 ? slots : published_slots(model.core_type)};
+}
+
+std::vector<core> core::of_this_machine()
+{
+    const machine here = machine::discover();
+    const std::vector<online_model> models = online_models(here.root);
+
+    std::vector<core> cores;
+    for (const catalogue& events : online_catalogues(here, event_tables())) {
+        const auto online = std::find_if(models.begin(), models.end(), [&](const auto& each) {
+            return each.model.id == events.cpu();
+        });
+        core next{events, online != models.end() ? online->model : model_named(events.cpu())};
+        for (const pmu& each : here.cores) {
+            if (each.covers_any(events.cpus())) {
+                next.slots = std::max(next.slots, each.capability("slots").value_or(0));
+            }
+        }
+        next.slots = next.slots != 0 ? next.slots : published_slots(next.model.core_type);
+        cores.push_back(std::move(next));
+    }
+    if (cores.empty()) {
+        cores.push_back(named("unknown-0-0"));
+    }
+    return cores;
+}
+
+std::string core::full_id() const
+{
+    if (!model.is_arm()) {
+        return model.id;
+    }
+    std::string id = model.id;
+    id[4] = hex(model.revision >> 4).back();
+    id.back() = hex(model.revision).back();
+    return id;
+}
+
+std::string core::name_of(const event_spec& event) const
+{
+    const bool on_core = event.pmu.empty() || is_core_pmu(event.pmu);
+    std::string name = plain_name(on_core ? event.name : event.pmu);
+    std::optional<std::uint64_t> number;
+    for (const auto& [key, value] : event.terms) {
+        if (on_core && key == "event") {
+            number = value;
+        } else if (name.empty() && !value && key != "long" && key != "rdpmc") {
+            name = plain_name(key);
+        }
+    }
+
+    if (const catalogue_entry* own = find_own(events, name); !number && own != nullptr) {
+        number = own->config;
+    }
+    number = number ? number : raw_number(name);
+    if (!model.is_arm()) {
+        return name;
+    }
+    number = number ? number : number_of_generic(name);
+    if (number > CHAINPMU_MAX(CHAINPMU_EVENT)) {
+        return event.text;
+    }
+    return number ? plain_name(events.by_config(*number).name) : name;
+}
+
+bool core::knows(const std::string& name) const
+{
+    return generic_names().contains(name) || find_own(events, name) != nullptr ||
+           raw_number(name).value_or(UINT64_MAX) <= CHAINPMU_MAX(CHAINPMU_EVENT);
+}
+
+std::string core::objection_to(const std::string& name) const
+{
+    const catalogue_entry* entry = find_own(events, name);
+    if (entry == nullptr || entry->probed == probe_result::counting) {
+        return "";
+    }
+    // Either would read 0, and pass for a measurement.
+    if (entry->advertised == false) {
+        return "this PMU does not have the event " + in_quotes(name);
+    }
+    constexpr std::uint64_t last_common = 0x3f;
+    if (entry->origin == event_origin::architected && entry->config > last_common &&
+        entry->advertised != true && entry->listed_as.empty()) {
+        return "no list of this core's has the event " + in_quotes(name);
+    }
+    return "";
+}
+
+} // namespace chainpmu::detail::metrics

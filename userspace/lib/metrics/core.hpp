@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MIT
+// What a formula needs to know of one type of core.
+#pragma once
+
+#include "machine/cpu_model.hpp"
+#include "resolve/event_spec.hpp"
+
+#include <chainpmu/catalogue.hpp>
+
+namespace chainpmu::detail::metrics {
+
+// Stands for the elapsed seconds.
+constexpr std::string_view duration_name = "duration_time";
+
+struct core {
+    // From a MIDR. Without `slots`, it has the published number, if there is one.
+    static core named(std::string_view cpu, std::uint64_t slots = 0);
+    // One for each type that is online. Never empty.
+    static std::vector<core> of_this_machine();
+
+    // With the revision, unlike catalogue::cpu().
+    [[nodiscard]] std::string full_id() const;
+
+    // One name for all the spellings and the number of an event, by which it can also be opened.
+    [[nodiscard]] std::string name_of(const event_spec& event) const;
+    // These two take such a name.
+    [[nodiscard]] bool knows(const std::string& name) const;
+    // Why a count of it would mean nothing here, or empty.
+    [[nodiscard]] std::string objection_to(const std::string& name) const;
+
+    catalogue events;
+    cpu_model model;
+    // Operations that it can dispatch in a cycle, or 0 if unknown.
+    std::uint64_t slots = 0;
+};
+
+// Whether perf would take the name for that of a core's PMU.
+bool is_core_pmu(std::string_view name);
+
+} // namespace chainpmu::detail::metrics

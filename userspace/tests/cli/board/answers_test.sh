@@ -1,0 +1,95 @@
+#!/bin/sh
+# SPDX-License-Identifier: MIT
+# Metrics, why, record, compare, and the ways to divide stat, on real counters.
+
+# shellcheck source=userspace/tests/cli/board/command_support.sh
+. ./command_support.sh
+
+# The emulator has two events that count. As numbers with no name, eight more take a counter each.
+cat >/tmp/metrics.json <<-'EOF'
+	[{"MetricName": "per_cycle", "MetricExpr": "inst_retired / cycles", "MetricGroup": "Mine"},
+	 {"MetricName": "millions", "MetricExpr": "inst_retired / 1e6", "MetricGroup": "Mine"},
+	 {"MetricName": "first", "MetricExpr": "(r08 + rc0 + rc1 + rc2 + rc3) / 1e6"},
+	 {"MetricName": "second", "MetricExpr": "(r08 + rc4 + rc5 + rc6 + rc7) / 1e6"}]
+EOF
+
+# usage: metrics_of OPTION...; prints NAME=VALUE@COVERAGE for each, counted in user mode.
+metrics_of() {
+	as_nobody 2 ./chainpmu stat --csv --metrics-file /tmp/metrics.json "$@" 2>&1 |
+		awk -F, '$3 == "metric" { printf "%s=%.2f@%d ", $2, $11, $9 } $3 == "absent" { printf "%s=absent ", $2 }' |
+		xargs
+}
+
+metrics_have_the_known_values() {
+	needs_known_board
+	expect "millions=1.00@100 per_cycle=1.00@100 ipc=1.00@100 l1d_cache_mpki=absent" \
+		"$(metrics_of -M Mine,ipc,l1d_cache_mpki ./known_program)"
+}
+
+what_does_not_fit_takes_turns_or_runs_again() {
+	needs_known_board
+	expect "first=1.00@100 second=1.00@100" "$(metrics_of -M first,second --rerun ./known_program)"
+	turns=$(metrics_of -M first,second ./noisy_loop 2000000)
+	echo "$turns" | grep -Eq '^first=(19|20).\...@[45]. second=(19|20).\...@[45].$' ||
+		expect "about 200 million, half of the time each" "$turns"
+}
+
+why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
+	needs_known_board
+	live=$(./chainpmu why --save /tmp/counts.json ./known_program)
+	echo "$live" | grep -q '1\.00 instructions per cycle'
+	echo "$live" | grep -q '^No breakdown: every stall event read 0'
+	echo "$live" | grep -qF '$ chainpmu record -e cycles -- ./known_program'
+	expect "$live" "$(./chainpmu why --from /tmp/counts.json)"
+}
+
+why_keeps_types_of_core_apart() {
+	board_has mixed-cores || needs mixed-cores
+	screen=$(with_every_cpu ./chainpmu why taskset 2 ./noisy_loop 1000000)
+	expect "0x410fd034, CPU 0|0x410fd074, CPU 1" "$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
+	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q '^  10.,...,... cycles'
+	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q 'has no stall events'
+	with_every_cpu ./chainpmu compare -r 2 -e instructions:u 'grep -q ^Cpus_allowed_list:.1$ /proc/self/status' true |
+		grep -q '^2 runs on CPU 1 (0x410fd070)'
+}
+
+record_weighs_functions_by_their_events() {
+	needs_known_board
+	./chainpmu record -e instructions:u -F 400 -o /tmp/flame.svg --folded /tmp/folded \
+		./two_phases instructions:u >/tmp/hottest
+	share=$(awk '/^two_phases;.*;main;three_parts / { part += $2 } { all += $2 } END { print int(100 * part / all + 0.5) }' /tmp/folded)
+	[ "$share" -ge 73 ] && [ "$share" -le 77 ] || expect 75 "$share"
+	expect "three_parts one_part" "$(awk '$3 == "two_phases" { print $4 }' /tmp/hottest | head -n 2 | xargs)"
+	grep -q '>three_parts</text>' /tmp/flame.svg
+}
+
+compare_finds_one_percent() {
+	needs_known_board
+	rm -f /tmp/noise
+	status=0
+	./chainpmu compare -e instructions:u --fail-above instructions=0.5% \
+		'./noisy_loop 10000 /tmp/noise' './noisy_loop 10100 /tmp/noise' >/tmp/compared || status=$?
+	cat /tmp/compared
+	expect 1 $status
+	expect "holds 1%" "$(awk '/^instructions:u/ && $5 + 0 > 0 && $5 + 0 < 1 && $7 + 0 > 1 { print "holds 1%" }' /tmp/compared)"
+}
+
+stat_counts_a_cgroup_alone() {
+	needs_known_board
+	mkdir /sys/fs/cgroup/busy /sys/fs/cgroup/idle
+	trap 'rmdir /sys/fs/cgroup/busy /sys/fs/cgroup/idle' EXIT
+	./chainpmu stat -x, -o /tmp/cgroups -e instructions:u -G busy,idle \
+		sh -c './noisy_loop 100000; echo $$ >/sys/fs/cgroup/busy/cgroup.procs; exec ./known_program'
+	expect "busy=1 idle=0" "$(awk -F, '{ print $4 "=" int($1 / 1e6) }' /tmp/cgroups | xargs)"
+}
+
+stat_counts_each_cpu() {
+	board_has hotplug || needs hotplug
+	expect "CPU0 CPU1" "$(with_every_cpu ./chainpmu stat -x, -aA -e cycles true 2>&1 |
+		awk -F, '$2 > 0 && $4 == "cycles" { print $1 }' | xargs)"
+}
+
+run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_again \
+	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_keeps_types_of_core_apart \
+	record_weighs_functions_by_their_events compare_finds_one_percent stat_counts_a_cgroup_alone \
+	stat_counts_each_cpu
