@@ -126,7 +126,8 @@ test-stress:
 	@scripts/test/stress.sh --short
 
 test-kernels:
-	@scripts/install/packages.sh boards kernels lint toolchains
+	@scripts/install/packages.sh boards kernels lint toolchains unit
+	@scripts/test/metrics.sh
 	@scripts/test/probes.sh ccache llvm
 	@KERNEL=6.1 scripts/test/lint.sh sparse
 	@selftests/boards/test.sh test_kernels

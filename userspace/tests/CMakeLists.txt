@@ -33,6 +33,7 @@ add_executable(library_tests
   lib/crowding_test.cpp
   lib/errors_test.cpp
   lib/event_spec_test.cpp
+  lib/metrics_test.cpp
   lib/open_plan_test.cpp
   lib/region_tree_test.cpp
   lib/report_test.cpp

@@ -14,6 +14,7 @@ library=$(find "$work/prefix" -name libchainpmu.so)
 libdir=$(dirname "$library")
 
 "$work/prefix/bin/chainpmu" --version
+"$work/prefix/bin/chainpmu" events metrics --cpu 0x410fd034 load_miss_stall
 test -s "$work/prefix/share/man/man1/chainpmu-stat.1"
 test -s "$work/prefix/share/man/man3/chainpmu.3"
 test -s "$work/prefix/share/bash-completion/completions/chainpmu"

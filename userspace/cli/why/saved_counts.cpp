@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "saved_counts.hpp"
 
+#include "catalogue/lookup.hpp"
 #include "catalogue/table_entry.hpp"
 #include "frame/json.hpp"
 
@@ -44,16 +45,17 @@ std::string saved_text(const observation& seen)
         for (std::size_t group = 0; group < counts.groups.size(); ++group) {
             for (const metrics::event_count& each : counts.groups[group]) {
                 // A number means the same with any tables, or none.
-                const std::optional<catalogue_entry> entry = core.events.find(each.event);
-                events.push_back({{"Cpu", core.full_id()},
-                                  {"Slots", core.slots},
-                                  {"On", cpus},
-                                  {"Group", group},
-                                  {"EventName", each.event},
-                                  {"EventCode", entry ? json(hex(entry->config)) : json()},
-                                  {"Count", each.value ? json(*each.value) : json()},
-                                  {"Coverage", each.coverage},
-                                  {"Missing", each.value ? json() : json(each.missing)}});
+                const catalogue_entry* entry = detail::find_own(core.events, each.event);
+                events.push_back(
+                    {{"Cpu", core.full_id()},
+                     {"Slots", core.slots},
+                     {"On", cpus},
+                     {"Group", group},
+                     {"EventName", each.event},
+                     {"EventCode", entry != nullptr ? json(hex(entry->config)) : json()},
+                     {"Count", each.value ? json(*each.value) : json()},
+                     {"Coverage", each.coverage},
+                     {"Missing", each.value ? json() : json(each.missing)}});
             }
         }
     }

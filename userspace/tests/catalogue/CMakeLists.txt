@@ -9,3 +9,5 @@ foreach(version 6.1 6.12)
   add_test(NAME tables_of_linux_${version}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernel_tables.pl $<TARGET_FILE:chainpmu_command> ${version})
 endforeach()
+add_test(NAME metrics_of_linux_6.12
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernel_metrics.pl $<TARGET_FILE:chainpmu_command> 6.12 264)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The built command, with software events, which every machine has.
 #include "../seccomp.hpp"
-#include "run_command.hpp"
+#include "assertions.hpp"
 
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
@@ -13,22 +13,6 @@
 using nlohmann::json;
 
 namespace {
-
-testing::AssertionResult has(const std::string& text, const std::string& part)
-{
-    return testing::AssertionResult(text.find(part) != std::string::npos)
-           << "looked for '" << part << "' in:\n"
-           << text;
-}
-
-testing::AssertionResult fails(const std::vector<std::string>& arguments, int status,
-                               const std::string& cause)
-{
-    const outcome result = run_chainpmu(arguments);
-    return testing::AssertionResult(result.status == status && result.out.empty() &&
-                                    result.err.starts_with("chainpmu: ") && has(result.err, cause))
-           << result;
-}
 
 std::string completions(const std::string& words)
 {

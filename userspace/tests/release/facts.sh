@@ -52,6 +52,10 @@ command_facts() {
 	keys_printed_by 'events list' --tables "$1" --cpu 0x410fd030
 	keys_printed_by 'events show' --tables "$1" --cpu 0x410fd030 prefetch
 	keys_printed_by 'events diff' --tables "$1" 0x410fd030 0x410fd090
+	keys_printed_by 'events metrics' --tables "$1" --cpu 0x410fd030
+	printf '%s,,%s,1,100.00\n' 9 cycles 5 re7 | keys_printed_by why --from - --cpu 0x410fd030
+	keys_printed_by compare -r 2 -e page-faults true true
+	keys_printed_by record -e page-faults -c 1 -o /dev/null true
 	keys_printed_by 'explain branch-filter' 0x8000000000010111
 	keys_printed_by 'explain data-src' 0xffffffe3ffffffff
 	echo 0x10/0x20/M/-/-/1/ | keys_printed_by branches -
@@ -66,6 +70,7 @@ counting_facts() (
 
 	keys_printed_by doctor | grep -v -e ' \.cores\.' -e ' \.in_tree\.'
 	"$chainpmu" stat --json -r 2 -e instructions:u,cycles:u true 2>&1 | keys_of stat
+	"$chainpmu" stat --json -M ipc true 2>&1 | keys_of 'stat -M'
 	"$chainpmu" stat --json -I 10000 -e instructions:u true 2>&1 | keys_of 'stat -I'
 	# 0x1e is CHAIN, which is refused.
 	keys_printed_by 'events probe' --range 8,0x1e -w branches --save "$saved" 2>/dev/null
