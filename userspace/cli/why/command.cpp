@@ -73,6 +73,22 @@ stat::metric_plan plan_for(const arguments& given)
     return {std::move(tables), std::move(chosen)};
 }
 
+// So that another machine can give the same reasons for what is absent.
+metrics::count_group events_lacking(const metrics::metric_table& table)
+{
+    std::set<std::string> names;
+    for (const metrics::metric& each : table.all()) {
+        names.insert(each.events.begin(), each.events.end());
+    }
+    metrics::count_group lacking;
+    for (const std::string& name : names) {
+        if (const std::string objection = table.core().objection_to(name); !objection.empty()) {
+            lacking.push_back({.event = name, .missing = objection});
+        }
+    }
+    return lacking;
+}
+
 observation observe(const stat::metric_plan& plan, stat::runner& runner, bool rerun)
 {
     const stat::summary all = stat::summarise({plan.count(runner, rerun)}, true);
@@ -101,10 +117,11 @@ observation observe(const stat::metric_plan& plan, stat::runner& runner, bool re
     }
 
     for (const stat::part_name& part : stat::parts_in(all)) {
-        const metrics::core& core = plan.tables()[plan.type_of(part)].core();
-        seen.cores.push_back({core,
-                              name_cpus({core.events.cpus().begin(), core.events.cpus().end()}),
-                              plan.counts_of(all, part)});
+        const metrics::metric_table& table = plan.tables()[plan.type_of(part)];
+        const std::vector<int>& cpus = table.core().events.cpus();
+        seen.cores.push_back(
+            {table.core(), name_cpus({cpus.begin(), cpus.end()}), plan.counts_of(all, part)});
+        seen.cores.back().counts.groups.push_back(events_lacking(table));
     }
     return seen;
 }

@@ -4,6 +4,7 @@
 #include "compare/difference.hpp"
 #include "frame/shell_words.hpp"
 #include "record/flame_graph.hpp"
+#include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -220,7 +221,7 @@ TEST_F(Answers, StatDividesByThreadAndEndsWithIt)
 {
     const outcome result = in_folder(R"(
         mkfifo go; head -n 1 go >/dev/null &
-        until [ "$(cat /proc/$!/comm)" = head ]; do :; done
+        until grep -qx head /proc/$!/comm; do :; done
         chainpmu stat -x, -e task-clock -p $! --per-thread true 2>&1 | cut -d, -f1,4 | sed "s/$!/ID/"
         chainpmu stat -j -e task-clock -t $! -I 10 -o out &
         until [ -s out ]; do sleep 0.01; done
