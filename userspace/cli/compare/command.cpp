@@ -147,7 +147,7 @@ void check_commands(const arguments& given)
     if (only_saves && given.has("--fail-above")) {
         throw usage_error("--fail-above needs an old command or --baseline");
     }
-    if (!only_saves && commands != (given.has("--baseline") ? 1 : 2)) {
+    if (!only_saves && commands != (given.has("--baseline") ? 1U : 2U)) {
         throw usage_error("give two commands, each in quotes, or one with --baseline or --save; "
                           "see 'chainpmu compare -h'");
     }
@@ -192,6 +192,10 @@ int run(const arguments& given)
         before.command, after.command, name_cpus(plan.place.cpus) + " (" + plan.place.cpu + ')',
         plan.runs,      confidence,    {},
         result.notes};
+    if (!baseline && result.sides.size() == 1) {
+        compared.notes.push_back("to compare with these counts, give --baseline " +
+                                 in_quotes(given.all("--save").back()));
+    }
     judge(compared, before, after, limits);
 
     print(given.has("--json")       ? as_json(compared)

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <csignal>
 #include <fstream>
+#include <span>
 #include <tuple>
 
 namespace chainpmu::cli {
@@ -36,7 +37,9 @@ int listen_for_devices()
     const int listener =
         socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_KOBJECT_UEVENT);
     const sockaddr_nl kernel{.nl_family = AF_NETLINK, .nl_pad = 0, .nl_pid = 0, .nl_groups = 1};
-    std::ignore = bind(listener, reinterpret_cast<const sockaddr*>(&kernel), sizeof(kernel));
+    if (listener >= 0) {
+        std::ignore = bind(listener, reinterpret_cast<const sockaddr*>(&kernel), sizeof(kernel));
+    }
     return listener;
 }
 
@@ -53,6 +56,17 @@ timespec time_until(clock::time_point deadline)
 {
     const std::chrono::nanoseconds left = std::max(deadline - clock::now(), clock::duration{});
     return {left.count() / std::nano::den, left.count() % std::nano::den};
+}
+
+// The number that are ready, or -1 after a signal.
+int poll_until(std::span<pollfd> watched, std::optional<clock::time_point> deadline)
+{
+    const timespec left = time_until(deadline.value_or(clock::now()));
+    const int ready = ppoll(watched.data(), watched.size(), deadline ? &left : nullptr, nullptr);
+    if (ready < 0 && errno != EINTR) {
+        fail_in_call(errno, "cannot wait");
+    }
+    return ready;
 }
 
 } // namespace
@@ -108,17 +122,10 @@ news waiter::wait(child_process* child, std::optional<clock::time_point> deadlin
             continue;
         }
 
-        std::optional<clock::time_point> wake = deadline;
-        if (child == nullptr && !threads_.empty()) {
-            wake = std::min(deadline.value_or(clock::time_point::max()),
-                            clock::now() + std::chrono::milliseconds(100));
-        }
-        const timespec left = time_until(wake.value_or(clock::now()));
-        const int ready = ppoll(watched_.data(), child != nullptr ? first_process : watched_.size(),
-                                wake ? &left : nullptr, nullptr);
-        if (ready < 0 && errno != EINTR) {
-            fail_in_call(errno, "cannot wait");
-        }
+        const std::optional<clock::time_point> wake =
+            child == nullptr ? next_look(deadline) : deadline;
+        const int ready = poll_until(
+            std::span(watched_).first(child != nullptr ? first_process : watched_.size()), wake);
         if (child == nullptr && take_exits()) {
             return news::end;
         }
@@ -126,6 +133,12 @@ news waiter::wait(child_process* child, std::optional<clock::time_point> deadlin
             return news::deadline;
         }
     }
+}
+
+std::optional<clock::time_point> waiter::next_look(std::optional<clock::time_point> deadline) const
+{
+    const clock::time_point soon = clock::now() + std::chrono::milliseconds(100);
+    return threads_.empty() ? deadline : std::min(deadline.value_or(soon), soon);
 }
 
 bool waiter::take_exits()

@@ -32,6 +32,9 @@ public:
 private:
     bool take_signal(bool has_child);
     bool take_cpu_notices();
+    // The deadline, or sooner if there are threads to look at.
+    [[nodiscard]] std::optional<clock::time_point>
+    next_look(std::optional<clock::time_point> deadline) const;
     // Whether the last of the processes or threads has gone.
     bool take_exits();
 

@@ -138,8 +138,9 @@ int run(const arguments& given)
 
     const stat::scope whom{.program = plan.program,
                            .processes = stat::listed_tasks(given, "--pid")};
-    findings found{fmt::format("{} samples of {} in {}", with_commas(result.collected.samples()),
-                               result.event, whom.subject()),
+    const std::uint64_t samples = result.collected.samples();
+    findings found{fmt::format("{} sample{} of {} in {}", with_commas(samples),
+                               samples == 1 ? "" : "s", result.event, whom.subject()),
                    total_of(stacks), hottest(stacks), picture_name};
     found.functions.resize(std::min<std::size_t>(found.functions.size(), top));
 

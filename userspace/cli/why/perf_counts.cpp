@@ -28,7 +28,9 @@ std::vector<std::string> columns_of(const std::string& line)
         if (columns.size() == 3 && std::count(columns[2].begin(), columns[2].end(), '/') == 1) {
             columns[2] += ',' + trim(piece, " \r\"");
         } else {
-            columns.push_back(trim(piece, " \t\r\"'"));
+            // Where commas do not separate, some locales have them in numbers.
+            columns.push_back(
+                join(split(trim(piece, " \t\r\"'"), ','), columns.size() == 2 ? "," : "."));
         }
     }
     return columns;
@@ -62,8 +64,10 @@ public:
             columns.erase(columns.begin() + 3);
         }
         const std::optional<double> value = parse_real(columns[0]);
-        if (columns.size() < 5 || (!value && !columns[0].starts_with('<')) || value >= 0x1p64 ||
-            parse_real(columns[1]) || !parse_real(columns[3]) ||
+        // "1.234" events would be a thousand, as a spreadsheet writes it.
+        const bool is_grouped = columns[1].empty() && value && *value != std::floor(*value);
+        if (is_grouped || columns.size() < 5 || (!value && !columns[0].starts_with('<')) ||
+            value >= 0x1p64 || parse_real(columns[1]) || !parse_real(columns[3]) ||
             parse_real(columns[4]).value_or(101) > 100) {
             refuse("expected COUNT,UNIT,EVENT,TIME,PERCENT and found " + in_quotes(trim(line)) +
                    "; run 'LC_ALL=C perf stat -x,' without -I, -A, -G or --per-core");

@@ -3,7 +3,9 @@
 
 #include "catalogue/lookup.hpp"
 #include "catalogue/table_entry.hpp"
+#include "frame/command.hpp"
 #include "frame/json.hpp"
+#include "frame/shell_words.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -74,7 +76,13 @@ observation read_saved(const std::string& text, const std::filesystem::path& fil
     std::optional<double> seconds;
     const auto read_header = [&](const detail::table_entry& header) {
         seen.subject = header.text("Subject");
-        seen.target = header.text("Target");
+        // It ends up in a line for the user to run, so it must be nothing but words.
+        try {
+            const std::string target = header.text("Target");
+            seen.target = target.empty() ? seen.target : quote_command(split_command(target));
+        } catch (const usage_error&) {
+            header.refuse("Target must be words as a shell quotes them; correct it");
+        }
         seen.notes = split(header.text("Notes"), '\n');
         seconds = header.real("Seconds");
     };

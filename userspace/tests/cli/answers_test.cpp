@@ -123,7 +123,7 @@ TEST_F(Answers, PerfsCountsAreReadAsPeopleHaveThem)
     for (const char* counts :
          {"\xef\xbb\xbf# started on "
           "Monday\r\n\r\n50,,instructions:u,9,100.00,,\r\n100,,cycles:u,9,100.00,,\r\n",
-          "50;;instructions;1.5%;9;100.00;;\n100;;cpu-cycles;0.1%;9;100.00;;\n;;;;;;0.5;ipc",
+          "50;;instructions;1.5%;9;100.00;;\n100;;cpu-cycles;0,1%;9;100,00;;\n;;;;;;0.5;ipc",
           "\"50\",\"\",\"chainpmu/event=0x8,long/\",\"9\",\"100\"\n100,,chainpmu/cycles/,9,100\n",
           "my program's output\n1.5,msec,task-clock,9,100.00,,\n3,,sched:sched_switch,9,100.00,,\n"
           "50,,armv8_pmuv3_0/inst_retired:u/,9,100.00,,\n100,,armv8_pmuv3_0/cycles/"
@@ -147,6 +147,7 @@ TEST_F(Answers, CountsThatMustNotBeMixedAreRefused)
     EXPECT_TRUE(has(why(a76, perf_group({"1,,cycles:u", "1,,instructions:k"})).err,
                     "line 2: 'instructions:k' counts other"));
     EXPECT_TRUE(has(why(a76, "\n1.001,50,,cycles,9,100.00,,\n").err, "line 2: expected COUNT"));
+    EXPECT_TRUE(has(why(a76, "1.234;;cycles;9;100;;\n").err, "line 1: expected COUNT"));
     EXPECT_TRUE(has(why(a76, "CPU0,50,,cycles,9,100.00,,\n").err, "it has no counts"));
     EXPECT_TRUE(fails({"why", "--from", "/dev/zero", "--cpu", a76}, 1, "more than 2 MiB"));
     EXPECT_TRUE(fails({"why", "--from", "/dev/null"}, 2, "add --cpu"));
@@ -165,6 +166,8 @@ TEST_F(Answers, SavedCountsHaveAFormatAndAVersion)
     const outcome first = read(R"({"Format": "chainpmu-counts", "Version": 1)");
     EXPECT_TRUE(has(first.out, "8 cycles, 0.25 instructions per cycle"));
     EXPECT_TRUE(has(first.out, "it did not run there"));
+    EXPECT_TRUE(has(read(R"({"Format": "chainpmu-counts", "Version": 1, "Target": "a; b")").err,
+                    "Target must be words"));
     EXPECT_TRUE(has(read(R"({"Format": "chainpmu-counts", "Version": 2)").err, "upgrade chainpmu"));
     EXPECT_TRUE(
         has(read(R"({"Format": "chainpmu-baseline", "Version": 1)").err, "expected the Format"));

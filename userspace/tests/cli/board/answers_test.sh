@@ -1,11 +1,12 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
+# shellcheck disable=SC2317 # run_tests calls the functions
 # Metrics, why, record, compare, and the ways to divide stat, on real counters.
 
 # shellcheck source=userspace/tests/cli/board/command_support.sh
 . ./command_support.sh
 
-# The emulator has two events that count. As numbers with no name, eight more take a counter each.
+# The emulator has two events that count. Numbers with no name read 0, but take a counter each.
 cat >/tmp/metrics.json <<-'EOF'
 	[{"MetricName": "per_cycle", "MetricExpr": "inst_retired / cycles", "MetricGroup": "Mine"},
 	 {"MetricName": "millions", "MetricExpr": "inst_retired / 1e6", "MetricGroup": "Mine"},
@@ -43,6 +44,15 @@ why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
 	expect "$live" "$(./chainpmu why --from /tmp/counts.json)"
 }
 
+why_and_record_attach_to_a_process() {
+	needs_known_board
+	./noisy_loop 1000000000 &
+	busy=$!
+	trap 'kill $busy' EXIT
+	./chainpmu why -p $busy --timeout 50 | grep -qF "\$ chainpmu record -e cycles -p $busy"
+	./chainpmu record -p $busy --timeout 50 -o /tmp/flame.svg | grep -q '% *noisy_loop *noisy_loop+0x'
+}
+
 why_keeps_types_of_core_apart() {
 	board_has mixed-cores || needs mixed-cores
 	screen=$(with_every_cpu ./chainpmu why taskset 2 ./noisy_loop 1000000)
@@ -58,7 +68,7 @@ record_weighs_functions_by_their_events() {
 	./chainpmu record -e instructions:u -F 400 -o /tmp/flame.svg --folded /tmp/folded \
 		./two_phases instructions:u >/tmp/hottest
 	share=$(awk '/^two_phases;.*;main;three_parts / { part += $2 } { all += $2 } END { print int(100 * part / all + 0.5) }' /tmp/folded)
-	[ "$share" -ge 73 ] && [ "$share" -le 77 ] || expect 75 "$share"
+	[ $((share >= 73 && share <= 77)) = 1 ] || expect 75 "$share"
 	expect "three_parts one_part" "$(awk '$3 == "two_phases" { print $4 }' /tmp/hottest | head -n 2 | xargs)"
 	grep -q '>three_parts</text>' /tmp/flame.svg
 }
@@ -70,7 +80,7 @@ compare_finds_one_percent() {
 	./chainpmu compare -e instructions:u --fail-above instructions=0.5% \
 		'./noisy_loop 10000 /tmp/noise' './noisy_loop 10100 /tmp/noise' >/tmp/compared || status=$?
 	cat /tmp/compared
-	expect 1 $status
+	expect 1 "$status"
 	expect "holds 1%" "$(awk '/^instructions:u/ && $5 + 0 > 0 && $5 + 0 < 1 && $7 + 0 > 1 { print "holds 1%" }' /tmp/compared)"
 }
 
@@ -90,6 +100,6 @@ stat_counts_each_cpu() {
 }
 
 run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_again \
-	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_keeps_types_of_core_apart \
-	record_weighs_functions_by_their_events compare_finds_one_percent stat_counts_a_cgroup_alone \
-	stat_counts_each_cpu
+	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_and_record_attach_to_a_process \
+	why_keeps_types_of_core_apart record_weighs_functions_by_their_events compare_finds_one_percent \
+	stat_counts_a_cgroup_alone stat_counts_each_cpu

@@ -1,5 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
+# shellcheck disable=SC2317 # run_tests calls the functions
 # Compares a noisy program with itself 100 times. It is slow, so it runs only when it is named.
 
 # shellcheck source=userspace/tests/cli/board/command_support.sh
