@@ -59,7 +59,7 @@ why_keeps_types_of_core_apart() {
 	expect "0x410fd034, CPU 0|0x410fd074, CPU 1" "$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
 	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q '^  10.,...,... cycles'
 	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q 'has no stall events'
-	with_every_cpu ./chainpmu compare -r 2 -e instructions:u 'grep -q ^Cpus_allowed_list:.1$ /proc/self/status' true |
+	with_every_cpu ./chainpmu compare -r 2 -e instructions:u 'grep -qx Cpus_allowed_list:.1 /proc/self/status' true |
 		grep -q '^2 runs on CPU 1 (0x410fd070)'
 }
 
