@@ -100,12 +100,12 @@ private:
     void say_that_nothing_counted(summary& all)
     {
         const std::string note = "nothing could be counted";
+        add_once(context_.notes, note);
         if (destination_.stream() != stderr) {
             complain(note + ": " + all.rows.front().note);
-        }
-        add_once(context_.notes, note);
-        for (row& each : all.rows) {
-            each.note = note + ": " + each.note;
+        } else if (given_.has("--csv") || given_.has("--json-output")) {
+            // These have notes only on their rows.
+            all.rows.back().note += "; " + note;
         }
     }
 

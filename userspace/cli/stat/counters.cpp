@@ -241,7 +241,9 @@ void counters::add_notes_on(std::size_t member)
         return;
     }
 
-    std::vector<std::string> parts{resolver_.caveat(blank.event), excuse};
+    // A metric's events were chosen for this part's type of core, whatever the others lack.
+    std::vector<std::string> parts{blank.metric_group == 0 ? resolver_.caveat(blank.event) : "",
+                                   excuse};
     if (!missing_cpus_[member].empty()) {
         parts.back() = "not counted on " + name_cpus(missing_cpus_[member]);
     }

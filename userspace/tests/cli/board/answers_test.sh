@@ -55,10 +55,13 @@ why_and_record_attach_to_a_process() {
 
 why_keeps_types_of_core_apart() {
 	board_has mixed-cores || needs mixed-cores
-	screen=$(with_every_cpu ./chainpmu why taskset 2 ./noisy_loop 1000000)
-	expect "0x410fd034, CPU 0|0x410fd074, CPU 1" "$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
+	mkdir -p /tmp/vendors && tar -xf tables.tar -C /tmp/vendors
+	screen=$(with_every_cpu ./chainpmu why --tables /tmp/vendors taskset 2 ./noisy_loop 1000000)
+	expect "0x410fd034 (cortex-a53), CPU 0|0x410fd074 (cortex-a57-a72), CPU 1" \
+		"$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
 	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q '^  10.,...,... cycles'
 	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q 'has no stall events'
+	expect 1 "$(echo "$screen" | grep -c '^Note:')"
 	with_every_cpu ./chainpmu compare -r 2 -e instructions:u 'grep -qx Cpus_allowed_list:.1 /proc/self/status' true |
 		grep -q '^2 runs on CPU 1 (0x410fd070)'
 }
