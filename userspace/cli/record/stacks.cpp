@@ -78,18 +78,18 @@ void stack_collector::add_sample(const sample& taken)
     const process_state& process = processes_[taken.process];
     raw_stack stack{process.name, {}};
 
-    std::optional<bool> was_in_kernel;
+    bool was_in_kernel = false;
     for (const std::uint64_t address :
          taken.call_chain.empty() ? std::vector{taken.ip} : taken.call_chain) {
         // Where the kernel's or the user's frames begin, the address is exact. The others are
         // return addresses, which may lie past the end of the function that called.
-        const bool is_exact = was_in_kernel != is_in_kernel(address);
-        was_in_kernel = is_in_kernel(address);
+        const bool is_exact = stack.frames.empty() || (was_in_kernel && !is_in_kernel(address));
         const location found = locate(process, address - (is_exact ? 0 : 1));
-        // Without frame pointers, the rest is garbage.
-        if (found.file == 0 && !is_exact) {
+        // Without frame pointers the rest is garbage, which may even look like the kernel's.
+        if (!is_exact && (found.file == 0 || (!was_in_kernel && is_in_kernel(address)))) {
             break;
         }
+        was_in_kernel = is_in_kernel(address);
         stack.frames.push_back(found);
     }
     stacks_[std::move(stack)] += taken.period;

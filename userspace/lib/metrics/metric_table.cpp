@@ -6,6 +6,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace chainpmu::detail::metrics {

@@ -300,6 +300,18 @@ TEST(FlameGraph, WeighsSamplesByPeriodAndKeepsNamesAsText)
     EXPECT_EQ(profiling::hottest(stacks).front().total, 3U);
 }
 
+TEST(FlameGraph, DropsWhatFollowsABrokenFramePointer)
+{
+    constexpr std::uint64_t kernel = 0xffff'8000'0000'1000;
+    chainpmu::sample next;
+    next.call_chain = {kernel, kernel + 9, 0x400, kernel, 0x500};
+    profiling::stack_collector collected;
+    collected.add(next);
+
+    EXPECT_EQ(collected.stacks().begin()->first.frames,
+              (std::vector<profiling::location>{{1, kernel}, {1, kernel + 8}, {0, 0}}));
+}
+
 TEST(Difference, HasTheBoundsOfStudentsT)
 {
     // These two have closed forms.
