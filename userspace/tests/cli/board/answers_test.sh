@@ -49,8 +49,8 @@ why_and_record_attach_to_a_process() {
 	./noisy_loop 1000000000 &
 	busy=$!
 	trap 'kill $busy' EXIT
-	./chainpmu why -p $busy --timeout 50 | grep -qF "\$ chainpmu record -e cycles -p $busy"
-	./chainpmu record -p $busy --timeout 50 -o /tmp/flame.svg | grep -q '% *noisy_loop *noisy_loop+0x'
+	./chainpmu why -p "$busy" --timeout 50 | grep -qF "\$ chainpmu record -e cycles -p $busy"
+	./chainpmu record -p "$busy" --timeout 50 -o /tmp/flame.svg | grep -q '% *noisy_loop *noisy_loop+0x'
 }
 
 why_keeps_types_of_core_apart() {
