@@ -156,7 +156,8 @@ TEST(one_try_agrees_at_every_index)
 	for (int i = 0; i < MAX_COUNTERS; i++) {
 		EXPECT_EQ(read_as(CHAINPMU_READ_WHOLE, i), try_as(CHAINPMU_READ_WHOLE, i));
 		if (i < CYCLE_COUNTER)
-			EXPECT_EQ(read_as(CHAINPMU_READ_SIGNED, i), try_as(CHAINPMU_READ_SIGNED, i));
+			EXPECT_EQ(read_as(CHAINPMU_READ_SIGNED, i),
+				  try_as(CHAINPMU_READ_SIGNED, i));
 		if (i % 2 == 0 && i < 30)
 			EXPECT_EQ(read_as(CHAINPMU_READ_PAIR, i), try_as(CHAINPMU_READ_PAIR, i));
 	}

@@ -5,23 +5,9 @@
  * the tallies by executing the marker: see userspace/bench/tally.cpp.
  */
 
-#include <stddef.h>
-#include <stdint.h>
 #include <string.h>
 
-/* Debian does not package QEMU's header. */
-struct block;
-struct instruction;
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*call)(uint64_t, struct block *));
-size_t qemu_plugin_tb_n_insns(const struct block *block);
-struct instruction *qemu_plugin_tb_get_insn(const struct block *block, size_t index);
-const void *qemu_plugin_insn_data(const struct instruction *instruction);
-void *qemu_plugin_insn_haddr(const struct instruction *instruction);
-void qemu_plugin_register_vcpu_insn_exec_inline(struct instruction *instruction, int operation,
-						void *sum, uint64_t amount);
-void qemu_plugin_register_vcpu_insn_exec_cb(struct instruction *instruction,
-					    void (*call)(unsigned int, void *), int flags,
-					    void *data);
+#include "qemu-plugin.h"
 
 const int qemu_plugin_version = 1;
 
@@ -29,12 +15,12 @@ const int qemu_plugin_version = 1;
 #define MARKER		0xd5032fffU	/* HINT #127 */
 
 static struct {
-	uint64_t registers, barriers;
+	__u64 registers, barriers;
 } tally;
 
-static int is_dear_register_access(uint32_t word)
+static int is_dear_register_access(__u32 word)
 {
-	uint32_t crn = word >> 12 & 0xf, crm = word >> 8 & 0xf;
+	__u32 crn = word >> 12 & 0xf, crm = word >> 8 & 0xf;
 
 	/* MRS or MSR with op0 = 3 */
 	return (word & 0xffd80000) == 0xd5180000 && (crn == 14 || (crn == 9 && crm >= 12));
@@ -46,11 +32,11 @@ static void write_tally(unsigned int cpu, void *marker)
 	memcpy((char *)marker + 8, &tally, sizeof(tally));
 }
 
-static void translate(uint64_t id, struct block *block)
+static void translate(__u64 id, struct block *block)
 {
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
 		struct instruction *next = qemu_plugin_tb_get_insn(block, i);
-		uint32_t word;
+		__u32 word;
 
 		memcpy(&word, qemu_plugin_insn_data(next), sizeof(word));
 		if (is_dear_register_access(word))
@@ -63,7 +49,7 @@ static void translate(uint64_t id, struct block *block)
 	}
 }
 
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+int qemu_plugin_install(__u64 id, const void *info, int argc, char **argv)
 {
 	qemu_plugin_register_vcpu_tb_trans_cb(id, translate);
 	return 0;

@@ -2,6 +2,7 @@
 #include "report.hpp"
 
 #include "frame/json.hpp"
+#include "frame/output.hpp"
 #include "frame/table.hpp"
 #include "support/sysfs.hpp"
 
@@ -20,19 +21,6 @@ table::cell name_of(verdict verdict)
                                             {"warning", style::warning},
                                             {"problem", style::bad}}};
     return names.at(static_cast<std::size_t>(verdict));
-}
-
-std::vector<std::string> wrap(const std::string& text)
-{
-    std::vector<std::string> lines;
-    for (const std::string& word : split(text, ' ')) {
-        if (lines.empty() || lines.back().size() + word.size() >= text_width) {
-            lines.push_back(word);
-        } else {
-            lines.back() += ' ' + word;
-        }
-    }
-    return lines;
 }
 
 table describe_machine(const survey& machine)
@@ -57,7 +45,7 @@ table describe_machine(const survey& machine)
     for (const auto& [name, value] : machine.capabilities) {
         capabilities.push_back(std::string(name).append("=").append(value));
     }
-    for (const std::string& line : wrap(join(capabilities, " "))) {
+    for (const std::string& line : wrap(join(capabilities, " "), text_width)) {
         facts.add({"caps", line});
     }
     for (const std::string& line :
@@ -72,7 +60,7 @@ std::string describe_findings(const std::vector<finding>& findings)
     table rows({{""}, {""}});
     for (const finding& each : findings) {
         table::cell first = name_of(each.verdict);
-        for (const std::string& line : wrap(each.text)) {
+        for (const std::string& line : wrap(each.text, text_width)) {
             rows.add({std::exchange(first, ""), line});
         }
         for (const std::string& line : each.file) {

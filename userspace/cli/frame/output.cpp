@@ -73,19 +73,25 @@ std::string paint(std::string_view text, style style, std::FILE* stream)
     return fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(style)), text);
 }
 
+std::vector<std::string> wrap(std::string_view text, std::size_t width)
+{
+    std::vector<std::string> lines;
+    for (const std::string& word : split(text, ' ')) {
+        if (lines.empty() || lines.back().size() + word.size() >= width) {
+            lines.push_back(word);
+        } else {
+            lines.back() += ' ' + word;
+        }
+    }
+    return lines;
+}
+
 std::string wrapped(std::string_view lead, std::string_view text)
 {
     constexpr std::size_t columns = 80;
-    std::string lines;
-    std::string line(lead);
-    for (const std::string& word : split(join(split(text, '\n'), " "), ' ')) {
-        if (line.size() > lead.size() && line.size() + 1 + word.size() > columns) {
-            lines += line + '\n';
-            line.assign(lead.size(), ' ');
-        }
-        line += (line.size() > lead.size() ? " " : "") + printable(word);
-    }
-    return lines + line + '\n';
+    const std::vector<std::string> lines =
+        wrap(printable(join(split(text, '\n'), " ")), columns - std::min(lead.size(), columns));
+    return std::string(lead) + join(lines, '\n' + std::string(lead.size(), ' ')) + '\n';
 }
 
 std::string with_commas(unsigned long long number)

@@ -25,6 +25,9 @@ std::string paint(std::string_view text, style style, std::FILE* stream = stdout
 // Whether it can redraw a line, as a progress bar does.
 bool is_terminal(std::FILE* stream);
 
+// Breaks at spaces, so a word that is longer than `width` has a line to itself.
+std::vector<std::string> wrap(std::string_view text, std::size_t width);
+
 // printable() in lines of 80 columns: the first starts with `lead`, and the rest below its end.
 std::string wrapped(std::string_view lead, std::string_view text);
 

@@ -44,7 +44,7 @@ public:
         if (!slow.value) {
             return {std::nullopt, slow.enabled, slow.running};
         }
-        return {*slow.value, slow.enabled, slow.running};
+        return {slow.value.value_or(0), slow.enabled, slow.running};
     }
 
     // The same as read().value, and the cheapest read there is.

@@ -5,6 +5,7 @@
 //     for (const auto& each : metrics.measure([&] { sort(data); })) ...
 #pragma once
 
+#include <chainpmu/do_not_optimize.hpp>
 #include <chainpmu/profile.hpp>
 
 #include <concepts>
@@ -48,7 +49,7 @@ public:
     template <std::invocable Callable>
     std::vector<metric_value> measure(Callable&& callable)
     {
-        auto call = [&callable] { static_cast<void>(std::forward<Callable>(callable)()); };
+        auto call = [&callable] { detail::call_and_keep_result(std::forward<Callable>(callable)); };
         return measure_call([](void* context) { (*static_cast<decltype(call)*>(context))(); },
                             &call);
     }

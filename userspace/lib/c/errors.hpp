@@ -11,12 +11,13 @@ namespace chainpmu::detail {
 // Call in a handler. Keeps the message for chainpmu_error(), and returns the code.
 int note_exception() noexcept;
 
-int guarded(auto action) noexcept
+// All that the library throws is a std::exception. A thread's cancellation is not, and must pass.
+int guarded(auto action)
 {
     try {
         action();
         return 0;
-    } catch (...) {
+    } catch (const std::exception&) {
         return note_exception();
     }
 }

@@ -17,7 +17,7 @@ struct chainpmu_view {
 static __always_inline struct chainpmu_view chainpmu_view_of(const struct chainpmu_slot *slot,
 							     u64 position, bool knows_pairs)
 {
-	struct chainpmu_view view = { .position = position };
+	struct chainpmu_view view = { .position = position, .index = 0, .is_signed = false };
 	u32 method = CHAINPMU_READ_WHOLE;
 
 	if (slot->way == CHAINPMU_CHAINED)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include <chainpmu/count.hpp>
 #include <chainpmu/detail/page_times.hpp>
 #include <linux/chainpmu.h>
 #include <linux/perf_event.h>

@@ -42,9 +42,9 @@ json_keys_are_as_released() {
 
 a_released_program_reads_right() {
 	switch=/proc/sys/kernel/perf_user_access
-	# shellcheck disable=SC2064 # the value is that of now
-	trap "echo $(cat $switch) >$switch" EXIT
-	echo 1 >$switch
+	was=$(cat "$switch")
+	trap 'echo "$was" >"$switch"' EXIT
+	echo 1 >"$switch"
 	taskset 1 ./released_program
 	taskset 1 ./released_program chained
 }
