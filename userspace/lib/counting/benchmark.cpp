@@ -116,7 +116,7 @@ std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch wo
     if (options.reserved != decltype(options.reserved){}) {
         fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
     }
-    if (!(options.precision > 0 && options.precision < 1)) {
+    if (std::isnan(options.precision) || options.precision <= 0 || options.precision >= 1) {
         fail(EINVAL, "benchmark_options.precision is a share: give it a value above 0 and below 1");
     }
 

@@ -128,7 +128,7 @@ private:
             detail::subtract(counts, overhead_);
         }
         return set_.has_value();
-    } catch (const std::system_error&) {
+    } catch (...) {
         return false;
     }
 
@@ -190,7 +190,7 @@ public:
 
     // Joins the reports that `view` gives of each thread.
     template <typename Report>
-    std::vector<Report>
+    [[nodiscard]] std::vector<Report>
     collect(std::vector<Report> (detail::region_tree::*view)(const std::vector<event>&, pid_t)
                 const) const
     {
