@@ -71,6 +71,8 @@ TEST_F(mixed, an_untied_number_is_refused_with_the_way_to_tie_it)
 	struct perf_event_attr attr = user_event(CORE_SPECIFIC, false);
 	int log = follow_kernel_log();
 
+	/* Earlier tests may have used up the log's allowance, which lasts five seconds. */
+	sleep(6);
 	EXPECT_EQ(-EINVAL, try_open(attr, THIS_TASK, ANY_CPU, NO_GROUP, 0));
 	EXPECT_TRUE(refusal_was_logged(log, "chainpmu/event=0xc2,core_type=0x"));
 	EXPECT_LE(0, try_open(attr, THIS_TASK, self->cpus[1], NO_GROUP, 0));

@@ -23,6 +23,8 @@ FIXTURE_SETUP(papi)
 {
 	REQUIRE(CAP("take_over"), "take-over");
 	stay_on_this_cpu();
+	/* PAPI refuses even root at Debian's default level. */
+	override_text("/proc/sys/kernel/perf_event_paranoid", "2");
 	self->events = PAPI_NULL;
 	ASSERT_EQ(PAPI_VER_CURRENT, PAPI_library_init(PAPI_VER_CURRENT));
 	ASSERT_EQ(PAPI_OK, PAPI_create_eventset(&self->events));

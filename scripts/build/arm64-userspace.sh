@@ -6,10 +6,12 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
 
-directory=$build/userspace-arm64
+# Only the benchmark is timed, and -O2 takes nearly twice as long to compile.
+directory=$build/userspace-arm64 level=-O1
+[[ ${1-} != bench ]] || directory=$build/bench-arm64 level=-O2
 tables=$(tables_to_install)
 [[ $tables ]] || die "the tests read the event tables, so TABLES_DIR cannot be none"
-options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
+options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=$level"
 	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables" "${unity_build[@]}")
 
 if [[ $(uname -m) != aarch64 ]]; then

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "open_plan.hpp"
 
+#include "catalogue/architected.hpp"
+#include "machine/cpu_model.hpp"
 #include "machine/sample_trial.hpp"
 #include "machine/system.hpp"
 #include "support/error.hpp"
@@ -121,6 +123,19 @@ std::vector<pid_t> tasks_of(const target& target)
     }
 }
 
+// The module ties a core's own event by itself, unless it has seen a type that is offline now.
+void tie_to_only_online_type(const std::filesystem::path& root, perf_event_attr& attr)
+{
+    if (CHAINPMU_GET(&attr, CHAINPMU_CORE_TYPE) != 0 ||
+        can_be_advertised(CHAINPMU_GET(&attr, CHAINPMU_EVENT)) ||
+        cpus_that_are("offline", root).empty() || kernel_supports(attr)) {
+        return;
+    }
+    if (const std::vector<online_model> models = online_models(root); models.size() == 1) {
+        CHAINPMU_SET(&attr, CHAINPMU_CORE_TYPE, models.front().model.core_type);
+    }
+}
+
 } // namespace
 
 open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
@@ -153,6 +168,7 @@ open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
             apply_options(options, spec, core, attr);
             apply_modifiers(spec, attr);
             if (core != nullptr && core->is_module() && attr.type == core->type) {
+                tie_to_only_online_type(resolver.machine().root, attr);
                 choose_module_fields(*core, attr);
             }
         }

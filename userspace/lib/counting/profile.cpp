@@ -128,7 +128,7 @@ private:
             detail::subtract(counts, overhead_);
         }
         return set_.has_value();
-    } catch (...) {
+    } catch (const std::system_error&) {
         return false;
     }
 
@@ -280,6 +280,7 @@ private:
 };
 
 // Like enter(), not inlined: the regions that measure the overhead must cost what a program's do.
+// NOLINTNEXTLINE(bugprone-exception-escape): only the first this_thread_identity() can throw
 [[gnu::noinline]] profile::region::~region()
 {
     if (pass_ != nullptr) {

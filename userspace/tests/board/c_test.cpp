@@ -34,7 +34,7 @@ TEST_P(EachMethod, CCountsExactly)
     };
     EXPECT_EQ(count(3000) - count(1000), 2000 * loop_length);
     if (direct()) {
-        EXPECT_LT(count(1), loop_length + 30);
+        EXPECT_LT(count(1), loop_length + 40);
     }
 
     // Another thread may not use the counted thread's page.

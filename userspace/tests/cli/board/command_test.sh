@@ -127,7 +127,8 @@ run_works_beside_a_perf_that_fills_the_counters() {
 	command -v perf >/dev/null || needs perf
 	[ "$(cat "$pmu/caps/cycle_counter")" = 1 ] || needs cycle-counter
 	expect "steady 0" "$(with_direct_reads 1 outcome perf stat -o /dev/null -a \
-		-e cycles:D,cycles,cycles,cycles,cycles,cycles,cycles,cycles ./chainpmu run ./bare_reader)"
+		-e cycles:D,cycles,cycles,cycles,cycles,cycles,cycles,cycles ./chainpmu run ./bare_reader |
+		awk '{ print $(NF - 1), $NF }')"
 }
 
 # shellcheck disable=SC2016 # for the inner shell
