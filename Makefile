@@ -128,7 +128,7 @@ test-stress:
 test-kernels:
 	@scripts/install/packages.sh boards kernels lint toolchains unit
 	@scripts/test/metrics.sh
-	@scripts/test/probes.sh ccache llvm
+	@scripts/test/probes.sh backport ccache llvm
 	@KERNEL=6.1 scripts/test/lint.sh sparse
 	@selftests/boards/test.sh test_kernels
 

@@ -6,12 +6,10 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
 
-# Only the benchmark is timed, and -O2 takes nearly twice as long to compile.
-directory=$build/userspace-arm64 level=-O1
-[[ ${1-} != bench ]] || directory=$build/bench-arm64 level=-O2
+directory=$build/userspace-arm64
 tables=$(tables_to_install)
 [[ $tables ]] || die "the tests read the event tables, so TABLES_DIR cannot be none"
-options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=$level"
+options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
 	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables" "${unity_build[@]}")
 
 if [[ $(uname -m) != aarch64 ]]; then

@@ -20,7 +20,7 @@ run_part() {
 # Their clocks count instructions, and do not mind the wait.
 run_part boards nice "$top/selftests/boards/test.sh" test &
 run_part lint "$top/scripts/test/lint.sh"
-run_part probes "$top/scripts/test/probes.sh" wrapper backport
+run_part probes "$top/scripts/test/probes.sh" wrapper
 run_part unit "$top/scripts/test/unit.sh"
 run_part manual "$top/selftests/manual/test.sh"
 run_part stress "$top/scripts/test/stress.sh" --short

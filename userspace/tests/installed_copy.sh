@@ -9,7 +9,7 @@ examples=$(dirname "$0")/../examples
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-cmake --install "$1" --prefix "$work/prefix"
+cmake --install "$1" --prefix "$work/prefix" >/dev/null
 library=$(find "$work/prefix" -name libchainpmu.so)
 libdir=$(dirname "$library")
 
@@ -55,7 +55,8 @@ EOF
 cmake -S "$work/c" -B "$work/c" -DCMAKE_PREFIX_PATH="$work/prefix"
 cmake --build "$work/c"
 
-errors=$(c++ -std=c++17 -fsyntax-only "${flags[@]}" "$examples/measure.cpp" 2>&1 | grep 'error:') || :
+errors=$(c++ -std=c++17 -fsyntax-only "${flags[@]}" -x c++ - <<<'#include <chainpmu/chainpmu.hpp>' 2>&1 |
+	grep 'error:') || :
 [[ $errors == *-std=c++20* && $errors != *$'\n'* ]]
 
 # This machine may have no PMU. Then the library must have been reached, and have said so.
