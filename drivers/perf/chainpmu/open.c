@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/chainpmu.h>
+#include <linux/ratelimit.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
@@ -30,11 +31,17 @@ static int refuse(const struct perf_event *event, int err, const char *cause)
 /* perf says only "not supported", although it has listed the event. */
 static int refuse_untied(const struct perf_event *event, int err)
 {
+	static DEFINE_RATELIMIT_STATE(limit, DEFAULT_RATELIMIT_INTERVAL, DEFAULT_RATELIMIT_BURST);
 	const struct chainpmu_hw *kinds;
 
+	/* Or any user could make the kernel warn of suppressed lines. */
+	ratelimit_set_flags(&limit, RATELIMIT_MSG_ON_RELEASE);
+	if (!__ratelimit(&limit))
+		return err;
+
 	chainpmu_kinds(&kinds);
-	pr_info_ratelimited("refused a perf event that not every core has: tie it to one of caps/core_types, as in chainpmu/event=%#llx,core_type=%#x/\n",
-			    CHAINPMU_GET(&event->attr, CHAINPMU_EVENT), kinds->core_type);
+	pr_info("refused a perf event that not every core has: tie it to one of caps/core_types, as in chainpmu/event=%#llx,core_type=%#x/\n",
+		CHAINPMU_GET(&event->attr, CHAINPMU_EVENT), kinds->core_type);
 	return err;
 }
 
