@@ -116,11 +116,15 @@ TEST_F(crowded, one_waiting_event_gets_a_counter)
 
 TEST_F(crowded, as_many_as_ours_get_half)
 {
+	/*
+	 * From Linux 6.2 to 6.11 a CPU's new event displaces ours for good. Before that the
+	 * core does the sharing, and puts a CPU's events before a task's.
+	 */
+	pid_t task = board_has("own-rotation") ? THIS_TASK : ANY_TASK;
 	int theirs[MAX_COUNTERS];
 
-	/* Before Linux 6.12 a new event of the CPU's has ours make way, and never gives back. */
 	for (unsigned int i = 0; i < self->counters; i++)
-		theirs[i] = open_event(self->theirs, THIS_TASK, self->cpu, NO_GROUP);
+		theirs[i] = open_event(self->theirs, task, self->cpu, NO_GROUP);
 	count_loop(WORK);
 	for (unsigned int i = 0; i < self->counters; i++) {
 		expect_true_share(_metadata, theirs[i], 35);
