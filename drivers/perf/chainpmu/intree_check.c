@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/cpu.h>
-#include <linux/delay.h>
 #include <linux/smp.h>
 
 #include "core/overflow.h"
 #include "cpu.h"
 #include "intree.h"
 #include "intree_check.h"
+#include "spin.h"
 
 /*
  * Multiplexing clears a flag too, now and then. So the interrupt works only if this many
@@ -25,7 +25,7 @@ static bool stays_raised(u32 counter, unsigned int *polls_left)
 			chainpmu_overflow_forget(counter);
 			return true;
 		}
-		udelay(1);
+		chainpmu_spin_a_microsecond();
 	}
 	return false;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <linux/chainpmu.h>
-#include <linux/delay.h>
 #include <linux/interrupt.h>
 #include <linux/irq.h>
 #include <linux/irqdesc.h>
@@ -12,6 +11,7 @@
 #include "irq.h"
 #include "node.h"
 #include "sample.h"
+#include "spin.h"
 
 #define TRIALS			3
 #define TRIAL_TIMEOUT_US	2000
@@ -174,7 +174,7 @@ static s64 try_line(struct line *line)
 		for (waited = 0; waited < TRIAL_TIMEOUT_US; waited++) {
 			if (READ_ONCE(line->arrivals) != trial)
 				break;
-			udelay(1);
+			chainpmu_spin_a_microsecond();
 		}
 		quickest = min(quickest, ktime_to_ns(ktime_sub(ktime_get(), start)));
 	}
