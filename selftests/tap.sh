@@ -3,11 +3,24 @@
 # TAP output for the tests that are shell scripts.
 
 pmu=/sys/bus/event_source/devices/chainpmu
+second_cpu=/sys/devices/system/cpu/cpu1/online
 
 # Ends a test as skipped. The emulated boards list their features by these names.
 needs() {
 	echo "needs $1"
 	exit 4
+}
+
+board_has() {
+	case " ${BOARD_HAS-} " in
+	*" $1 "*) ;;
+	*) return 1 ;;
+	esac
+}
+
+# Only on an emulated board is the right answer known beforehand.
+needs_known_board() {
+	[ -n "${BOARD_HAS-}" ] || needs known-board
 }
 
 # Where perf names a cluster in each generic event, that goes straight to the in-tree driver.
@@ -23,6 +36,11 @@ expect() {
 	[ "$1" = "$2" ] && return
 	printf 'expected: %s\nactual:   %s\n' "$1" "$2"
 	exit 1
+}
+
+# usage: expect_line REGULAR_EXPRESSION TEXT
+expect_line() {
+	printf '%s\n' "$2" | grep -q -e "$1" || expect "a line that matches $1" "$2"
 }
 
 # Runs each function in a subshell that ends at its first error.

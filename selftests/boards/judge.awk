@@ -2,6 +2,7 @@
 # usage: awk -v has='FEATURE...' -f judge.awk LOG
 # Judges the TAP of run.sh, and prints "PASSED FAILED SKIPPED". A skip for lack
 # of something that the board has is a failure, and so is a plan left unfinished.
+# Each failure goes to the standard error, after what its test printed.
 
 function fail(why) {
 	failed++
@@ -19,13 +20,19 @@ function fail(why) {
 /^(not )?ok [0-9]+ / {
 	reported[depth]++
 	if ($1 == "not")
-		fail($0)
+		fail(printed $0)
 	else if (!match($0, /# SKIP /))
 		passed += depth
 	else if ($(NF - 1) != "needs" || index(" " has " ", " " $NF " "))
 		fail("unexpected skip: " $0)
 	else
 		skipped++
+	printed = ""
+	next
+}
+
+depth && length(printed) < 4000 {
+	printed = printed $0 "\n"
 }
 
 END {

@@ -98,7 +98,6 @@ test_board() {
 
 	if ((status || failed)); then
 		((failed)) || failed=1
-		grep -E '^# # .*(Expected|expected:|actual:|Test |Failure)' "$log.log" || :
 		((status != 125)) || grep -v -e '^#' -e '^ok' "$log.log" | tail -n 60
 		cat "$log.failures"
 		echo "$board on $kernel FAILED with exit status $status: see $log.log"

@@ -5,20 +5,6 @@
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
 
-second_cpu=/sys/devices/system/cpu/cpu1/online
-
-board_has() {
-	case " ${BOARD_HAS-} " in
-	*" $1 "*) ;;
-	*) return 1 ;;
-	esac
-}
-
-# Only on an emulated board is the right answer known beforehand.
-needs_known_board() {
-	[ -n "${BOARD_HAS-}" ] || needs known-board
-}
-
 # usage: with_setting FILE VALUE COMMAND...
 with_setting() (
 	file=$1 original=$(cat "$1")

@@ -166,7 +166,7 @@ stat_counts_a_cpu_again_when_it_comes_back() {
 	report=$(with_every_cpu ./chainpmu stat -x, -C 1 -e '{instructions,instructions}:u' sh -c \
 		"echo 0 >$second_cpu; echo 1 >$second_cpu; sleep 0.1; taskset 2 ./two_phases instructions:u" 2>&1)
 	echo "$report"
-	echo "$report" | grep -q '^# CPU 1 went offline'
+	expect_line '^# CPU 1 went offline' "$report"
 	# Without the kernel's notices it can only say what it has missed.
 	echo "$report" | awk -F, -v is_told="$(board_has uevents && echo 1)" '
 		NF == 1 && /^[0-9]/ { due = $1 }
