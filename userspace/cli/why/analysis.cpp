@@ -14,6 +14,20 @@ bool has_layout(const metrics::metric_table& table, const layout& layout)
     return table.find(layout.shares.front().metric) != nullptr;
 }
 
+// Each group has an estimate of its own, and the one with the longest turn is the best.
+std::optional<std::uint64_t> cycles_in(const metrics::counts& counts)
+{
+    metrics::event_count best{.event = "cycles", .coverage = -1};
+    for (const metrics::count_group& group : counts.groups) {
+        for (const metrics::event_count& each : group) {
+            if (each.event == best.event && each.value && each.coverage > best.coverage) {
+                best = each;
+            }
+        }
+    }
+    return best.value;
+}
+
 std::vector<share> shares_of(const layout& layout, const metrics::metric_table& table,
                              const metrics::counts& counts)
 {
@@ -179,17 +193,13 @@ std::vector<metrics::metric> metrics_to_count(const metrics::metric_table& table
 
 analysis analyse(const metrics::metric_table& table, const core_counts& seen)
 {
-    analysis result{.seen = &seen, .cannot_tell = table.cannot_tell()};
+    analysis result{
+        .seen = &seen, .cycles = cycles_in(seen.counts), .cannot_tell = table.cannot_tell()};
     for (const metrics::metric& each : table.all()) {
         const metric_value& value =
             result.metrics.emplace_back(metrics::evaluate(each, seen.counts));
         result.is_unchecked |= each.is_unchecked && value.value;
         result.ipc = each.name == "ipc" ? value.value : result.ipc;
-    }
-    for (const metrics::count_group& group : seen.counts.groups) {
-        for (const metrics::event_count& each : group) {
-            result.cycles = each.event == "cycles" && !result.cycles ? each.value : result.cycles;
-        }
     }
     if (result.cycles == 0U) {
         return result;

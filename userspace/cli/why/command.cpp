@@ -108,6 +108,14 @@ observation observe(const stat::metric_plan& plan, stat::runner& runner, bool re
             return each.status != stat::status::counted && note.ends_with(each.note);
         });
     });
+    if (std::any_of(all.rows.begin(), all.rows.end(), [](const stat::row& each) {
+            return each.status == stat::status::not_counted && each.enabled_ns > 0;
+        })) {
+        seen.notes.push_back("some events never got a counter, so this is not the whole picture: " +
+                             std::string(!scope.is_program() ? "watch for longer"
+                                         : rerun             ? "stop the other profiler"
+                                                             : "add --rerun"));
+    }
     if (all.rows.front().event.modifiers == "u") {
         seen.notes.emplace_back(
             "only user mode was counted, as this user may not count the kernel");

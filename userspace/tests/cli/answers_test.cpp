@@ -118,6 +118,14 @@ TEST_F(Answers, AMissingEventLeavesAMetricAbsent)
     EXPECT_EQ(core["largest"], json());
 }
 
+TEST_F(Answers, CyclesComeFromTheGroupWithTheLongestTurn)
+{
+    const std::string counts = perf_group({"800,,cycles", "1,,r23"}, "70,7.00") +
+                               perf_group({"1000,,cycles", "1,,r24"}, "930,93.00");
+
+    EXPECT_EQ(core_in(why(a76, counts))["cycles"], 1000);
+}
+
 TEST_F(Answers, PerfsCountsAreReadAsPeopleHaveThem)
 {
     for (const char* counts :

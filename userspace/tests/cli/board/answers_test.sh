@@ -35,13 +35,25 @@ what_does_not_fit_takes_turns_or_runs_again() {
 		expect "about 200 million, half of the time each" "$turns"
 }
 
+# The program is too short for every group of events to be sure of a turn.
 why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
 	needs_known_board
-	live=$(./chainpmu why --save /tmp/counts.json ./known_program)
-	echo "$live" | grep -q '1\.00 instructions per cycle'
-	echo "$live" | grep -q '^No breakdown: every stall event read 0'
-	echo "$live" | grep -qF '$ chainpmu record -e cycles -- ./known_program'
+	live=$(./chainpmu why --rerun --save /tmp/counts.json ./known_program)
+	expect_line '1\.00 instructions per cycle' "$live"
+	expect_line '^No breakdown: every stall event read 0' "$live"
+	expect_line '\$ chainpmu record -e cycles -- \./known_program$' "$live"
 	expect "$live" "$(./chainpmu why --from /tmp/counts.json)"
+}
+
+# Whether a turn ends during so short a program is chance.
+why_says_if_some_events_had_no_turn() {
+	needs_known_board
+	for _ in $(seq 100); do
+		screen=$(./chainpmu why true)
+		echo "$screen" | grep -q 'instructions per cycle' || break
+	done
+	expect_line '^Note:  some events never got a counter' "$screen"
+	expect_line '--rerun' "$screen"
 }
 
 why_and_record_attach_to_a_process() {
@@ -49,8 +61,9 @@ why_and_record_attach_to_a_process() {
 	./noisy_loop 1000000000 &
 	busy=$!
 	trap 'kill $busy' EXIT
-	./chainpmu why -p "$busy" --timeout 50 | grep -qF "\$ chainpmu record -e cycles -p $busy"
-	./chainpmu record -p "$busy" --timeout 50 -o /tmp/flame.svg | grep -q '% *noisy_loop *noisy_loop+0x'
+	expect_line "chainpmu record -e cycles -p $busy\$" "$(./chainpmu why -p "$busy" --timeout 50)"
+	expect_line '% *noisy_loop *noisy_loop+0x' \
+		"$(./chainpmu record -p "$busy" --timeout 50 -o /tmp/flame.svg)"
 }
 
 why_keeps_types_of_core_apart() {
@@ -59,11 +72,13 @@ why_keeps_types_of_core_apart() {
 	screen=$(with_every_cpu ./chainpmu why --tables /tmp/vendors taskset 2 ./noisy_loop 1000000)
 	expect "0x410fd034 (cortex-a53), CPU 0|0x410fd074 (cortex-a57-a72), CPU 1" \
 		"$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
-	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q '^  10.,...,... cycles'
-	echo "$screen" | sed -n '/^0x410fd074/,$p' | grep -q 'has no stall events'
-	expect 1 "$(echo "$screen" | grep -c '^Note:')"
-	with_every_cpu ./chainpmu compare -r 2 -e instructions:u 'grep -qx Cpus_allowed_list:.1 /proc/self/status' true |
-		grep -q '^2 runs on CPU 1 (0x410fd070)'
+	second_type=$(echo "$screen" | sed -n '/^0x410fd074/,$p')
+	expect_line '^  10.,...,... cycles' "$second_type"
+	expect_line 'has no stall events' "$second_type"
+	# It may start on the first type, and leave before every group has had a turn there.
+	expect 1 "$(echo "$screen" | grep '^Note:' | grep -vc 'never got a counter')"
+	expect_line '^2 runs on CPU 1 (0x410fd070)' "$(with_every_cpu ./chainpmu compare -r 2 \
+		-e instructions:u 'grep -qx Cpus_allowed_list:.1 /proc/self/status' true)"
 }
 
 record_weighs_functions_by_their_events() {
@@ -103,6 +118,7 @@ stat_counts_each_cpu() {
 }
 
 run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_again \
-	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_and_record_attach_to_a_process \
-	why_keeps_types_of_core_apart record_weighs_functions_by_their_events compare_finds_one_percent \
+	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_says_if_some_events_had_no_turn \
+	why_and_record_attach_to_a_process why_keeps_types_of_core_apart \
+	record_weighs_functions_by_their_events compare_finds_one_percent \
 	stat_counts_a_cgroup_alone stat_counts_each_cpu
