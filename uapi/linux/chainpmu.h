@@ -151,26 +151,36 @@ static inline void chainpmu_set_bits(__u64 *word, unsigned int shift, unsigned i
 #endif
 
 /*
- * A counter's number is part of the MRS instruction, so this is a table of
- * routines, 32 bytes to an index, of which the linker keeps one copy. They
- * return the value in x17 and change only x14, x15 and the flags, which spares
- * their callers the spills of an ordinary call.
+ * A counter's number is part of the MRS instruction, so a read calls into a table of
+ * routines, 32 bytes to an index. These two frame a table of which the linker keeps
+ * one copy, and put its address in operand 0.
+ */
+#define CHAINPMU_ASM_TABLE(name)						\
+	"adrp %0, " name "\n"							\
+	"add %0, %0, :lo12:" name "\n"						\
+	".ifndef " name "\n"							\
+	".pushsection .text." name ",\"axG\",@progbits," name ",comdat\n"	\
+	".weak " name "\n"							\
+	".hidden " name "\n"							\
+	".macro chainpmu_mrs x, counter\n"					\
+	".if (\\counter) < 31\n"	/* MRS Xx, PMEVCNTR<counter>_EL0 */	\
+	".inst 0xd53be800 + 32 * (\\counter) + \\x\n"				\
+	".else; mrs x\\x, pmccntr_el0; .endif\n"				\
+	".endm\n"								\
+	".balign 32\n"								\
+	name ":\n"
+#define CHAINPMU_ASM_TABLE_END	".purgem chainpmu_mrs\n.popsection\n.endif"
+
+/*
+ * These return the value in x17 and change only x14, x15 and the flags, which
+ * spares their callers the spills of an ordinary call.
  */
 static inline __u64 chainpmu_value_routines(void)
 {
 	__u64 table;
 
-	__asm__ inline("adrp %0, chainpmu_values_v1\n"
-		"add %0, %0, :lo12:chainpmu_values_v1\n"
-		".ifndef chainpmu_values_v1\n"
-		".pushsection .text.chainpmu_values_v1,\"axG\",@progbits,chainpmu_values_v1,comdat\n"
-		".weak chainpmu_values_v1\n"
-		".hidden chainpmu_values_v1\n"
-		".macro chainpmu_mrs x, counter\n"	/* MRS Xx, PMEVCNTR<counter>_EL0 */
-		".inst 0xd53be800 + 32 * (\\counter) + \\x\n"
-		".endm\n"
-		".balign 32\n"
-		"chainpmu_values_v1: udf 0\n"
+	__asm__ inline(CHAINPMU_ASM_TABLE("chainpmu_values_v1")
+		"udf 0\n"
 
 		".irp is_signed, 0, 1\n"
 		".set .Lchainpmu_n, 0\n"
@@ -199,9 +209,7 @@ static inline __u64 chainpmu_value_routines(void)
 		".set .Lchainpmu_n, .Lchainpmu_n + 2\n"
 		".endr\n"
 
-		".purgem chainpmu_mrs\n"
-		".popsection\n"
-		".endif"
+		CHAINPMU_ASM_TABLE_END
 		: "=r" (table));
 	return table;
 }
@@ -252,7 +260,7 @@ static __always_inline int chainpmu_read_directly(const struct perf_event_mmap_p
 }
 
 struct chainpmu_reader {
-	const void *thread;	/* for the caller's own use */
+	const void *thread;	/* the counted thread's thread pointer */
 	const struct perf_event_mmap_page *page;
 	__u64 reserved;
 	__u64 last;		/* the note of chainpmu_read_directly() */
@@ -275,19 +283,7 @@ static inline __u64 chainpmu_count_routines(void)
 {
 	__u64 table;
 
-	__asm__ inline("adrp %0, chainpmu_counts_v1\n"
-		"add %0, %0, :lo12:chainpmu_counts_v1\n"
-		".ifndef chainpmu_counts_v1\n"
-		".pushsection .text.chainpmu_counts_v1,\"axG\",@progbits,chainpmu_counts_v1,comdat\n"
-		".weak chainpmu_counts_v1\n"
-		".hidden chainpmu_counts_v1\n"
-		".macro chainpmu_mrs x, counter\n"
-		".if (\\counter) < 31\n"
-		".inst 0xd53be800 + 32 * (\\counter) + \\x\n"
-		".else; mrs x\\x, pmccntr_el0; .endif\n"
-		".endm\n"
-		".balign 32\n"
-		"chainpmu_counts_v1:\n"
+	__asm__ inline(CHAINPMU_ASM_TABLE("chainpmu_counts_v1")
 		CHAINPMU_ASM_ENTRY
 		"cmp x15, 0; ret\n"
 
@@ -321,9 +317,7 @@ static inline __u64 chainpmu_count_routines(void)
 		".set .Lchainpmu_n, .Lchainpmu_n + 2\n"
 		".endr\n"
 
-		".purgem chainpmu_mrs\n"
-		".popsection\n"
-		".endif"
+		CHAINPMU_ASM_TABLE_END
 		: "=r" (table));
 	return table;
 }
@@ -361,6 +355,21 @@ static __always_inline int chainpmu_try_read(const struct perf_event_mmap_page *
 			       "x10", "x11", "x12", "x13", "x14", "x30", "memory");
 	*count = x17;
 	return holds;
+}
+
+/* A whole try, with its barrier. It also fails in any thread but the reader's. */
+static __always_inline int chainpmu_try_own_read(struct chainpmu_reader *reader, __u64 *count)
+{
+	const struct perf_event_mmap_page *page;
+	const void *thread;
+
+	/* The compiler would make two loads of it, around the branch. */
+	__asm__("ldp %0, %1, %2" : "=r" (thread), "=r" (page) : "Q" (*reader));
+	if (__builtin_expect(thread != __builtin_thread_pointer(), 0))
+		return 0;
+
+	chainpmu_read_barrier();
+	return chainpmu_try_read(page, reader, count);
 }
 
 #endif /* __aarch64__ && !__KERNEL__ */

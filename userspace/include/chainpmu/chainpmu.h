@@ -129,17 +129,11 @@ static inline __attribute__((always_inline)) int chainpmu_read_value(const struc
 #ifdef __aarch64__
     /* A set begins with the address of its first reader. */
     struct chainpmu_reader* reader = *(struct chainpmu_reader* const*)(const void*)set;
-    const struct perf_event_mmap_page* page;
-    const void* thread;
     __u64 count;
 
-    __asm__("ldp %0, %1, %2" : "=r"(thread), "=r"(page) : "Q"(*reader));
-    if (__builtin_expect(thread == __builtin_thread_pointer(), 1)) {
-        chainpmu_read_barrier();
-        if (__builtin_expect(chainpmu_try_read(page, reader, &count), 1)) {
-            *value = count;
-            return 0;
-        }
+    if (__builtin_expect(chainpmu_try_own_read(reader, &count), 1)) {
+        *value = count;
+        return 0;
     }
 #endif
     {

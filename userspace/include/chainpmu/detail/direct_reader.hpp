@@ -50,18 +50,10 @@ inline chainpmu_reader* as_uapi(direct_reader* reader) noexcept
                                                    [[maybe_unused]] std::uint64_t& value) noexcept
 {
 #ifdef __aarch64__
-    const void* owner = nullptr;
-    const perf_event_mmap_page* page = nullptr;
-    // The compiler would make two loads of it, around the branch.
-    asm("ldp %0, %1, %2" : "=r"(owner), "=r"(page) : "Q"(*reader));
-
     __u64 count = 0;
-    if (owner == __builtin_thread_pointer()) [[likely]] {
-        chainpmu_read_barrier();
-        if (chainpmu_try_read(page, as_uapi(reader), &count) != 0) [[likely]] {
-            value = count;
-            return true;
-        }
+    if (chainpmu_try_own_read(as_uapi(reader), &count) != 0) [[likely]] {
+        value = count;
+        return true;
     }
 #endif
     return false;
