@@ -32,10 +32,6 @@ has_in_tree_pmu() {
 	ls /sys/bus/event_source/devices/*/cpus >/dev/null 2>&1
 }
 
-board_has() {
-	echo " ${BOARD_HAS-} " | grep -q " $1 "
-}
-
 # By the version, so as not to take the module's word for it.
 kernel_is_before_6_2() {
 	uname -r | grep -qE '^(5\.|6\.[01]\.)'
@@ -185,10 +181,6 @@ load_on_every_cpu() {
 	echo "$(cat "$pmu/caps/take_over") $(cat "$pmu/caps/in_tree") $(./who_counts)"
 }
 
-needs_known_board() {
-	[ -n "${BOARD_HAS-}" ] || needs known-board
-}
-
 # What the board's in-tree driver is like.
 in_tree_state() {
 	if board_has no-in-tree; then
@@ -283,6 +275,48 @@ judges_a_busy_driver_rightly() {
 	expect "$due" "$verdicts"
 }
 
+# The emulator's CPUs take turns, and its clock counts instructions, so a turn given away shows.
+keeps_its_turn_while_it_waits_for_an_interrupt() {
+	board_has hotplug || needs hotplug
+	unload
+	echo 1 >$second_cpu
+	trap 'echo 0 >$second_cpu' EXIT
+	# Busy only during the module's init: the kernel's loader gives thousands of turns away.
+	taskset 2 sh -c "until [ -e /sys/module/chainpmu/initstate ]; do usleep 100; done
+		while [ -d /sys/module/chainpmu ] && [ ! -d $pmu ]; do :; done" >/dev/null 2>&1 &
+	start=$(cut -d. -f1 /proc/uptime)
+	taskset 1 /sbin/insmod chainpmu.ko
+	seconds=$(($(cut -d. -f1 /proc/uptime) - start))
+	wait
+	[ $seconds -le 5 ] || expect "at most 5 emulated seconds" $seconds
+}
+
+# Taking over makes rmmod sleep while the kernel still offers it other people's events.
+fails_no_generic_open_while_it_unloads() {
+	needs_known_board
+	board_has in-tree || needs in-tree
+	unload
+	/sbin/insmod chainpmu.ko take_over=always
+	# A write would arm timers that nothing cancels.
+	test ! -e /sys/devices/generic_to_chainpmu/perf_event_mux_interval_ms
+	while [ -d /sys/module/chainpmu ]; do
+		./who_counts open-only
+	done &
+	until /sbin/rmmod chainpmu 2>/dev/null; do usleep 300; done
+	wait $!
+}
+
+# The number needs a type of core once there are two, but what is open must still be inherited.
+forks_after_a_new_type_of_core_has_come() {
+	board_has mixed-cores || needs mixed-cores
+	! kernel_is_before_6_2 || needs unload-after-tasks
+	unload
+	/sbin/insmod chainpmu.ko
+	trap 'echo 0 >$second_cpu' EXIT
+	expect "<not supported>" "$(perf stat -o /dev/null -e chainpmu/event=0xc2/ sh -c \
+		"echo 1 >$second_cpu; perf stat -x, -e chainpmu/event=0xc2/ true 2>&1 | cut -d, -f1")"
+}
+
 # usage: profiler_runs_on cycles|cpu-clock
 profiler_runs_on() {
 	said=$(./bpf_profiler) || { [ $? = 4 ] && needs bpf; }
@@ -330,5 +364,6 @@ run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives 
 	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \
 	takes_over_only_from_a_broken_driver takes_over_always_or_never_if_told \
 	refuses_another_word_for_take_over keeps_counters_free_if_told judges_a_busy_driver_rightly \
-	changes_no_existing_perf_command bpf_profiler_works_before_and_after \
-	unloads_under_a_counted_task_or_says_why_not
+	keeps_its_turn_while_it_waits_for_an_interrupt fails_no_generic_open_while_it_unloads \
+	forks_after_a_new_type_of_core_has_come changes_no_existing_perf_command \
+	bpf_profiler_works_before_and_after unloads_under_a_counted_task_or_says_why_not

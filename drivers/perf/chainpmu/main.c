@@ -114,6 +114,7 @@ module_init(chainpmu_init);
 
 static void __exit chainpmu_exit(void)
 {
+	chainpmu_step_aside(&chainpmu);
 	chainpmu_take_over_exit();
 	chainpmu_debugfs_exit();
 	chainpmu_access_switch_exit();

@@ -22,7 +22,9 @@ static const struct attribute_group *gate_only[] = { &chainpmu_gate_group, NULL 
 
 /*
  * It has no .module: during rmmod the core would fail everybody's opens for want of a
- * reference. No event is ever this PMU's, and unregistering waits for pass_on().
+ * reference. No event is ever this PMU's, and unregistering waits for pass_on(). Old kernels
+ * forget the type only after that wait, so there we rely on the real PMU's, which comes later.
+ * A load that fails in between has no such second wait, like any other PMU's module there.
  */
 static struct pmu raw_pmu = {
 	.dev		= COMPAT_PMU_NULL_DEV,

@@ -2,6 +2,7 @@
 
 #include <linux/device.h>
 
+#include "../compat.h"
 #include "registration_gate.h"
 
 static bool is_open;
@@ -56,6 +57,8 @@ const struct attribute_group chainpmu_gate_group = {
 
 bool chainpmu_gate_is_open(void)
 {
+	/* Orders the core's load of pmu->module before ours; pairs with chainpmu_step_aside(). */
+	smp_rmb();
 	/* Pairs with the release in chainpmu_open_gate(). */
 	return smp_load_acquire(&is_open);
 }
@@ -76,4 +79,12 @@ void chainpmu_open_gate(bool for_use)
 	}
 	put_device(gated_device);
 	gated_device = NULL;
+}
+
+void chainpmu_step_aside(struct pmu *pmu)
+{
+	WRITE_ONCE(is_open, false);
+	/* Whoever gets in without a reference must find the gate closed. */
+	if (!COMPAT_CORE_PMUS_SHARE_CONTEXT)
+		smp_store_release(&pmu->module, NULL);
 }

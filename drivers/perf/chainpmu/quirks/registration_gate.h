@@ -10,6 +10,7 @@
 #ifndef CHAINPMU_QUIRKS_REGISTRATION_GATE_H
 #define CHAINPMU_QUIRKS_REGISTRATION_GATE_H
 
+#include <linux/perf_event.h>
 #include <linux/sysfs.h>
 
 /* Has no files. Among the PMU's groups, it closes the gate during perf_pmu_register(). */
@@ -20,5 +21,12 @@ void chainpmu_open_gate(bool for_use);
 
 /* Until it is, the PMU must take no event. */
 bool chainpmu_gate_is_open(void);
+
+/*
+ * Call first at unloading. From Linux 6.2 the core offers generic events to the newest PMU first,
+ * and fails the open if it gets no reference on the module. This lets them pass on to the in-tree
+ * driver. They still fail in the instant before the call, which a module cannot prevent.
+ */
+void chainpmu_step_aside(struct pmu *pmu);
 
 #endif /* CHAINPMU_QUIRKS_REGISTRATION_GATE_H */
