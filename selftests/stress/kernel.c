@@ -159,9 +159,17 @@ static bool is_harmless(const char *line)
 	return found;
 }
 
+/* The module cannot tell the emulator's jumps from another module's doing. */
+static bool reports_a_jump(const char *line)
+{
+	return counters_may_jump() &&
+	       (strstr(line, "has reset a counter") || strstr(line, "log_reset: "));
+}
+
 static bool is_warning(const char *line)
 {
-	return atoi(line + strlen("<")) <= WARNING_LEVEL && !is_harmless(line);
+	return atoi(line + strlen("<")) <= WARNING_LEVEL && !is_harmless(line) &&
+	       !reports_a_jump(line);
 }
 
 static bool is_fault(const char *line, const char *excused)

@@ -20,6 +20,11 @@ void prepare_scenarios(bool jumpy)
 	shared = shared_memory(sizeof(*shared));
 }
 
+bool counters_may_jump(void)
+{
+	return counters_are_jumpy;
+}
+
 unsigned int note_silence(void)
 {
 	return shared->silent_polls++;

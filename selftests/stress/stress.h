@@ -33,6 +33,8 @@ extern int nr_cpus;
 /* Call first. With @jumpy, a count that jumps is only noted. */
 void prepare_scenarios(bool jumpy);
 
+bool counters_may_jump(void);
+
 /* How often this has been called since the last heartbeat(). */
 unsigned int note_silence(void);
 

@@ -5,17 +5,28 @@
 #include "controls.h"
 #include "intree.h"
 
-static void log_warning(struct irq_work *work)
+static void log_reprogramming(struct irq_work *work)
 {
 	pr_warn_ratelimited("something else has reprogrammed the PMU: counts in progress are wrong\n");
 }
 
-/* Nothing may be logged inside a context switch. */
-static DEFINE_IRQ_WORK(warning, log_warning);
-
-void chainpmu_warn_of_spoilt_counts(void)
+static void log_reset(struct irq_work *work)
 {
-	irq_work_queue(&warning);
+	pr_warn_ratelimited("something else has reset a counter: counts in progress are wrong\n");
+}
+
+/* Nothing may be logged inside a context switch. */
+static DEFINE_IRQ_WORK(reprogramming, log_reprogramming);
+static DEFINE_IRQ_WORK(reset, log_reset);
+
+void chainpmu_warn_of_reprogramming(void)
+{
+	irq_work_queue(&reprogramming);
+}
+
+void chainpmu_warn_of_reset(void)
+{
+	irq_work_queue(&reset);
 }
 
 void chainpmu_repair_controls(struct chainpmu_cpu *cpu, u32 wrong)
@@ -30,10 +41,11 @@ void chainpmu_repair_controls(struct chainpmu_cpu *cpu, u32 wrong)
 
 	chainpmu_hw_flip_controls(wrong);
 	if (cpu->enabled)
-		chainpmu_warn_of_spoilt_counts();
+		chainpmu_warn_of_reprogramming();
 }
 
 void chainpmu_controls_exit(void)
 {
-	irq_work_sync(&warning);
+	irq_work_sync(&reprogramming);
+	irq_work_sync(&reset);
 }

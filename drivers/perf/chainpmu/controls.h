@@ -8,10 +8,11 @@
 /* Runs on @cpu with interrupts disabled, if its PMCR has these bits @wrong. */
 void chainpmu_repair_controls(struct chainpmu_cpu *cpu, u32 wrong);
 
-/* Says that code which is no perf driver has spoilt counts. It works in any context. */
-void chainpmu_warn_of_spoilt_counts(void);
+/* These say that code which is no perf driver has spoilt counts. They work in any context. */
+void chainpmu_warn_of_reprogramming(void);
+void __cold chainpmu_warn_of_reset(void);
 
-/* Waits for that, once no event is left. */
+/* Waits for them, once no event is left. */
 void chainpmu_controls_exit(void);
 
 #endif /* CHAINPMU_CONTROLS_H */

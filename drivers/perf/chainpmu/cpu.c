@@ -15,6 +15,7 @@
 DEFINE_PER_CPU(struct chainpmu_cpu, chainpmu_cpus);
 u32 chainpmu_viewable;
 atomic_t chainpmu_opens;
+DEFINE_XARRAY(chainpmu_loading_modules);
 
 static struct chainpmu_hw *known_kinds;
 static unsigned int nr_known_kinds;
@@ -72,7 +73,7 @@ static const struct chainpmu_hw *remember_kind(const struct chainpmu_hw *hw)
 
 	known_kinds[i] = *hw;
 	WRITE_ONCE(chainpmu_viewable, chainpmu_viewable_counters(known_kinds, i + 1));
-	/* Opens run meanwhile, and must see the entry before the count. */
+	/* Opens run meanwhile, and must see the entry first. An emulator never reorders these. */
 	smp_store_release(&nr_known_kinds, i + 1);
 	return &known_kinds[i];
 }

@@ -5,6 +5,7 @@
 
 #include <linux/hrtimer.h>
 #include <linux/percpu.h>
+#include <linux/xarray.h>
 
 #include "core/counter.h"
 
@@ -101,6 +102,9 @@ const char *chainpmu_ownership(void);
 
 /* How many events have been opened. */
 extern atomic_t chainpmu_opens;
+
+/* The other modules whose init has yet to end. */
+extern struct xarray chainpmu_loading_modules;
 
 /* The counters that a direct reader may be shown. The set only shrinks. */
 extern u32 chainpmu_viewable;

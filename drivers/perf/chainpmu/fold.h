@@ -3,10 +3,23 @@
 #ifndef CHAINPMU_FOLD_H
 #define CHAINPMU_FOLD_H
 
+#include "controls.h"
 #include "cpu.h"
 #include "event.h"
 
-/* Runs on the event's CPU, in any context: BPF programs read events from NMIs. */
+/* Only a 64-bit counter can be seen to go back: with 32 bits, a reset passes for a wrap. */
+static __always_inline void chainpmu_add_counts(struct perf_event *event, s64 counts)
+{
+	if (likely(counts >= 0))
+		local64_add(counts, &event->count);
+	else
+		chainpmu_warn_of_reset();
+}
+
+/*
+ * Runs on the event's CPU, in any context: BPF programs read events from NMIs.
+ * No test races it with one, here or in its callers, since the boards' kernels have none.
+ */
 static __always_inline void chainpmu_fold(struct perf_event *event)
 {
 	const struct chainpmu_slot *slot = &to_chainpmu_event(event)->slot;
@@ -22,7 +35,7 @@ static __always_inline void chainpmu_fold(struct perf_event *event)
 		position = chainpmu_counter_advance(slot, previous);
 	} while (local64_cmpxchg(&hwc->prev_count, previous, position) != previous);
 
-	local64_add(position - previous, &event->count);
+	chainpmu_add_counts(event, position - previous);
 }
 
 /* Marks a started event as stopped, after which no NMI folds it. Returns its position. */
@@ -37,7 +50,7 @@ static __always_inline u64 chainpmu_fold_and_stop(struct perf_event *event,
 	previous = local64_read(&hwc->prev_count);
 	position = chainpmu_counter_advance(slot, previous);
 	local64_set(&hwc->prev_count, position);
-	local64_add(position - previous, &event->count);
+	chainpmu_add_counts(event, position - previous);
 	return position;
 }
 

@@ -61,7 +61,7 @@ static void disable_line(struct line *line)
 		disable_irq_nosync(line->irq);
 }
 
-/* The kernel would never silence a private interrupt that is stuck. */
+/* The kernel would never silence a stuck private interrupt. No board has one to test this on. */
 static void note_stray(struct line *line)
 {
 	if (++line->strays < MOST_STRAYS)

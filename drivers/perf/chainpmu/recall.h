@@ -33,6 +33,13 @@ static inline void chainpmu_recall_forget(struct chainpmu_cpu *cpu, u32 counters
 	cpu->recall.trusted &= ~counters;
 }
 
+/* Call when a module has joined chainpmu_loading_modules. Its init needs no interrupt to run. */
+static inline void chainpmu_recall_expect_rival(struct chainpmu_cpu *cpu)
+{
+	chainpmu_recall_forget(cpu, U32_MAX);
+	cpu->recall.has_rival = true;
+}
+
 /* Call before the first counter is taken. With @exposed, user space may read the counters. */
 static __always_inline void chainpmu_recall_begin(struct chainpmu_cpu *cpu, bool exposed)
 {
@@ -71,7 +78,8 @@ static __always_inline void chainpmu_recall_end(struct chainpmu_cpu *cpu)
 	/* Another module may let any program write to the counters. Once a tick is often enough. */
 	interrupts = __this_cpu_read(kstat.irqs_sum);
 	if (recall->interrupts != interrupts)
-		recall->has_rival = chainpmu_hw_has_user_writes();
+		recall->has_rival = chainpmu_hw_has_user_writes() ||
+				    !xa_empty(&chainpmu_loading_modules);
 	recall->interrupts = interrupts;
 	if (recall->has_rival)
 		recall->known = 0;

@@ -52,7 +52,7 @@ static void reload(struct chainpmu_cpu *cpu, struct perf_event *event)
 	else
 		chainpmu_overflow_load(slot, position);
 
-	local64_add(reached - last, &event->count);
+	chainpmu_add_counts(event, reached - last);
 	local64_set(&event->hw.prev_count, position);
 	chainpmu_pace_advance(pace, reached, pace->time);
 	chainpmu_pace_resume(pace, position, pace->time);

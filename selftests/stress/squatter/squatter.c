@@ -7,6 +7,7 @@
 
 #include <linux/cpuhotplug.h>
 #include <linux/debugfs.h>
+#include <linux/delay.h>
 #include <linux/interrupt.h>
 #include <linux/module.h>
 #include <linux/of.h>
@@ -23,9 +24,10 @@ module_param(debugfs_name, bool, 0);
 module_param(sysctl_name, bool, 0);
 module_param(interrupt, bool, 0);
 
-static bool stops_pmu, resets_pmu, leaks;
+static bool stops_pmu, resets_pmu, naps, leaks;
 module_param(stops_pmu, bool, 0);
 module_param(resets_pmu, bool, 0);
+module_param(naps, bool, 0);
 module_param(leaks, bool, 0);
 
 static int refuse_event(struct perf_event *event)
@@ -91,20 +93,39 @@ static void stop_pmu(void *unused)
 	isb();
 }
 
+static void reset_counters(void)
+{
+	/* PMCR_EL0.P and C */
+	write_sysreg(read_sysreg(pmcr_el0) | 0x6, pmcr_el0);
+	isb();
+}
+
 static void reset_pmu(void *unused)
 {
-	/* PMCR_EL0.P and C; PMUSERENR_EL0.EN and CR */
-	write_sysreg(read_sysreg(pmcr_el0) | 0x6, pmcr_el0);
+	reset_counters();
+	/* PMUSERENR_EL0.EN and CR */
 	write_sysreg(0x5, pmuserenr_el0);
 	isb();
 }
 
-/* Some, since a stale pointer on a stack can hide one. */
+/* Lets this CPU's other tasks run between a reset and the end of the load. */
+static int reset_and_nap(void)
+{
+	int i;
+
+	for (i = 0; i < 20; i++) {
+		reset_counters();
+		usleep_range(1000, 2000);
+	}
+	return 0;
+}
+
+/* Many, since the allocator keeps stale pointers to its last few dozen, and those hide them. */
 static int leak_memory(void)
 {
 	int i;
 
-	for (i = 0; i < 16; i++) {
+	for (i = 0; i < 256; i++) {
 		if (!kmalloc(64, GFP_KERNEL))
 			return -ENOMEM;
 	}
@@ -117,6 +138,8 @@ static int __init squatter_init(void)
 		on_each_cpu(reset_pmu, NULL, true);
 	if (stops_pmu)
 		return 0;
+	if (naps)
+		return reset_and_nap();
 	if (leaks)
 		return leak_memory();
 	if (pmu_name)
