@@ -170,7 +170,7 @@ TEST_F(event, the_fold_timer_keeps_away_from_a_reset)
 	second = await_page(&reader, -1);
 	due = 2 * second - first;
 
-	await_page(&reader, due - 80);
+	await_page(&reader, due - 50);
 	control(reader.fd, PERF_EVENT_IOC_RESET);
 	EXPECT_LE(due + 1000, await_page(&reader, due + 1000));
 }

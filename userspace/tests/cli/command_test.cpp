@@ -332,7 +332,8 @@ TEST_F(Stat, EndsTheCommandWhenItsReaderHasGone)
 {
     // The command holds the second pipe, so this ends only when the command does.
     const outcome result = in_folder(R"(
-        { chainpmu stat -I 20 -e task-clock -o - -- sh -c 'trap "echo ended >&3; exit" TERM; for _ in $(seq 200); do sleep 0.1; done; echo survived >&3' | head -1 >/dev/null
+        { chainpmu stat -I 20 -e task-clock -o - -- sh -c 'trap "echo ended >&3; exit" TERM; : >ready; for _ in $(seq 200); do sleep 0.1; done; echo survived >&3' |
+            { until [ -e ready ]; do sleep 0.01; done; head -1 >/dev/null; }
           echo "${PIPESTATUS[0]}" >status; } 3>&1 | cat; cat status)");
 
     EXPECT_EQ(result.out, "ended\n141\n");
