@@ -7,6 +7,7 @@
 
 #include <linux/chainpmu.h>
 
+#include <cmath>
 #include <cstdio>
 #include <fstream>
 #include <string>
@@ -30,7 +31,7 @@ void report(const char* what, const cost& ours, const char* end = "\n")
 
 void report(const char* what, double ours)
 {
-    std::printf("%-38s %8.0f\n", what, ours);
+    std::printf("%-38s %8ld\n", what, std::lround(ours));
 }
 
 void compare(const char* what, const cost& ours, const char* peer, const cost& theirs)

@@ -378,6 +378,15 @@ TEST_F(Answers, CompareInterleavesAndStopsAtAFailure)
             R"(- new: true "\<b\>\|\*")"));
 }
 
+TEST_F(Answers, CompareShowsItsProgressOnlyOnATerminal)
+{
+    const std::string compare = "chainpmu compare -e faults -w 1 -r 3 true true";
+
+    EXPECT_TRUE(has(in_folder("TERM=xterm script -qc '" + compare + "' /dev/null").out,
+                    "[####################....................] 4 of 8 runs"));
+    EXPECT_EQ(in_folder(compare).err, "");
+}
+
 TEST_F(Answers, CompareHoldsACommandToABaseline)
 {
     ASSERT_EQ(in_folder("chainpmu compare -e faults -r 5 --save base true").status, 0);

@@ -111,14 +111,16 @@ stat_counts_a_cgroup_alone() {
 	expect "busy=1 idle=0" "$(awk -F, '{ print $4 "=" int($1 / 1e6) }' /tmp/cgroups | xargs)"
 }
 
-stat_counts_each_cpu() {
+stat_counts_each_cpu_and_core() {
 	board_has hotplug || needs hotplug
 	expect "CPU0 CPU1" "$(with_every_cpu ./chainpmu stat -x, -aA -e cycles true 2>&1 |
 		awk -F, '$2 > 0 && $4 == "cycles" { print $1 }' | xargs)"
+	expect "C0=1 C1=1" "$(with_every_cpu ./chainpmu stat -x, -a --per-core -e cycles true 2>&1 |
+		awk -F, '$3 > 0 && $5 == "cycles" { sub(/.*-/, "", $1); print $1 "=" $2 }' | xargs)"
 }
 
 run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_again \
 	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_says_if_some_events_had_no_turn \
 	why_and_record_attach_to_a_process why_keeps_types_of_core_apart \
 	record_weighs_functions_by_their_events compare_finds_one_percent \
-	stat_counts_a_cgroup_alone stat_counts_each_cpu
+	stat_counts_a_cgroup_alone stat_counts_each_cpu_and_core
