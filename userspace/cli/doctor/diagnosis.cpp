@@ -308,7 +308,9 @@ private:
 
         if (tried_.access == access::whole_cpus && bars_users) {
             add("access.privileged", note,
-                "This user may count everything, but ordinary users nothing" + because,
+                "This user may count everything, but most distributions' kernels let ordinary "
+                "users count nothing" +
+                    because,
                 allow + '2');
         } else if (tried_.access == access::whole_cpus) {
             add("access.all", ok, "This user may count everything" + because);

@@ -27,16 +27,19 @@ doctor_finds_what_is_wrong_with_the_board() {
 
 doctor_says_what_a_barred_user_cannot_tell() {
 	needs_known_board
+	# Level 3 is an addition of distributions. Other kernels take it for 2.
+	! as_nobody 3 perf stat -e task-clock:u true >/dev/null 2>&1 || needs barred-users
 	untested=''
 	! board_has in-tree || untested='interrupt.untested '
 
-	diagnosis as_nobody 3 | grep " ${untested}access.denied direct.unavailable loop.untested .*1$"
+	expect_line " ${untested}access.denied direct.unavailable loop.untested .*1$" \
+		"$(diagnosis as_nobody 3)"
 }
 
 doctor_knows_why_the_module_refused_to_load() {
 	board_has no-pmu || needs no-pmu
 	/sbin/insmod chainpmu.ko 2>/dev/null || :
-	diagnosis | grep '^pmu.absent .* 1$'
+	expect_line '^pmu.absent .* 1$' "$(diagnosis)"
 }
 
 stat_counts_with_the_in_tree_driver_or_says_that_it_cannot() {
