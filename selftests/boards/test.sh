@@ -77,6 +77,7 @@ write_job() {
 	echo "./run.sh ${suites[$board:$kernel]}"
 	(($1 == 1)) || echo "echo 1 >$online"
 	cat <<-EOF
+		[ -d /sys/module/chainpmu ] || /sbin/insmod chainpmu.ko 2>/dev/null || :
 		ownership=\$(cat /sys/bus/event_source/devices/chainpmu/caps/ownership 2>/dev/null || :)
 		echo "ownership: '\$ownership', and should be '$ownership'"
 		[ "\$ownership" = "$ownership" ]
