@@ -306,6 +306,16 @@ fails_no_generic_open_while_it_unloads() {
 	wait $!
 }
 
+lists_a_cache_event_only_if_every_core_has_it() {
+	board_has mixed-cores || needs mixed-cores
+	unload
+	/sbin/insmod chainpmu.ko
+	expect event=0x00c2 "$(cat "$pmu/events/chainpmu_l1_dcache_prefetch_misses")"
+	unload
+	load_on_every_cpu
+	test ! -e "$pmu/events/chainpmu_l1_dcache_prefetch_misses"
+}
+
 # The number needs a type of core once there are two, but what is open must still be inherited.
 forks_after_a_new_type_of_core_has_come() {
 	board_has mixed-cores || needs mixed-cores
@@ -365,5 +375,6 @@ run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives 
 	takes_over_only_from_a_broken_driver takes_over_always_or_never_if_told \
 	refuses_another_word_for_take_over keeps_counters_free_if_told judges_a_busy_driver_rightly \
 	keeps_its_turn_while_it_waits_for_an_interrupt fails_no_generic_open_while_it_unloads \
-	forks_after_a_new_type_of_core_has_come changes_no_existing_perf_command \
-	bpf_profiler_works_before_and_after unloads_under_a_counted_task_or_says_why_not
+	lists_a_cache_event_only_if_every_core_has_it forks_after_a_new_type_of_core_has_come \
+	changes_no_existing_perf_command bpf_profiler_works_before_and_after \
+	unloads_under_a_counted_task_or_says_why_not

@@ -119,6 +119,8 @@ TEST(cache_event_of_one_family_is_listed_and_opens)
 	struct counter_view counters[MAX_COUNTERS];
 	int cpu = stay_on_this_cpu();
 
+	/* The list is of the cores that were online at load: load_test.sh knows which those are. */
+	REQUIRE(strlen(types) == strlen("0x41d03"), "one-core-type");
 	ASSERT_EQ(is_due, exists(file) && event_number(file) == 0xc2);
 	if (!is_due)
 		return;

@@ -72,6 +72,8 @@ write_job() {
 
 	echo "set -e"
 	echo "export BOARD=$board BOARD_HAS='$2'"
+	# There the first CPU's driver works, so only the second shows a reason to take over.
+	! has own-partition || echo "/sbin/insmod chainpmu.ko"
 	# Under -icount a CPU counts the others' instructions. Tests that need two bring it back.
 	(($1 == 1)) || echo "echo 0 >$online"
 	echo "./run.sh ${suites[$board:$kernel]}"

@@ -37,7 +37,7 @@ what_does_not_fit_takes_turns_or_runs_again() {
 
 # The program is too short for every group of events to be sure of a turn.
 why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
-	needs_known_board
+	board_has cortex-a53 || needs cortex-a53
 	live=$(./chainpmu why --rerun --save /tmp/counts.json ./known_program)
 	expect_line '1\.00 instructions per cycle' "$live"
 	expect_line '^No breakdown: every stall event read 0' "$live"
@@ -47,7 +47,7 @@ why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
 
 # Whether a turn ends during so short a program is chance.
 why_says_if_some_events_had_no_turn() {
-	needs_known_board
+	board_has cortex-a53 || needs cortex-a53
 	for _ in $(seq 100); do
 		screen=$(./chainpmu why true)
 		echo "$screen" | grep -q 'instructions per cycle' || break
