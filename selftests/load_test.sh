@@ -279,7 +279,7 @@ judges_a_busy_driver_rightly() {
 keeps_its_turn_while_it_waits_for_an_interrupt() {
 	board_has hotplug || needs hotplug
 	unload
-	echo 1 >$second_cpu
+	echo 1 >"$second_cpu"
 	trap 'echo 0 >$second_cpu' EXIT
 	# Busy only during the module's init: the kernel's loader gives thousands of turns away.
 	taskset 2 sh -c "until [ -e /sys/module/chainpmu/initstate ]; do usleep 100; done
@@ -288,7 +288,7 @@ keeps_its_turn_while_it_waits_for_an_interrupt() {
 	taskset 1 /sbin/insmod chainpmu.ko
 	seconds=$(($(cut -d. -f1 /proc/uptime) - start))
 	wait
-	[ $seconds -le 5 ] || expect "at most 5 emulated seconds" $seconds
+	[ "$seconds" -le 5 ] || expect "at most 5 emulated seconds" "$seconds"
 }
 
 # Taking over makes rmmod sleep while the kernel still offers it other people's events.

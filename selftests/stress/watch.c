@@ -28,7 +28,7 @@ struct perf_event_attr sampling(struct perf_event_attr attr)
 	return attr;
 }
 
-__u64 advance(struct watch *watch)
+static __u64 read_once(struct watch *watch)
 {
 	struct reading now, last = watch->last;
 	ssize_t length = read(watch->fd, &now, sizeof(now));
@@ -43,6 +43,17 @@ __u64 advance(struct watch *watch)
 
 	watch->last = now;
 	return now.count - last.count;
+}
+
+__u64 advance(struct watch *watch)
+{
+	/* The module drops a jump back, and with it all that was counted since the last read. */
+	unsigned int reads = counters_may_jump() ? 10 : 1;
+	__u64 counted = 0;
+
+	while (!counted && reads--)
+		counted = read_once(watch);
+	return counted;
 }
 
 struct perf_event_mmap_page *try_map_ring(int fd, unsigned int data_pages, bool writable)

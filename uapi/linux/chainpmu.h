@@ -156,19 +156,19 @@ static inline void chainpmu_set_bits(__u64 *word, unsigned int shift, unsigned i
  * one copy, and put its address in operand 0.
  */
 #define CHAINPMU_ASM_TABLE(name)						\
-	"adrp %0, " name "\n"							\
-	"add %0, %0, :lo12:" name "\n"						\
-	".ifndef " name "\n"							\
-	".pushsection .text." name ",\"axG\",@progbits," name ",comdat\n"	\
-	".weak " name "\n"							\
-	".hidden " name "\n"							\
+	"adrp %0, " #name "\n"							\
+	"add %0, %0, :lo12:" #name "\n"						\
+	".ifndef " #name "\n"							\
+	".pushsection .text." #name ",\"axG\",@progbits," #name ",comdat\n"	\
+	".weak " #name "\n"							\
+	".hidden " #name "\n"							\
 	".macro chainpmu_mrs x, counter\n"					\
 	".if (\\counter) < 31\n"	/* MRS Xx, PMEVCNTR<counter>_EL0 */	\
 	".inst 0xd53be800 + 32 * (\\counter) + \\x\n"				\
 	".else; mrs x\\x, pmccntr_el0; .endif\n"				\
 	".endm\n"								\
 	".balign 32\n"								\
-	name ":\n"
+	#name ":\n"
 #define CHAINPMU_ASM_TABLE_END	".purgem chainpmu_mrs\n.popsection\n.endif"
 
 /*
@@ -179,7 +179,7 @@ static inline __u64 chainpmu_value_routines(void)
 {
 	__u64 table;
 
-	__asm__ inline(CHAINPMU_ASM_TABLE("chainpmu_values_v1")
+	__asm__ inline(CHAINPMU_ASM_TABLE(chainpmu_values_v1)
 		"udf 0\n"
 
 		".irp is_signed, 0, 1\n"
@@ -283,7 +283,7 @@ static inline __u64 chainpmu_count_routines(void)
 {
 	__u64 table;
 
-	__asm__ inline(CHAINPMU_ASM_TABLE("chainpmu_counts_v1")
+	__asm__ inline(CHAINPMU_ASM_TABLE(chainpmu_counts_v1)
 		CHAINPMU_ASM_ENTRY
 		"cmp x15, 0; ret\n"
 

@@ -84,7 +84,9 @@ void chainpmu_open_gate(bool for_use)
 void chainpmu_step_aside(struct pmu *pmu)
 {
 	WRITE_ONCE(is_open, false);
+	if (COMPAT_CORE_PMUS_SHARE_CONTEXT)
+		return;
+
 	/* Whoever gets in without a reference must find the gate closed. */
-	if (!COMPAT_CORE_PMUS_SHARE_CONTEXT)
-		smp_store_release(&pmu->module, NULL);
+	smp_store_release(&pmu->module, NULL);
 }
