@@ -8,11 +8,13 @@ source "$(dirname "$0")/../common.sh"
 
 directory=$build/optimised
 tools=$("$top/scripts/fetch.sh" tools)
+papi=$("$top/scripts/fetch.sh" papi)
 benchmark=("$top"/userspace/bench/*.cpp)
 benchmark=("${benchmark[@]##*/}")
 
 progress "Compiling each source by itself"
-configure_userspace "$directory" "-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include"
+configure_userspace "$directory" "-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" \
+	"-DPAPI_ROOT_DIR=$papi"
 quietly cmake --build "$directory" --parallel "$(nproc)" --target all examples
 # It can be linked only for arm64.
 quietly make -j"$(nproc)" -C "$directory/bench" "${benchmark[@]/%/.o}"
