@@ -48,6 +48,8 @@ why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
 # Whether a turn ends during so short a program is chance.
 why_says_if_some_events_had_no_turn() {
 	board_has cortex-a53 || needs cortex-a53
+	# With KASAN no program is that short.
+	board_has quick-exec || needs quick-exec
 	for _ in $(seq 100); do
 		screen=$(./chainpmu why true)
 		echo "$screen" | grep -q 'instructions per cycle' || break
