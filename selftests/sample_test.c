@@ -228,6 +228,8 @@ TEST_F(sample, inherited_by_a_child)
 
 TEST_F(sample, cpu_wide)
 {
+	/* A slow kernel lowers it after the in-tree driver's samples in earlier tests. */
+	override_text("/proc/sys/kernel/perf_event_max_sample_rate", "100000");
 	check_child_is_sampled(_metadata,
 			       open_ring(with_frequency(self->attr, 2000), ANY_TASK, self->cpu));
 }
