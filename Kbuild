@@ -4,16 +4,17 @@ driver := drivers/perf/chainpmu
 
 obj-m := chainpmu.o
 chainpmu-y := $(addprefix $(driver)/, \
-	main.o access.o access_switch.o controls.o cpu.o debugfs.o fold.o intree_check.o irq.o \
-	lend.o node.o open.o power.o repair.o sample.o schedule.o sysfs.o \
-	sysfs_events.o take_over.o \
-	core/alloc.o core/counter.o core/generic.o core/hw.o core/overflow.o core/pace.o \
-	core/request.o core/view.o \
-	quirks/deliver.o quirks/raw_type.o quirks/registration_gate.o quirks/safe_unload.o \
-	quirks/task_switch.o)
-chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/quirks/vcpu_access.o
-chainpmu-$(CONFIG_TRACEPOINTS) += $(driver)/quirks/guest_filter.o
-chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree.o $(driver)/quirks/ask_intree.o
+	main.o counting.o guest_filter.o open.o pmccntr.o power.o repair.o schedule.o timer.o \
+	access/context_switch.o access/grant.o access/sysctl.o \
+	core/alloc.o core/counter.o core/generic.o core/hw.o core/ledger.o core/overflow.o \
+	core/pace.o core/request.o \
+	intree/check.o intree/lend.o intree/take_over.o \
+	kernel/registration.o kernel/unload.o \
+	sampling/deliver.o sampling/irq.o sampling/node.o sampling/sample.o \
+	state/cpu.o state/fold.o \
+	sysfs/attributes.o sysfs/debugfs.o sysfs/events.o)
+chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/access/vcpu.o
+chainpmu-$(CONFIG_ARM_PMU) += $(driver)/intree/share.o
 
 # Beside the real Kbuild, which a build for another kernel reaches through a link.
 version := $(shell sed -n 's/^PACKAGE_VERSION=//p' "$$(dirname "$$(realpath '$(src)/Kbuild')")/dkms.conf")
@@ -21,7 +22,7 @@ ifeq ($(version),)
 $(error no version: copy dkms.conf along with Kbuild)
 endif
 
-ccflags-y := -I$(src)/uapi -I$(src)/$(driver)/port -I$(obj)/$(driver)
+ccflags-y := -I$(src)/uapi -I$(src)/$(driver) -I$(src)/$(driver)/port -I$(obj)/$(driver)
 ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt' -D'CHAINPMU_VERSION=$(version)'
 
 # Only the exit status counts: a vendor's wrapper may print diagnostics on standard output.
@@ -37,7 +38,7 @@ quiet_cmd_probe = PROBE   $@
 	done; } >$@
 
 targets += $(driver)/probed.h
-$(obj)/$(driver)/probed.h: $(src)/$(driver)/probes.c FORCE
+$(obj)/$(driver)/probed.h: $(src)/$(driver)/kernel/probes.c FORCE
 	$(call if_changed,probe)
 
 $(addprefix $(obj)/,$(chainpmu-y)): $(obj)/$(driver)/probed.h

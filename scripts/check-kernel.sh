@@ -79,7 +79,6 @@ echo "The module is $module"
 
 [[ ${IMAGE-} ]] || exit 0
 is_set PREEMPTION || lacking+=(preemption)
-! is_set KASAN || lacking+=(quick-exec)
 is_set SECURITY_PERF_EVENTS_RESTRICT || lacking+=(barred-users)
 cp -- "$IMAGE" "$GIVEN_KERNEL/Image"
 read -ra chosen <<<"${BOARD:-stock no-node dead-irq owner}"

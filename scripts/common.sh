@@ -36,10 +36,19 @@ is_among() {
 as_root() {
 	if ((EUID == 0)); then
 		"$@"
-	else
+	elif command -v sudo >/dev/null; then
 		sudo "$@"
+	else
+		die "there is no sudo here, so run this as root, and then try again: $*"
 	fi
 }
+
+# usage: os_release KEY
+os_release() (
+	# shellcheck source=/dev/null
+	source /etc/os-release
+	echo "${!1-}"
+)
 
 # Runs a command, and shows its output only if it fails.
 quietly() {
@@ -69,23 +78,52 @@ module_sources() {
 	(cd "$top" && find Kbuild uapi drivers -type f \( -name Kbuild -o -name '*.[ch]' \) ! -name probed.h)
 }
 
+# usage: copy_module_sources FOLDER; all that Kbuild and DKMS need.
+copy_module_sources() {
+	mkdir -p "$1"
+	module_sources | tar -c -C "$top" dkms.conf -T - --mode a+rX,go-w | tar -x --no-same-owner -C "$1"
+}
+
 project_version() {
 	sed -n 's/^project(chainpmu VERSION \([0-9.]*\) .*/\1/p' "$top/userspace/CMakeLists.txt"
 }
 
-# Prints the folder of the event tables to install, or nothing for TABLES_DIR=none.
-tables_to_install() {
+given_tables() {
+	[[ -f $TABLES_DIR/arm64/mapfile.csv ]] || die "TABLES_DIR: '$TABLES_DIR' has no arm64/mapfile.csv"
+	realpath -- "$TABLES_DIR"
+}
+
+# Prints the folder of the event tables for the tests and for what is packed.
+pinned_tables() {
 	local part
 
-	if [[ ! ${TABLES_DIR-} ]]; then
+	if [[ ${TABLES_DIR-} ]]; then
+		[[ $TABLES_DIR != none ]] || die "this needs event tables, so TABLES_DIR cannot be none"
+		given_tables
+	else
 		part=$("$top/scripts/fetch.sh" tables 6.12) ||
-			die "no event tables: set TABLES_DIR to a kernel's tools/perf/pmu-events/arch, or to none"
+			die "no event tables: set TABLES_DIR to a kernel's tools/perf/pmu-events/arch"
 		echo "$part/arch"
-	elif [[ $TABLES_DIR != none ]]; then
-		[[ -f $TABLES_DIR/arm64/mapfile.csv ]] || die "TABLES_DIR: '$TABLES_DIR' has no arm64/mapfile.csv"
-		realpath -- "$TABLES_DIR"
 	fi
 }
+
+# In MiB. A container's limit does not show in meminfo.
+available_memory() {
+	awk '$1 == "MemAvailable:" { available = $2 / 1024 }
+		/^[0-9]+$/ && $1 / 2^20 < available { available = $1 / 2^20 }
+		END { print int(available) }' /proc/meminfo <(cat /sys/fs/cgroup/memory.max 2>/dev/null)
+}
+
+# usage: jobs_of MIB; prints how many compilers of that size to run at once.
+jobs_of() {
+	local fitting=$(($(available_memory) / $1)) processors
+
+	processors=$(nproc)
+	echo $((fitting < 1 ? 1 : fitting < processors ? fitting : processors))
+}
+
+# The most that a compiler takes, in MiB: in CMake's default build, and with a whole target at once.
+default_compiler_size=800 unity_compiler_size=1500
 
 # usage: needs_library SELFTESTS [SUITE...]; false if the folder SELFTESTS has every suite named.
 # The C++ takes far longer to build than all the rest.
@@ -93,7 +131,7 @@ needs_library() {
 	local suite
 
 	for suite in "${@:2}"; do
-		[[ -e $1/$suite ]] || return 0
+		[[ -e $1/${suite%%:*} ]] || return 0
 	done
 	(($# == 1))
 }
@@ -108,10 +146,20 @@ configure_userspace() {
 		-DCHAINPMU_HOST_TESTS=ON -DCHAINPMU_BOARD_PROGRAMS=ON "${@:2}"
 }
 
+# usage: add_cross_options COMPILER_PREFIX; adds CMake's options for arm64 to the array "options".
+add_cross_options() {
+	local libdw
+
+	libdw=${LIBDW_ROOT:-$("$top/scripts/fetch.sh" libdw)}
+	options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
+		"-DCMAKE_C_COMPILER=${1}gcc" "-DCMAKE_CXX_COMPILER=${1}g++" "-DCHAINPMU_LIBDW_ROOT=$libdw")
+}
+
 # Builds the command for this machine as users get it, and prints its path.
 optimised_command() {
 	progress "Building the command"
 	configure_userspace "$build/optimised"
-	quietly cmake --build "$build/optimised" --parallel "$(nproc)" --target chainpmu_command
+	quietly cmake --build "$build/optimised" --parallel "$(jobs_of $default_compiler_size)" \
+		--target chainpmu_command
 	echo "$build/optimised/cli/chainpmu"
 }

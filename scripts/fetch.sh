@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
-#        fetch.sh qemu | busybox | kmod | gtest | libdw | papi | uefi | tools
-#        fetch.sh stress-ng | node-exporter | system
+#        fetch.sh qemu | busybox | kmod | gtest | libdw | papi | uefi | tools | keyring
+#        fetch.sh stress-ng | node-exporter | setpriv | system
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
 # shellcheck source=scripts/common.sh
@@ -32,6 +32,8 @@ fetch_kernel() {
 	mv "$scratch"/boot/vmlinuz-* "$out/Image"
 	ln -s "usr/src/$headers" "$out/headers"
 	sed -i "s|/usr/src/|$part/usr/src/|" "$out/headers/Makefile"
+	# They ask for Debian 12's version of gcc, which other systems lack.
+	sed -i 's/gcc-[0-9]*$/gcc/' "$out/headers/.kernelvariables"
 	# With vmlinux present, Kbuild wants pahole to add BTF to the module.
 	rm -f "$out/headers/vmlinux"
 }
@@ -43,7 +45,7 @@ copy_program() {
 	install -D "$1" "$root/$2"
 	for library in $("${cross_compile}readelf" -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)]/\1/p'); do
 		[[ -e $root/lib/$library ]] ||
-			copy_program "$(find "$scratch"/{,usr/}lib/aarch64-linux-gnu \
+			copy_program "$(find "$scratch" -path '*/lib/aarch64-linux-gnu/*' \
 				-name "$library" -print -quit)" "lib/$library"
 	done
 }
@@ -58,9 +60,9 @@ pack_program() {
 }
 
 fetch_perf() {
-	local -A package=([6.1]=linux-perf [6.12]=linux-perf/bookworm-backports)
-
-	pack_program "${package[$1]}" usr/bin/perf
+	# Debian 12 has it only as a backport, and those leave the mirrors long before their release.
+	[[ $1 != 6.12 ]] || debian_update trixie
+	pack_program linux-perf usr/bin/perf
 }
 
 fetch_qemu() {
@@ -78,6 +80,10 @@ fetch_kmod() {
 
 fetch_stress-ng() {
 	pack_program stress-ng usr/bin/stress-ng
+}
+
+fetch_setpriv() {
+	pack_program util-linux usr/bin/setpriv
 }
 
 fetch_node-exporter() {
@@ -106,6 +112,10 @@ fetch_libdw() {
 
 fetch_papi() {
 	debian_unpack "$out" libpapi-dev libpfm4-dev
+}
+
+fetch_keyring() {
+	debian_unpack "$out" debian-archive-keyring
 }
 
 fetch_uefi() {

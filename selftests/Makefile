@@ -22,8 +22,8 @@ left_out := $(if $(libperf_dir),,libperf_test.c) $(if $(PAPI_DIR),,papi_test.c)
 sources := $(filter-out $(left_out),$(wildcard *.c))
 programs := $(patsubst %.c,$(OUTPUT)/%,$(sources))
 objects := $(patsubst lib/%.c,$(OUTPUT).objects/%.o,$(wildcard lib/*.c))
-scripts := $(addprefix $(OUTPUT)/,run.sh tap.sh $(wildcard *_test.sh))
-headers := $(wildcard lib/*.h) ../uapi/linux/chainpmu.h
+scripts := $(addprefix $(OUTPUT)/,run.sh tap.sh keep_settings.sh $(wildcard *_test.sh))
+headers := $(wildcard lib/*.h ../uapi/linux/*.h)
 
 all: $(programs) $(scripts) $(OUTPUT)/known_program
 
@@ -31,11 +31,14 @@ $(objects): $(OUTPUT).objects/%.o: lib/%.c $(headers) | $(OUTPUT).objects
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 $(programs): $(OUTPUT)/%: %.c $(objects) $(headers) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static $(strip_symbols) -o $@ $< $(objects) $(LDLIBS)
+	$(CC) $(CFLAGS) -static $(strip_symbols) -o $@ $< $(parts) $(objects) $(LDLIBS)
 
 strip_symbols := -s
 $(OUTPUT)/two_phases: private strip_symbols :=
 $(OUTPUT)/two_phases: private CFLAGS += -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer
+
+$(OUTPUT)/differential_test: private parts := $(wildcard differential/*.c)
+$(OUTPUT)/differential_test: $(wildcard differential/*.[ch])
 
 $(OUTPUT)/sysfs_test: private CFLAGS += -D'$(shell grep ^PACKAGE_VERSION= ../dkms.conf)'
 $(OUTPUT)/sysfs_test: ../dkms.conf

@@ -40,17 +40,14 @@ TEST_F(event, access_outlasts_the_counter_but_not_the_turn)
 TEST_F(event, access_comes_back_after_preemption_without_a_counter)
 {
 	struct reader reader = start_reader(self->attr);
-	pid_t rival = fork();
+	__u64 iterations = iterations_lasting(100);
+	pid_t rival = start_spinner();
 	long before;
-
-	ASSERT_LE(0, rival);
-	while (!rival)
-		spin(1000);
 
 	usleep(10000);
 	control(reader.fd, PERF_EVENT_IOC_DISABLE);
 	before = context_switches();
-	spin(200000);
+	spin(iterations);
 	EXPECT_FALSE(reading_a_counter_traps());
 	kill(rival, SIGKILL);
 	EXPECT_LT(before, context_switches());
@@ -58,6 +55,7 @@ TEST_F(event, access_comes_back_after_preemption_without_a_counter)
 
 TEST_F(event, switching_off_and_on_shows_no_counter_without_access)
 {
+	__u64 past_a_fold = iterations_lasting(50);
 	struct reader reader = start_reader(self->attr);
 
 	/* The in-tree driver's switch tells us nothing, so only the fold timer can notice. */
@@ -66,11 +64,11 @@ TEST_F(event, switching_off_and_on_shows_no_counter_without_access)
 		"refreshed-page");
 	monopolize_cpu(self->cpu);
 	write_text(USER_ACCESS, "0");
-	spin(100000);
+	spin(past_a_fold);
 	ASSERT_EQ(0, reader.page->index);
 
 	write_text(USER_ACCESS, "1");
-	spin(100000);
+	spin(past_a_fold);
 	EXPECT_TRUE(!reader.page->index || !reading_a_counter_traps());
 }
 
@@ -136,7 +134,7 @@ TEST_F(event, old_counts_do_not_leak)
 		if (!strcmp(counters[i].holder, "free"))
 			EXPECT_EQ(0, counters[i].value);
 		if (!strcmp(counters[i].holder, CHAINPMU_NAME))
-			EXPECT_GT(100000 * LOOP_LENGTH, counters[i].value);
+			EXPECT_GT(100000 * LOOP_LENGTH / 2, counters[i].value);
 	}
 }
 
@@ -146,6 +144,7 @@ TEST_F(event, old_counts_of_the_in_tree_driver_do_not_leak)
 	int theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
 	theirs = open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu, NO_GROUP);
 	count_loop(100);
 	close(theirs);
@@ -155,6 +154,29 @@ TEST_F(event, old_counts_of_the_in_tree_driver_do_not_leak)
 	start_reader(self->attr);
 	view_counters(self->cpu, counters);
 	EXPECT_EQ(0, counters[0].value);
+}
+
+/* A pinned event is not scheduled again for a reader, and nothing tells us of the sysctl. */
+TEST_F(event, a_running_event_shows_no_old_counts)
+{
+	struct perf_event_attr attr = user_event(INST_RETIRED, false);
+	int earlier = open_event(attr, ANY_TASK, self->cpu, NO_GROUP);
+	struct counter_view counters[MAX_COUNTERS];
+
+	override_text(USER_ACCESS, "0");
+	count_loop(200000);
+	close(earlier);
+
+	attr.pinned = 1;
+	attr.disabled = 0;
+	open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	start_reader(self->attr);
+	view_counters(self->cpu, counters);
+	/* A counter may start from half its range. */
+	for (int i = 0; i < MAX_COUNTERS; i++) {
+		if (!strcmp(counters[i].holder, CHAINPMU_NAME))
+			EXPECT_GT(200000 * LOOP_LENGTH / 2, counters[i].value % (WRAP / 2));
+	}
 }
 
 TEST_F(event, an_inherited_event_shows_no_counter)
@@ -212,7 +234,7 @@ TEST_F(event, closing_beside_an_in_tree_reader_exposes_nothing)
 	REQUIRE(has_standard_reads(), "standard-reads");
 	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
-	/* Starts a time slice: a switch in between is the corner that counting.md describes. */
+	/* Starts a time slice: a switch in between is the corner that limits.md describes. */
 	usleep(10000);
 	CHAINPMU_SET(&theirs, CHAINPMU_RDPMC, 1);
 	open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
@@ -230,6 +252,7 @@ TEST_F(event, the_in_tree_driver_wipes_nothing_of_ours)
 	int ours;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
 	theirs = in_tree_event(INST_RETIRED, self->cpu);
 	override_text(USER_ACCESS, "1");
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
@@ -237,7 +260,7 @@ TEST_F(event, the_in_tree_driver_wipes_nothing_of_ours)
 	open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
 
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, read_count(ours));
+	EXPECT_TRUE(count_is(expected, read_count(ours)));
 }
 
 /* Lets the driver finish setting up for its first reader, which takes a context switch. */

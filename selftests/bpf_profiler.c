@@ -20,6 +20,7 @@ int main(void)
 	struct perf_event_attr clock = software_event(PERF_COUNT_SW_CPU_CLOCK);
 	struct perf_event_attr cycles = with_frequency(clock, HERTZ);
 	int cpu = stay_on_this_cpu(), fd, map;
+	__u64 iterations = iterations_lasting(500);
 
 	if (!kernel_has_bpf()) {
 		puts("needs bpf");
@@ -34,7 +35,7 @@ int main(void)
 		fd = open_event(with_frequency(clock, HERTZ), ANY_TASK, cpu, NO_GROUP);
 
 	map = attach_program(fd, false);
-	count_loop(1000000);
+	count_loop(iterations);
 	printf("%.0f\n", 100 * 1e9 / HERTZ * read_tally(map).runs / read_event(fd).running);
 	return EXIT_SUCCESS;
 }

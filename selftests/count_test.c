@@ -19,7 +19,7 @@ TEST_F(event, known_loop_has_zero_error)
 	for (__u64 iterations = 1; iterations <= 1000000; iterations *= 10) {
 		expected += count_loop(iterations);
 		reading = read_event(fd);
-		EXPECT_EQ(expected, reading.count);
+		EXPECT_TRUE(count_is(expected, reading.count));
 		EXPECT_EQ(reading.enabled, reading.running);
 	}
 }
@@ -34,7 +34,7 @@ TEST_F(event, disabled_event_stands_still)
 
 	expected = count_loop(1000);
 	spin(1000);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 }
 
 TEST_F(event, reset_starts_from_zero)
@@ -45,7 +45,7 @@ TEST_F(event, reset_starts_from_zero)
 	count_loop(5000);
 	control(fd, PERF_EVENT_IOC_RESET);
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	spin(5000);
@@ -65,32 +65,28 @@ static __attribute__((noipa)) __u64 read_around_spin(int fd, __u64 iterations)
 TEST_F(event, running_event_reads_exactly)
 {
 	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	__u64 overhead;
+	__u64 one;
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
-	overhead = read_around_spin(fd, 1) - LOOP_LENGTH;
-	EXPECT_GT(LOOP_LENGTH, overhead);
-	EXPECT_EQ(1000 * LOOP_LENGTH + overhead, read_around_spin(fd, 1000));
-	EXPECT_EQ(100000 * LOOP_LENGTH + overhead, read_around_spin(fd, 100000));
+	one = read_around_spin(fd, 1);
+	EXPECT_TRUE(counts_iterations(1, one));
+	EXPECT_TRUE(count_is(one + 1000 * LOOP_LENGTH, read_around_spin(fd, 1001)));
+	EXPECT_TRUE(count_is(one + 100000 * LOOP_LENGTH, read_around_spin(fd, 100001)));
 }
 
 TEST_F(event, other_tasks_are_left_out)
 {
 	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	struct perf_event_attr switches = software_event(PERF_COUNT_SW_CONTEXT_SWITCHES);
-	pid_t rival = fork();
-	__u64 expected;
+	__u64 iterations = iterations_lasting(1000), expected;
+	pid_t rival = start_spinner();
 	int switches_fd;
 
-	ASSERT_LE(0, rival);
-	while (!rival)
-		spin(1000);
-
 	switches_fd = open_event(switches, THIS_TASK, ANY_CPU, NO_GROUP);
-	expected = count_loop(2000000);
+	expected = count_loop(iterations);
 	kill(rival, SIGKILL);
 
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 	EXPECT_LE(2, read_count(switches_fd));
 }
 
@@ -99,11 +95,11 @@ TEST_F(event, cpu_wide_event_sees_every_task)
 	int fd = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
 	__u64 own = count_loop(1000);
 
-	EXPECT_LE(own, read_count(fd));
+	EXPECT_TRUE(count_is_at_least(own, read_count(fd)));
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	run_known_program(NULL);
-	EXPECT_LE(own + KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd));
+	EXPECT_TRUE(count_is_at_least(own + KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd)));
 	/* Whatever else ran on this CPU, no wrap was invented. */
 	EXPECT_GT(WRAP / 2, read_count(fd));
 }
@@ -121,7 +117,7 @@ TEST_F(event, inherited_and_enabled_on_exec)
 
 	for (int children = 1; children <= 3; children++) {
 		run_known_program(NULL);
-		EXPECT_EQ(children * KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd));
+		EXPECT_TRUE(count_is(children * KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd)));
 	}
 }
 
@@ -142,8 +138,8 @@ TEST_F(event, cgroup_event_sees_only_its_tasks)
 
 	/* The child also runs a little of libc between joining and exec. */
 	run_known_program(cgroup);
-	EXPECT_LE(KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd));
-	EXPECT_GT(KNOWN_PROGRAM_INSTRUCTIONS + 5000, read_count(fd));
+	EXPECT_TRUE(count_is_between(KNOWN_PROGRAM_INSTRUCTIONS, KNOWN_PROGRAM_INSTRUCTIONS + 4999,
+				     read_count(fd)));
 
 	close(fd);
 	close(directory);
@@ -158,7 +154,7 @@ TEST_F(event, exclude_idle_changes_nothing_for_a_task)
 	self->attr.exclude_idle = 1;
 	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 }
 
 TEST_F(event, tied_to_this_core_type)
@@ -169,7 +165,7 @@ TEST_F(event, tied_to_this_core_type)
 	CHAINPMU_SET(&self->attr, CHAINPMU_CORE_TYPE, view_cpu(self->cpu).core_type);
 	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 }
 
 TEST_F(event, mapped_page_offers_no_counter)
@@ -182,7 +178,7 @@ TEST_F(event, mapped_page_offers_no_counter)
 		override_text(USER_ACCESS, "1");
 	page = map_event(fd, 0);
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, page->offset);
+	EXPECT_TRUE(count_is(expected, page->offset));
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	EXPECT_EQ(0, page->index);
@@ -216,6 +212,7 @@ TEST(levels_add_up_to_the_whole)
 	int fds[ALL_LEVELS + 1], leader = NO_GROUP;
 
 	REQUIRE(groups_can_be_simultaneous(stay_on_this_cpu()), "group-pause");
+	REQUIRE_COUNTERS(ARRAY_SIZE(fds));
 	for (enum level level = USER; level <= ALL_LEVELS; level++) {
 		fds[level] = open_event(at_level(attr, level), THIS_TASK, ANY_CPU, leader);
 		leader = fds[USER];
@@ -226,11 +223,11 @@ TEST(levels_add_up_to_the_whole)
 	make_virtual_machine();
 	control(leader, PERF_EVENT_IOC_DISABLE);
 
-	EXPECT_LE(1000 * LOOP_LENGTH, read_count(fds[USER]));
-	EXPECT_GT(1001 * LOOP_LENGTH, read_count(fds[USER]));
+	EXPECT_TRUE(counts_iterations(1000, read_count(fds[USER])));
 	EXPECT_LT(0, read_count(fds[KERNEL]));
-	EXPECT_EQ(read_count(fds[ALL_LEVELS]),
-		  read_count(fds[USER]) + read_count(fds[KERNEL]) + read_count(fds[HYPERVISOR]));
+	EXPECT_TRUE(count_is(read_count(fds[ALL_LEVELS]),
+			     read_count(fds[USER]) + read_count(fds[KERNEL]) +
+			     read_count(fds[HYPERVISOR])));
 }
 
 TEST_F(event, kernel_level_leaves_out_user_mode)
@@ -248,6 +245,7 @@ TEST_F(event, hypervisor_level_agrees_with_in_tree)
 	int ours, theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
 	ours = open_event(at_level(self->attr, HYPERVISOR), THIS_TASK, self->cpu, NO_GROUP);
 	theirs = open_event(at_level(in_tree_event(INST_RETIRED, self->cpu), HYPERVISOR),
 			    THIS_TASK, self->cpu, NO_GROUP);
@@ -257,7 +255,7 @@ TEST_F(event, hypervisor_level_agrees_with_in_tree)
 	REQUIRE(make_virtual_machine(), "kvm");
 
 	TH_LOG("%llu instructions in the hypervisor", read_count(ours));
-	EXPECT_EQ(read_count(theirs), read_count(ours));
+	EXPECT_TRUE(count_is(read_count(theirs), read_count(ours)));
 }
 
 TEST_HARNESS_MAIN

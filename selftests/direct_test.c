@@ -2,7 +2,6 @@
 /* Direct reads by the protocol of the uapi header give the right count, whatever intervenes. */
 
 #include <sched.h>
-#include <time.h>
 
 #define TESTS_READ_DIRECTLY
 #include "event_fixture.h"
@@ -64,11 +63,12 @@ TEST_F(event, every_counter_counts_a_known_loop)
 		readers[i] = start_reader(self->attr);
 
 	for (unsigned int i = 0; i < count; i++) {
-		__u64 overhead = measure_undisturbed(&readers[i], 1) - LOOP_LENGTH;
+		__u64 one = measure_undisturbed(&readers[i], 1);
+		__u64 more = measure_undisturbed(&readers[i], 1001);
 
 		EXPECT_EQ(pairs, readers[i].page->index >= CHAINPMU_INDEX(CHAINPMU_READ_PAIR, 0));
-		EXPECT_GT(100, overhead);
-		EXPECT_EQ(1000 * LOOP_LENGTH + overhead, measure_undisturbed(&readers[i], 1000));
+		EXPECT_TRUE(count_is_between(LOOP_LENGTH, LOOP_LENGTH + 99, one));
+		EXPECT_TRUE(count_is(one + 1000 * LOOP_LENGTH, more));
 		EXPECT_TRUE(agrees_with_the_system_call(&readers[i]));
 	}
 }
@@ -90,7 +90,7 @@ static void expect_exact_steps(struct __test_metadata *_metadata, struct reader 
 
 		spin(iterations);
 		count = read_directly(reader);
-		ASSERT_EQ(iterations, (count - last) / LOOP_LENGTH);
+		ASSERT_TRUE(counts_iterations(iterations, count - last));
 		last = count;
 	}
 }
@@ -134,10 +134,7 @@ TEST_F(event, reset)
 
 static __u64 microseconds(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000ULL + now.tv_nsec / 1000;
+	return now_ns() / 1000;
 }
 
 /* Returns when the page next changes, or @deadline has come. */
@@ -181,9 +178,12 @@ TEST_F(event, deep_idle)
 	unsigned long long before = power_downs(self->cpu);
 
 	for (int round = 1; round <= 5; round++) {
-		spin(1000);
+		const __u64 work = 1000 * LOOP_LENGTH;
+
+		spin(work / LOOP_LENGTH);
 		usleep(50000);
-		ASSERT_EQ(round, read_directly(&reader) / (1000 * LOOP_LENGTH));
+		ASSERT_TRUE(count_is_between(round * work, (round + 1) * work - 1,
+					     read_directly(&reader)));
 	}
 	REQUIRE(power_downs(self->cpu) > before, "power-down");
 }
@@ -193,10 +193,10 @@ TEST_F(event, hotplug)
 	struct reader reader = start_reader(self->attr);
 	int cpus[2];
 
-	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	REQUIRE_HOTPLUG(cpus);
 	for (int round = 0; round < 4; round++) {
 		run_alone_on(cpus, round % 2);
-		ASSERT_EQ(1000, measure_spin(&reader, 1000) / LOOP_LENGTH);
+		ASSERT_TRUE(counts_iterations(1000, measure_spin(&reader, 1000)));
 		ASSERT_TRUE(agrees_with_the_system_call(&reader));
 	}
 }
@@ -253,8 +253,8 @@ TEST_F(event, preemption)
 
 TEST_F(event, multiplexing)
 {
-	struct reader reader = start_reader(self->attr);
 	unsigned int others = 2 * counters_held_by(self->cpu, "free");
+	struct reader reader = start_reader(self->attr);
 
 	self->attr.disabled = 0;
 	while (others--)
@@ -269,7 +269,7 @@ TEST_F(event, migration)
 	struct reader reader = start_reader(self->attr);
 	int cpus[2];
 
-	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	REQUIRE_TWO_CPUS(cpus);
 	/* An emulated CPU also counts what the other does meanwhile. */
 	EXPECT_EQ(0, read_until(_metadata, &reader, start_rival(cpus), WRAP / 16));
 }

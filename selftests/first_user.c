@@ -2,12 +2,11 @@
 /*
  * usage: first_user sysfs|udev COMMAND...
  * Runs COMMAND, which loads the module. Preempts it to open an event as soon as
- * sysfs takes a write, or as soon as udev would hear of the PMU.
+ * sysfs shows the PMU's type, or as soon as udev would hear of the PMU.
  */
 
 #include <err.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/netlink.h>
 #include <sched.h>
 #include <signal.h>
@@ -52,14 +51,17 @@ static void await_announcement(int uevents)
 	} while (strcmp(message, "add@/devices/" CHAINPMU_NAME));
 }
 
-/* Returns the error, which is EINVAL from the perf core: so nothing ever changes. */
-static int write_bad_interval(void)
+/* Returns false until the module takes the event. */
+static bool try_event(int cpu)
 {
-	int fd = open(CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms", O_WRONLY);
-	int error = fd < 0 || write(fd, "0", 1) < 0 ? errno : 0;
+	int fd;
 
-	close(fd);
-	return error;
+	if (!exists(CHAINPMU_SYSFS_DIR "/type"))
+		return false;
+	fd = try_open(user_event(CPU_CYCLES, false), ANY_TASK, cpu, NO_GROUP, 0);
+	if (fd < 0 && fd != -ENOENT)
+		errx(EXIT_FAILURE, "opening an event: %s", strerror(-fd));
+	return fd >= 0;
 }
 
 /* A nap shorter than a try would starve the loader, as on a kernel with KASAN. */
@@ -68,7 +70,7 @@ static useconds_t choose_nap(void)
 	clock_t start = clock(), cost;
 
 	for (int i = 0; i < TIMED_TRIES; i++) {
-		write_bad_interval();
+		exists(CHAINPMU_SYSFS_DIR "/type");
 		usleep(SHORTEST_NAP_US);
 	}
 	cost = (clock() - start) / TIMED_TRIES;
@@ -86,7 +88,7 @@ int main(int argc, char **argv)
 	struct sched_param real_time = { .sched_priority = 1 };
 	struct sigaction on_child_exit = { .sa_sigaction = exit_if_command_failed,
 				     .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP };
-	int cpu = stay_on_this_cpu(), uevents = -1, error, status;
+	int cpu = stay_on_this_cpu(), uevents = -1, status;
 	useconds_t nap = choose_nap();
 	bool came_too_early = false;
 
@@ -105,13 +107,12 @@ int main(int argc, char **argv)
 
 	if (uevents >= 0)
 		await_announcement(uevents);
-	while ((error = write_bad_interval()) != EINVAL) {
+	while (!try_event(cpu)) {
 		if (uevents >= 0)
-			errx(EXIT_FAILURE, "the PMU was announced before it took writes");
-		came_too_early |= error == EAGAIN;
+			errx(EXIT_FAILURE, "the PMU was announced before it took events");
+		came_too_early |= exists(CHAINPMU_SYSFS_DIR "/type");
 		usleep(nap);
 	}
-	open_event(user_event(CPU_CYCLES, false), ANY_TASK, cpu, NO_GROUP);
 
 	if (wait(&status) < 0 || status)
 		return EXIT_FAILURE;

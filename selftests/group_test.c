@@ -3,16 +3,6 @@
 
 #include "event_fixture.h"
 
-static unsigned int counters_per_event(bool is_long)
-{
-	return is_long && CAP("chaining") ? 2 : 1;
-}
-
-static unsigned int events_that_fit(int cpu, bool is_long)
-{
-	return counters_held_by(cpu, "free") / counters_per_event(is_long);
-}
-
 TEST_F(event, fills_the_pmu_and_is_refused_past_that)
 {
 	unsigned int count = events_that_fit(self->cpu, variant->is_long);
@@ -25,12 +15,13 @@ TEST_F(event, fills_the_pmu_and_is_refused_past_that)
 
 	expected = count_loop(1000);
 	for (unsigned int i = 0; i < count; i++)
-		EXPECT_EQ(expected, read_count(fds[i]));
+		EXPECT_TRUE(count_is(expected, read_count(fds[i])));
 }
 
 TEST_F(event, members_start_and_stop_together)
 {
 	REQUIRE(groups_can_be_simultaneous(self->cpu), "group-pause");
+	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
 	EXPECT_EQ(0, group_skew(self->attr, self->cpu));
 }
 
@@ -43,6 +34,7 @@ TEST_F(event, reads_as_one_under_a_software_leader)
 	__u64 expected;
 	int leader;
 
+	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
 	clock.read_format = PERF_FORMAT_GROUP;
 	leader = open_event(clock, THIS_TASK, ANY_CPU, NO_GROUP);
 	open_event(self->attr, THIS_TASK, ANY_CPU, leader);
@@ -50,43 +42,49 @@ TEST_F(event, reads_as_one_under_a_software_leader)
 
 	expected = count_loop(1000);
 	ASSERT_EQ(sizeof(result), read(leader, &result, sizeof(result)));
-	EXPECT_EQ(expected, result.values[1]);
-	EXPECT_EQ(expected, result.values[2]);
+	EXPECT_TRUE(count_is(expected, result.values[1]));
+	EXPECT_TRUE(count_is(expected, result.values[2]));
 }
 
 TEST_F(event, leader_counts_on_when_a_member_is_closed)
 {
-	int leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	int member = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
+	int leader, member;
+
+	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
+	leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	member = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
 
 	control(leader, PERF_EVENT_IOC_ENABLE);
 	close(member);
 	spin(1000);
-	EXPECT_EQ(1000, read_count(leader) / LOOP_LENGTH);
+	EXPECT_TRUE(counts_iterations(1000, read_count(leader)));
 }
 
 TEST_F(event, member_counts_on_when_the_leader_is_closed)
 {
-	int leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	int member = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
+	int leader, member;
+
+	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
+	leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	member = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
 
 	control(leader, PERF_EVENT_IOC_ENABLE);
 	close(leader);
 	/* The perf core may leave the orphan off the PMU until the next context switch. */
 	usleep(1000);
 	spin(1000);
-	EXPECT_EQ(1000, read_count(member) / LOOP_LENGTH);
+	EXPECT_TRUE(counts_iterations(1000, read_count(member)));
 }
 
 TEST_F(event, extra_events_multiplex_with_true_times)
 {
 	unsigned int fit = events_that_fit(self->cpu, variant->is_long);
-	__u64 expected, total = 0;
+	__u64 iterations = iterations_lasting(2000), expected, total = 0;
 	int fds[2 * MAX_COUNTERS];
 
 	for (unsigned int i = 0; i < 2 * fit; i++)
 		fds[i] = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
-	expected = count_loop(4000000);
+	expected = count_loop(iterations);
 
 	for (unsigned int i = 0; i < 2 * fit; i++) {
 		struct reading reading = read_event(fds[i]);
@@ -100,14 +98,14 @@ TEST_F(event, extra_events_multiplex_with_true_times)
 		total += reading.count;
 	}
 	/* No counter was ever idle in user mode, and no instruction was lost in a handover. */
-	EXPECT_EQ(fit * expected, total);
+	EXPECT_TRUE(count_is(fit * expected, total));
 }
 
 TEST_F(event, pinned_event_is_never_rotated_out)
 {
 	unsigned int fit = events_that_fit(self->cpu, variant->is_long);
+	__u64 iterations = iterations_lasting(200), expected;
 	struct reading reading;
-	__u64 expected;
 	int pinned;
 
 	for (unsigned int i = 0; i < fit; i++)
@@ -115,9 +113,9 @@ TEST_F(event, pinned_event_is_never_rotated_out)
 	self->attr.pinned = 1;
 	pinned = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 
-	expected = count_loop(400000);
+	expected = count_loop(iterations);
 	reading = read_event(pinned);
-	EXPECT_EQ(expected, reading.count);
+	EXPECT_TRUE(count_is(expected, reading.count));
 	EXPECT_EQ(reading.enabled, reading.running);
 }
 
@@ -152,6 +150,7 @@ TEST(full_group_fits_in_any_order)
 	const unsigned int places[] = { 0, 1, size / 2, size - 1 };
 
 	REQUIRE(cycle_counter_is_free(cpu), "cycle-counter");
+	REQUIRE_COUNTERS(1 + counters_per_event(true));
 	for (unsigned int order = 0; order < 4 * 4 * 4; order++) {
 		struct perf_event_attr members[MAX_COUNTERS];
 		int fds[MAX_COUNTERS] = { NO_GROUP };
@@ -175,7 +174,7 @@ TEST(full_group_fits_in_any_order)
 		for (unsigned int i = size; i-- > 0; close(fds[i])) {
 			ASSERT_LT(0, read_count(fds[i]));
 			if (members[i].config == INST_RETIRED)
-				ASSERT_EQ(expected, read_count(fds[i]));
+				ASSERT_TRUE(count_is(expected, read_count(fds[i])));
 		}
 	}
 }

@@ -84,14 +84,16 @@ TEST_F(host, user_mode_is_split_exactly)
 {
 	int fds[BOTH + 1];
 
+	REQUIRE_COUNTERS(ARRAY_SIZE(fds));
 	for (enum side side = HOST; side <= BOTH; side++)
 		fds[side] = open_event(on_side(user_event(INST_RETIRED, false), side), THIS_TASK,
 				       ANY_CPU, NO_GROUP);
 	work_in_both(&self->guest);
 
-	EXPECT_EQ(HOST_USER, read_count(fds[HOST]) / LOOP_LENGTH);
-	EXPECT_EQ(GUEST_USER, read_count(fds[GUEST]) / LOOP_LENGTH);
-	EXPECT_EQ(read_count(fds[BOTH]), read_count(fds[HOST]) + read_count(fds[GUEST]));
+	EXPECT_TRUE(counts_iterations(HOST_USER, read_count(fds[HOST])));
+	EXPECT_TRUE(counts_iterations(GUEST_USER, read_count(fds[GUEST])));
+	EXPECT_TRUE(count_is(read_count(fds[BOTH]),
+			     read_count(fds[HOST]) + read_count(fds[GUEST])));
 }
 
 /* Without VHE the guest is also charged for what the host does on the way in and out. */
@@ -101,6 +103,7 @@ TEST_F(host, kernels_are_told_apart)
 	const __u64 due = GUEST_KERNEL * LOOP_LENGTH;
 	int host, guest;
 
+	REQUIRE_COUNTERS(2);
 	attr.exclude_user = 1;
 	host = open_event(on_side(attr, HOST), THIS_TASK, ANY_CPU, NO_GROUP);
 	guest = open_event(on_side(attr, GUEST), THIS_TASK, ANY_CPU, NO_GROUP);
@@ -109,8 +112,7 @@ TEST_F(host, kernels_are_told_apart)
 	TH_LOG("%llu in the host, %llu in the guest", read_count(host), read_count(guest));
 	EXPECT_LT(0, read_count(host));
 	EXPECT_GT(due / 2, read_count(host));
-	EXPECT_LE(due, read_count(guest));
-	EXPECT_GT(due + due / 8, read_count(guest));
+	EXPECT_TRUE(count_is_between(due, due + due / 8 - 1, read_count(guest)));
 }
 
 TEST_F(host, samples_stay_on_their_side)
@@ -119,6 +121,7 @@ TEST_F(host, samples_stay_on_their_side)
 	struct ring host, guest;
 	struct summary summary;
 
+	REQUIRE_COUNTERS(2);
 	attr = with_period(attr, 4000000);
 	host = open_ring(on_side(attr, HOST), THIS_TASK, ANY_CPU);
 	guest = open_ring(on_side(attr, GUEST), THIS_TASK, ANY_CPU);

@@ -8,12 +8,12 @@
 #include "ring.h"
 #include "selftest.h"
 
-#define MILLION		1000000ULL
-#define ITERATIONS	(200 * MILLION / LOOP_LENGTH)
+#define ITERATIONS	iterations_lasting(200)
 #define SI_CODE_PERF	6
 
 FIXTURE(hook) {
 	int cpu;
+	__u64 period;			/* a millisecond's instructions */
 	struct perf_event_attr attr;	/* user-mode instructions */
 };
 
@@ -29,8 +29,9 @@ FIXTURE_SETUP(hook)
 	struct perf_event_attr attr = user_event(INST_RETIRED, true);
 
 	self->cpu = stay_on_this_cpu();
+	self->period = iterations_lasting(1) * LOOP_LENGTH;
 	self->attr = variant->has_frequency ? with_frequency(attr, 1000) :
-					      with_period(attr, MILLION);
+					      with_period(attr, self->period);
 }
 
 FIXTURE_TEARDOWN(hook) {}
@@ -47,11 +48,10 @@ TEST_F(hook, program_sees_each_sample_and_the_count_stays_exact)
 	expected = count_loop(ITERATIONS);
 
 	summary = summarize(&ring);
-	EXPECT_EQ(expected, read_count(ring.fd));
+	EXPECT_TRUE(count_is(expected, read_count(ring.fd)));
 	EXPECT_EQ(summary.samples, read_tally(map).runs);
 	EXPECT_EQ(summary.weight, read_tally(map).weight);
-	EXPECT_LE(expected - expected / 8, summary.weight);
-	EXPECT_GE(expected, summary.weight);
+	EXPECT_TRUE(count_is_between(expected - expected / 8, expected, summary.weight));
 }
 
 TEST_F(hook, program_can_drop_samples)
@@ -85,8 +85,8 @@ TEST_F(hook, program_is_inherited_and_told_the_weights)
 	reap(child);
 	control(fd, PERF_EVENT_IOC_DISABLE);
 
-	EXPECT_EQ(200, read_count(fd) / MILLION);
-	EXPECT_LE(175 * MILLION, read_tally(map).weight);
+	EXPECT_TRUE(count_is_between(200 * self->period, 201 * self->period - 1, read_count(fd)));
+	EXPECT_LE(175 * self->period, read_tally(map).weight);
 	EXPECT_GE(read_count(fd), read_tally(map).weight);
 }
 
@@ -119,8 +119,8 @@ TEST_F(hook, sigtrap_comes_with_each_sample)
 	EXPECT_LE(10, (unsigned int)traps);
 	EXPECT_EQ(summarize(&ring).samples, (unsigned int)traps);
 	/* The handler is counted too. */
-	EXPECT_LT(expected, read_count(ring.fd));
-	EXPECT_GT(expected + 100 * traps, read_count(ring.fd));
+	EXPECT_TRUE(count_is_between(expected + 1, expected + 100 * traps - 1,
+				     read_count(ring.fd)));
 }
 
 TEST_HARNESS_MAIN

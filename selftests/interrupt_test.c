@@ -13,7 +13,7 @@ FIXTURE(interrupt) {
 FIXTURE_SETUP(interrupt)
 {
 	REQUIRE(board_has("own-interrupt") || board_has("own-partition"), "own-interrupt");
-	REQUIRE(bring_up_two_cpus(self->cpus), "hotplug");
+	REQUIRE_TWO_CPUS(self->cpus);
 }
 
 FIXTURE_TEARDOWN(interrupt)
@@ -37,7 +37,9 @@ TEST_F_TIMEOUT(interrupt, arrives_on_the_cpu_that_overflows, 120)
 
 		move_to_cpu(cpu);
 		ring = open_ring(attr, THIS_TASK, cpu);
-		count_loop(100 * PERIOD / LOOP_LENGTH);
+		control(ring.fd, PERF_EVENT_IOC_ENABLE);
+		spin_until_counted(ring.fd, 100 * PERIOD);
+		control(ring.fd, PERF_EVENT_IOC_DISABLE);
 		EXPECT_LE(10, summarize(&ring).samples);
 		EXPECT_LE(here.interrupts + 10, view_sampling(cpu).interrupts);
 		EXPECT_EQ(there.interrupts, view_sampling(other).interrupts);

@@ -5,12 +5,14 @@
 
 #include "known_program.h"
 
-#define ITERATIONS	((KNOWN_PROGRAM_INSTRUCTIONS - 4) / 12)
+/* Branches are few, since a Cortex-A53 may count extra instructions at each. */
+#define LENGTH		501
+#define ITERATIONS	((KNOWN_PROGRAM_INSTRUCTIONS - 4) / LENGTH)
 
 	.globl	_start
 _start:
 	ldr	x0, =ITERATIONS
-1:	.rept	10
+1:	.rept	LENGTH - 2
 	nop
 	.endr
 	subs	x0, x0, #1

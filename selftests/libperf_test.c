@@ -55,10 +55,11 @@ TEST_F_TIMEOUT(event, instructions_across_wraps, TIMEOUT_SECONDS)
 
 		spin(iterations);
 		count = read_with_libperf(evsel);
-		ASSERT_EQ(iterations, (count - last) / LOOP_LENGTH);
+		ASSERT_TRUE(counts_iterations(iterations, count - last));
 		ASSERT_TRUE(page->cap_user_rdpmc && page->index && page->index <= MAX_COUNTERS);
 		widths |= page->pmc_width;
 		last = count;
+		nap_if_overdue();
 	}
 	REQUIRE(CAP("counter_width") == 64 || widths == (32 | 64), "undisturbed-cpu");
 }
@@ -78,7 +79,7 @@ TEST_F_TIMEOUT(event, generic_instructions_across_a_wrap, TIMEOUT_SECONDS)
 
 	before = read_with_libperf(evsel);
 	spin(iterations);
-	EXPECT_EQ(iterations, (read_with_libperf(evsel) - before) / LOOP_LENGTH);
+	EXPECT_TRUE(counts_iterations(iterations, read_with_libperf(evsel) - before));
 }
 
 TEST_F_TIMEOUT(event, cycles_across_a_wrap, TIMEOUT_SECONDS)

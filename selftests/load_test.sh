@@ -7,8 +7,9 @@
 . ./tap.sh
 
 log_mark="chainpmu-selftest-$$"
-no_pmu=/tmp/$log_mark.no-pmu
-trap 'rm -f "$no_pmu"' EXIT
+work=$(mktemp -d) || exit
+trap 'rm -rf "$work"' EXIT
+no_pmu=$work/no-pmu
 
 mark_log() {
 	echo "<7>$log_mark" >/dev/kmsg
@@ -83,8 +84,19 @@ takes_the_interrupt_only_if_it_arrives() {
 	/sbin/insmod chainpmu.ko
 }
 
-# The perf core would follow a NULL pointer for a write that came earlier.
-is_ready_when_sysfs_takes_writes() {
+# Many could make the kernel lower its sample rate for good.
+forces_two_interrupts_on_an_idle_driver() {
+	unload
+	grep -q arm-pmu /proc/interrupts || needs in-tree-interrupt
+	before=$(awk '/arm-pmu/ { print $2; exit }' /proc/interrupts)
+	/sbin/insmod chainpmu.ko
+	[ "$(cat "$pmu/caps/in_tree")" = works ] || needs in-tree-interrupt
+	[ -n "${BOARD_HAS-}" ] || needs known-board
+	expect $((before + 2)) "$(awk '/arm-pmu/ { print $2; exit }' /proc/interrupts)"
+}
+
+# The perf core would follow a NULL pointer for an event that came earlier.
+is_ready_when_it_takes_events() {
 	# It skips if it has missed that moment.
 	for _ in $(seq 10); do
 		unload
@@ -145,11 +157,22 @@ waits_for_a_cpu_wide_orphan() {
 	fi
 }
 
+# Prints "known" for a first field that is the known program's count, which may vary on a host.
+name_the_known_count() {
+	while IFS=, read -r count rest; do
+		! count_is_between 1000000 1000000 "$count" 2>/dev/null || count=known
+		echo "$count,$rest"
+	done
+}
+
 # Names and user-mode counts, which do not change from run to run.
 existing_commands() {
-	perf stat -x, ./known_program 2>&1 | awk -F, '{ print $3, $1 ~ /^[0-9]/ }'
-	perf stat -x, -e instructions:u,inst_retired:u,r08:u -e '{r08,r08}:u' ./known_program 2>&1 |
-		cut -d, -f1,3,5
+	# With few counters these events take turns, so the program must last for some.
+	perf stat -x, ./noisy_loop $((1000000 * $(./instructions_per_ns))) 2>&1 |
+		awk -F, '{ print $3, $1 ~ /^[0-9]/ }'
+	for events in instructions:u,inst_retired:u r08:u '{r08,r08}:u'; do
+		perf stat -x, -e "$events" ./known_program 2>&1 | cut -d, -f1,3,5 | name_the_known_count
+	done
 	# A broken driver has no profile to keep.
 	board_has take-over ||
 		perf record -q -o - ./known_program 2>/dev/null | perf evlist -i - 2>&1 || echo "no profile"
@@ -168,11 +191,12 @@ changes_no_existing_perf_command() {
 	set -- /sys/bus/event_source/devices/*/cpus
 	lines=7
 	! board_has take-over || lines=6
-	[ $# != 1 ] || expect "$lines" "$(echo "$before" | grep -cE '^(1000000,|cycles)')"
+	[ $# != 1 ] || expect "$lines" "$(echo "$before" | grep -cE '^(known,|cycles)')"
 }
 
 # usage: load_on_every_cpu [PARAMETER]; prints caps/take_over and in_tree, and who gets an event.
 load_on_every_cpu() {
+	may_take_cpus_offline || needs HOTPLUG=1
 	offline=$(grep -lx 0 /sys/devices/system/cpu/cpu*/online || :)
 	for file in $offline; do echo 1 >"$file"; done
 	mark_log
@@ -244,6 +268,7 @@ keeps_counters_free_if_told() {
 	unload
 	board_has in-tree-interrupt || needs in-tree-interrupt
 	/sbin/insmod chainpmu.ko
+	needs_counters 3
 	all=$(cat "$pmu/caps/counters")
 	unload
 	/sbin/insmod chainpmu.ko keep_free=2
@@ -251,7 +276,7 @@ keeps_counters_free_if_told() {
 
 	events=$(seq "$((all - 2))" | sed 's/.*/-e chainpmu_inst_retired:D/')
 	# shellcheck disable=SC2086 # a list of options
-	expect "1000000 1000000" "$(perf stat -o /dev/null -a $events -e chainpmu_inst_retired -- \
+	expect_counts "1000000 1000000" "$(perf stat -o /dev/null -a $events -e chainpmu_inst_retired -- \
 		perf stat -x, -e r08:uD,r08:uD ./known_program 2>&1 | cut -s -d, -f1 | xargs)"
 	unload
 	/sbin/insmod chainpmu.ko keep_free=1000
@@ -277,7 +302,8 @@ judges_a_busy_driver_rightly() {
 
 # The emulator's CPUs take turns, and its clock counts instructions, so a turn given away shows.
 keeps_its_turn_while_it_waits_for_an_interrupt() {
-	board_has hotplug || needs hotplug
+	needs_known_board
+	needs_hotplug
 	unload
 	echo 1 >"$second_cpu"
 	trap 'echo 0 >$second_cpu' EXIT
@@ -319,6 +345,7 @@ lists_a_cache_event_only_if_every_core_has_it() {
 # The number needs a type of core once there are two, but what is open must still be inherited.
 forks_after_a_new_type_of_core_has_come() {
 	board_has mixed-cores || needs mixed-cores
+	needs_hotplug
 	! kernel_is_before_6_2 || needs unload-after-tasks
 	unload
 	/sbin/insmod chainpmu.ko
@@ -369,7 +396,7 @@ unloads_under_a_counted_task_or_says_why_not() {
 }
 
 run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives \
-	is_ready_when_sysfs_takes_writes is_ready_when_udev_hears_of_it \
+	forces_two_interrupts_on_an_idle_driver is_ready_when_it_takes_events is_ready_when_udev_hears_of_it \
 	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \
 	takes_over_only_from_a_broken_driver takes_over_always_or_never_if_told \

@@ -13,7 +13,7 @@ FIXTURE(mixed) {
 
 FIXTURE_SETUP(mixed)
 {
-	REQUIRE(bring_up_two_cpus(self->cpus), "hotplug");
+	REQUIRE_TWO_CPUS(self->cpus);
 	for (int which = 0; which < 2; which++)
 		self->types[which] = view_cpu(self->cpus[which]).core_type;
 	REQUIRE(self->types[0] != self->types[1], "mixed-cores");
@@ -38,6 +38,7 @@ TEST_F(mixed, tied_events_divide_the_one_count_exactly)
 	__u64 expected[2];
 	int parts[2];
 
+	REQUIRE_COUNTERS(2);
 	for (int which = 0; which < 2; which++)
 		parts[which] = open_event(tied(INST_RETIRED, self->types[which]), THIS_TASK,
 					  ANY_CPU, NO_GROUP);
@@ -46,11 +47,11 @@ TEST_F(mixed, tied_events_divide_the_one_count_exactly)
 		expected[which] = count_loop(1000 * (1 + which));
 	}
 
-	EXPECT_EQ(expected[0] + expected[1], read_count(whole));
+	EXPECT_TRUE(count_is(expected[0] + expected[1], read_count(whole)));
 	for (int which = 0; which < 2; which++) {
 		struct reading part = read_event(parts[which]);
 
-		EXPECT_EQ(expected[which], part.count);
+		EXPECT_TRUE(count_is(expected[which], part.count));
 		/* Or tools would scale it up. */
 		EXPECT_EQ(part.enabled, part.running);
 	}

@@ -14,12 +14,13 @@ TEST_F(event, both_drivers_agree)
 	__u64 expected;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 	theirs = open_in_tree(self->cpu);
 
 	expected = count_loop(400000);
-	EXPECT_EQ(expected, read_count(ours));
-	EXPECT_EQ(expected, read_count(theirs));
+	EXPECT_TRUE(count_is(expected, read_count(ours)));
+	EXPECT_TRUE(count_is(expected, read_count(theirs)));
 }
 
 TEST_F(event, counters_are_taken_from_the_top_and_given_back)
@@ -29,6 +30,7 @@ TEST_F(event, counters_are_taken_from_the_top_and_given_back)
 	int ours, theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 	theirs = open_in_tree(self->cpu);
 	control(ours, PERF_EVENT_IOC_ENABLE);
@@ -69,7 +71,7 @@ static void expect_to_wait_for_room(struct __test_metadata *_metadata, int cpu,
 	while (count--)
 		close(fds[count]);
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, read_count(late));
+	EXPECT_TRUE(count_is(expected, read_count(late)));
 }
 
 TEST_F(event, we_wait_for_the_in_tree_driver)
@@ -91,6 +93,7 @@ TEST_F(event, we_count_on_after_the_last_in_tree_event)
 	int ours, theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
 	ours = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
 	theirs = open_in_tree(self->cpu);
 	control(ours, PERF_EVENT_IOC_ENABLE);
@@ -98,14 +101,14 @@ TEST_F(event, we_count_on_after_the_last_in_tree_event)
 	close(theirs);
 
 	spin(10000);
-	EXPECT_LE(10000 * LOOP_LENGTH, read_count(ours));
+	EXPECT_TRUE(count_is_at_least(10000 * LOOP_LENGTH, read_count(ours)));
 }
 
 /* Takes turns on the CPU with a child that fills the PMU with @theirs. */
 static void expect_own_count(struct __test_metadata *_metadata, int cpu,
 			     struct perf_event_attr attr, struct perf_event_attr theirs)
 {
-	const __u64 turns = 100, work = 100;
+	const __u64 turns = 100, work = 100, due = turns * work * LOOP_LENGTH;
 	unsigned int counters = counters_held_by(cpu, "free");
 	int ours, there[2], back[2];
 	char token = 0;
@@ -135,8 +138,7 @@ static void expect_own_count(struct __test_metadata *_metadata, int cpu,
 	reap(child);
 
 	/* The system calls take well under half an iteration a turn. */
-	EXPECT_LE(turns * work * LOOP_LENGTH, read_count(ours));
-	EXPECT_GT(turns * work * LOOP_LENGTH + turns * LOOP_LENGTH / 2, read_count(ours));
+	EXPECT_TRUE(count_is_between(due, due + turns * LOOP_LENGTH / 2 - 1, read_count(ours)));
 }
 
 /* An event that comes back to its counter must notice that another has used it meanwhile. */
@@ -156,6 +158,7 @@ TEST_F(event, in_tree_groups_are_not_skewed)
 {
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
 	REQUIRE(groups_can_be_simultaneous(self->cpu), "group-pause");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 2);
 
 	control(open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP), PERF_EVENT_IOC_ENABLE);
 	/* Before Linux 6.2 it pauses for a context that we created only after one switch. */
@@ -178,7 +181,7 @@ TEST_F(event, in_tree_sampling_disturbs_nothing)
 	ours = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 
 	expected = count_loop(400000);
-	ASSERT_EQ(expected, read_count(ours));
+	ASSERT_TRUE(count_is(expected, read_count(ours)));
 	REQUIRE(page->data_head > 0, "in-tree-interrupt");
 }
 
@@ -195,11 +198,12 @@ TEST(generic_events_are_ours_only_if_we_are_alone_or_take_over)
 		return;
 	}
 
+	REQUIRE_COUNTERS(ARRAY_SIZE(fds));
 	fds[0] = open_event(generic, THIS_TASK, cpu, NO_GROUP);
 	fds[1] = open_event(raw_user_event(INST_RETIRED), THIS_TASK, cpu, NO_GROUP);
 	expected = count_loop(1000);
 	for (int i = 0; i < 2; i++) {
-		EXPECT_EQ(expected, read_count(fds[i]));
+		EXPECT_TRUE(count_is(expected, read_count(fds[i])));
 		control(fds[i], PERF_EVENT_IOC_ENABLE);
 	}
 	EXPECT_EQ(takes_generic_events() ? 2 : 0, counters_held_by(cpu, CHAINPMU_NAME));
@@ -231,6 +235,37 @@ TEST(generic_events_follow_pmceid)
 		EXPECT_EQ(exists(path), opens)
 			TH_LOG("%s", events[i].name);
 	}
+}
+
+TEST_F(event, a_users_pinned_events_leave_root_a_counter)
+{
+	unsigned int counters = counters_held_by(self->cpu, "free");
+	struct perf_event_attr roots;
+	struct reading reading;
+	const uid_t nobody = 65534;
+	int first = -1, fd;
+
+	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(counters_per_event(variant->is_long) + 1);
+	roots = in_tree_event(INST_RETIRED, self->cpu);
+	roots.pinned = 1;
+	roots.disabled = 0;
+	self->attr.pinned = 1;
+	self->attr.disabled = 0;
+
+	override_text("/proc/sys/kernel/perf_event_paranoid", "2");
+	ASSERT_EQ(0, seteuid(nobody));
+	while (counters--) {
+		fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+		first = first < 0 ? fd : first;
+	}
+	ASSERT_EQ(0, seteuid(0));
+
+	fd = open_event(roots, ANY_TASK, self->cpu, NO_GROUP);
+	spin(1000);
+	ASSERT_EQ(sizeof(reading), read(fd, &reading, sizeof(reading)));
+	EXPECT_TRUE(count_is_at_least(1000 * LOOP_LENGTH, reading.count));
+	EXPECT_TRUE(count_is_at_least(1000 * LOOP_LENGTH, read_count(first)));
 }
 
 TEST_HARNESS_MAIN

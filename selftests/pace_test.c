@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/ioctl.h>
-#include <time.h>
 
 #include "reader.h"
 #include "ring.h"
@@ -35,16 +34,8 @@ FIXTURE_TEARDOWN(pace)
 	restore_settings();
 }
 
-static __u64 now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000 * MILLION + now.tv_nsec;
-}
-
 /* Every counter samples at this pace, the cycle counter too, while a known loop runs. */
-static void flood(struct perf_event_attr pace, int cpu, unsigned int counters)
+static void flood(struct perf_event_attr pace, int cpu, unsigned int counters, __u64 iterations)
 {
 	int events[MAX_COUNTERS];
 	__u64 expected;
@@ -59,12 +50,12 @@ static void flood(struct perf_event_attr pace, int cpu, unsigned int counters)
 		map_event(events[i], 1);
 	}
 
-	expected = count_loop(10 * MILLION / LOOP_LENGTH);
+	expected = count_loop(iterations);
 	for (unsigned int i = 0; i < counters; i++) {
-		__u64 count = read_count(events[i]);
+		__u64 most = pace.exclude_kernel ? expected : ~0ULL;
 
-		if (pace.exclude_kernel ? count != expected : count < expected)
-			errx(EXIT_FAILURE, "counted %llu of %llu", count, expected);
+		if (!count_is_between(expected, most, read_count(events[i])))
+			exit(EXIT_FAILURE);
 	}
 }
 
@@ -72,6 +63,7 @@ static void check_flood_is_bounded(struct __test_metadata *_metadata, struct per
 				   int cpu, uid_t user)
 {
 	unsigned int counters = counters_held_by(cpu, "free") - !cycle_counter_is_free(cpu);
+	__u64 iterations = iterations_lasting(10);
 	struct sampling_view before = view_sampling(cpu), after;
 	__u64 start = now_ns();
 	pid_t child;
@@ -81,7 +73,7 @@ static void check_flood_is_bounded(struct __test_metadata *_metadata, struct per
 	if (!child) {
 		if (setuid(user))
 			err(EXIT_FAILURE, "setuid");
-		flood(pace, cpu, counters);
+		flood(pace, cpu, counters, iterations);
 		_exit(0);
 	}
 	reap(child);
@@ -113,11 +105,11 @@ TEST_F(pace, task_that_runs_for_less_than_an_interval_at_a_time)
 {
 	struct ring ring = open_ring(with_frequency(unfiltered(self->cycles), 1000), THIS_TASK,
 				     ANY_CPU);
-	__u64 due;
+	__u64 iterations = iterations_lasting(1) / 4, due;
 
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
 	for (int turn = 0; turn < 100; turn++) {
-		spin(MILLION / 4 / LOOP_LENGTH);
+		spin(iterations);
 		usleep(3000);
 	}
 	control(ring.fd, PERF_EVENT_IOC_DISABLE);
@@ -136,8 +128,8 @@ TEST_F(pace, samples_go_on_after_power_down)
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
 	usleep(50000);
 	samples = summarize(&ring).samples;
-	spin(20 * MILLION / LOOP_LENGTH);
-	EXPECT_LE(samples + 10, summarize(&ring).samples);
+	spin_until_counted(ring.fd, 20 * MILLION);
+	ASSERT_LE(samples + 10, summarize(&ring).samples);
 	REQUIRE(power_downs(self->cpu) > before, "power-down");
 }
 
@@ -146,14 +138,14 @@ TEST_F(pace, samples_go_on_after_hotplug)
 	struct ring ring = open_ring(with_period(self->cycles, MILLION), THIS_TASK, ANY_CPU);
 	int cpus[2];
 
-	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	REQUIRE_HOTPLUG(cpus);
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
 	for (int round = 0; round < 4; round++) {
 		__u64 samples;
 
 		run_alone_on(cpus, round % 2);
 		samples = summarize(&ring).samples;
-		spin(20 * MILLION / LOOP_LENGTH);
+		spin_until_counted(ring.fd, 20 * MILLION);
 		EXPECT_LE(samples + 10, summarize(&ring).samples);
 	}
 }
@@ -188,6 +180,8 @@ TEST_F(pace, refresh_signals_each_sample_and_then_disables)
 	ASSERT_EQ(0, fcntl(ring.fd, F_SETSIG, SIGRTMIN));
 	ASSERT_EQ(0, fcntl(ring.fd, F_SETFL, O_ASYNC));
 	ASSERT_EQ(0, ioctl(ring.fd, PERF_EVENT_IOC_REFRESH, 3));
+	spin_until_counted(ring.fd, 30 * MILLION);
+	/* Any sample too many would come now. */
 	spin(30 * MILLION / LOOP_LENGTH);
 
 	EXPECT_EQ(3, summarize(&ring).samples);

@@ -45,8 +45,8 @@ TEST_F_TIMEOUT(papi, instructions_across_a_wrap, 300)
 	count_with_papi(_metadata, self->events, 1);
 	overhead = count_with_papi(_metadata, self->events, 1) - LOOP_LENGTH;
 	monopolize_cpu(stay_on_this_cpu());
-	EXPECT_EQ(iterations * LOOP_LENGTH + overhead,
-		  count_with_papi(_metadata, self->events, iterations));
+	EXPECT_TRUE(count_is(iterations * LOOP_LENGTH + overhead,
+			     count_with_papi(_metadata, self->events, iterations)));
 }
 
 TEST_HARNESS_MAIN

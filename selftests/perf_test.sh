@@ -17,27 +17,31 @@ counts() {
 
 every_spelling_counts_exactly() {
 	needs_perf
-	expect "1000000 1000000 1000000 1000000" "$(counts -e chainpmu_inst_retired:u \
-		-e chainpmu_instructions:u \
-		-e chainpmu/chainpmu_inst_retired/u -e chainpmu/event=0x08,long/u)"
+	for spelling in chainpmu_inst_retired:u chainpmu_instructions:u \
+		chainpmu/chainpmu_inst_retired/u chainpmu/event=0x08,long/u; do
+		expect_counts 1000000 "$(counts -e "$spelling")"
+	done
 }
 
 groups_count_exactly() {
 	needs_perf
-	expect "1000000 1000000" "$(counts -e '{chainpmu/event=8/,chainpmu/event=8,long/}:u')"
+	needs_counters $(($(counters_per_long_event) + 1))
+	expect_counts "1000000 1000000" "$(counts -e '{chainpmu/event=8/,chainpmu/event=8,long/}:u')"
 }
 
 generic_and_raw_events_count_exactly() {
 	needs_perf
 	needs_plain_events
-	expect "1000000 1000000 1000000" "$(counts -e instructions:u,r08:u,inst_retired:u)"
+	needs_counters 3
+	expect_counts "1000000 1000000 1000000" "$(counts -e instructions:u,r08:u,inst_retired:u)"
 	test "$(counts -e cycles)" -gt 0
 }
 
 plain_stat_counts_cycles_and_instructions() {
 	needs_perf
 	needs_plain_events
-	expect 2 "$(perf stat -x, ./known_program 2>&1 |
+	# With few counters perf's events take turns, so the program must last for some.
+	expect 2 "$(perf stat -x, ./noisy_loop $((1000000 * $(./instructions_per_ns))) 2>&1 |
 		grep -cE '^[1-9][0-9]*,,(cycles|instructions),')"
 }
 
@@ -46,20 +50,24 @@ plain_cycles_lose_no_wrap() {
 	needs_perf
 	needs_plain_events
 	[ "$(cat "$pmu/caps/take_over")" = 1 ] || needs take-over
-	[ -n "${BOARD-}" ] || needs known-board
+	needs_known_board
 	expect 23 "$(perf stat -x, -C 0 -e cycles sleep 23 2>&1 | awk -F, '{ print int($1 / 1e9) }')"
 }
 
 # The program counts itself too, but without its start-up.
 intervals_add_up() {
 	needs_perf
-	perf stat -x, -I 200 -e chainpmu_inst_retired:u ./two_phases instructions:u 2>&1 | awk -F, '
-		NF == 1 { counted = $1 }
-		NF > 1 { sum += $2; rows++ }
-		END {
-			print rows, "rows add up to", sum, "of", counted
-			exit !(rows > 1 && sum > counted && sum < counted + 200000)
-		}'
+	needs_counters 2
+	read -r rows sum counted <<-EOF
+		$(perf stat -x, -I 200 -e chainpmu_inst_retired:u \
+			./two_phases instructions:u "$(./instructions_per_ns)" 2>&1 | awk -F, '
+			NF == 1 { counted = $1 }
+			NF > 1 { sum += $2; rows++ }
+			END { printf "%d %.0f %s", rows, sum, counted }')
+	EOF
+	echo "$rows rows add up to $sum of $counted"
+	test "$rows" -gt 1
+	count_is_between $((counted + 1)) $((counted + 199999)) "$sum"
 }
 
 # perf asks every event for SVE's vector length if plain cycles can give it.

@@ -66,7 +66,7 @@ TEST_F(pmccntr, follows_its_thread_to_another_cpu)
 {
 	int fd = open_own(self->attr), cpus[2];
 
-	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	REQUIRE_TWO_CPUS(cpus);
 	for (int round = 0; round < 4; round++) {
 		run_alone_on(cpus, round % 2);
 		ASSERT_TRUE(register_holds_the_count(fd));
@@ -152,9 +152,12 @@ static int pin_to_cpu(struct perf_event_attr attr, int cpu)
 static void expect_rival_to_move(struct __test_metadata *_metadata, struct perf_event_attr rival,
 				 int cpu)
 {
-	int fds[2] = { pin_to_cpu(rival, cpu), pin_to_cpu(rival, cpu) }, own;
 	struct reading before, after;
+	int fds[2], own;
 
+	REQUIRE_COUNTERS(ARRAY_SIZE(fds));
+	fds[0] = pin_to_cpu(rival, cpu);
+	fds[1] = pin_to_cpu(rival, cpu);
 	ASSERT_FALSE(cycle_counter_is_free(cpu));
 	spin(10000);
 	own = open_own(own_cycles());
@@ -202,6 +205,56 @@ TEST_F(pmccntr, with_no_room_a_read_traps_and_the_rival_goes_on)
 	before = read_count(rival);
 	spin(1000);
 	EXPECT_LT(before + 1000, read_count(rival));
+}
+
+/* A guest's host then has no counters left for the guest's cycle counter. */
+TEST_F(pmccntr, counts_or_fails_when_the_rival_takes_the_last_counter)
+{
+	struct perf_event_attr attr = view_cpu(self->cpu).shared ?
+		in_tree_event(INST_RETIRED, self->cpu) : user_event(INST_RETIRED, false);
+	struct reading own;
+	int rival, fd;
+	__u64 before;
+
+	for (unsigned int free = counters_held_by(self->cpu, "free"); free > 1; free--)
+		pin_to_cpu(attr, self->cpu);
+	attr.config = CPU_CYCLES;
+	rival = pin_to_cpu(attr, self->cpu);
+	fd = open_own(self->attr);
+
+	before = read_count(rival);
+	spin(10000);
+	EXPECT_LT(before + 10000, read_count(rival));
+	if (!read(fd, &own, sizeof(own))) {
+		EXPECT_TRUE(CAP("counter_width") == 32 && reading_a_counter_traps());
+		return;
+	}
+	EXPECT_LT(10000, own.count);
+}
+
+TEST_F(pmccntr, a_throttled_event_moves_aside_with_its_count)
+{
+	struct perf_event_attr attr;
+	int sampler, clock;
+
+	REQUIRE(view_cpu(self->cpu).shared && !CAP("take_over"), "in-tree-interrupt");
+	REQUIRE_COUNTERS(2);
+	override_text("/proc/sys/kernel/perf_event_max_sample_rate", "1");
+	attr = unfiltered(in_tree_event(CPU_CYCLES, self->cpu));
+	attr.sample_period = 100000;
+	sampler = pin_to_cpu(attr, self->cpu);
+	clock = pin_to_cpu(unfiltered(user_event(CPU_CYCLES, false)), self->cpu);
+
+	for (int round = 0; round < 10; round++) {
+		__u64 cycles = read_count(clock), before = read_count(sampler), counted;
+		int own;
+
+		spin(2000);
+		own = open_own(self->attr);
+		counted = read_count(sampler) - before;
+		ASSERT_GE(read_count(clock) - cycles, counted);
+		close(own);
+	}
 }
 
 TEST_F(pmccntr, a_second_one_gets_no_counter)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts survive power-down, migration and hotplug. Takes CPUs offline, and brings them back. */
+/* Counts survive power-down, migration and hotplug. */
 
 #include "event_fixture.h"
 
@@ -8,20 +8,41 @@ TEST_F(event, cpu_wide_count_survives_power_down)
 	int cpu_wide = open_event(self->attr, ANY_TASK, self->cpu, NO_GROUP);
 	int own = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 	unsigned long long before = power_downs(self->cpu);
+	const __u64 work = 10000 * LOOP_LENGTH;
 
+	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
 	control(cpu_wide, PERF_EVENT_IOC_ENABLE);
 	control(own, PERF_EVENT_IOC_ENABLE);
 	for (int i = 0; i < 10; i++) {
-		spin(10000);
+		spin(work / LOOP_LENGTH);
 		usleep(50000);
 	}
 	control(own, PERF_EVENT_IOC_DISABLE);
 	control(cpu_wide, PERF_EVENT_IOC_DISABLE);
 
-	ASSERT_EQ(10, read_count(own) / (10000 * LOOP_LENGTH));
+	ASSERT_TRUE(count_is_between(10 * work, 11 * work - 1, read_count(own)));
 	ASSERT_LE(read_count(own), read_count(cpu_wide));
 	ASSERT_GT(read_count(own) + WRAP / 4, read_count(cpu_wide));
 	REQUIRE(power_downs(self->cpu) > before, "power-down");
+}
+
+TEST_F(event, running_event_follows_its_task)
+{
+	const __u64 work = 100000 * LOOP_LENGTH;
+	struct reading reading;
+	int cpus[2], fd;
+
+	REQUIRE_TWO_CPUS(cpus);
+	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	control(fd, PERF_EVENT_IOC_ENABLE);
+	for (int move = 0; move < 10; move++) {
+		move_to_cpu(cpus[move % 2]);
+		spin(work / LOOP_LENGTH);
+	}
+
+	reading = read_event(fd);
+	EXPECT_TRUE(count_is_between(10 * work, 11 * work - 1, reading.count));
+	EXPECT_EQ(reading.enabled, reading.running);
 }
 
 FIXTURE(hotplug) {
@@ -30,7 +51,7 @@ FIXTURE(hotplug) {
 
 FIXTURE_SETUP(hotplug)
 {
-	REQUIRE(bring_up_two_cpus(self->cpus), "hotplug");
+	REQUIRE_HOTPLUG(self->cpus);
 }
 
 FIXTURE_TEARDOWN(hotplug)
@@ -44,30 +65,14 @@ TEST_F_TIMEOUT(hotplug, task_count_is_exact_on_cpus_that_come_and_go, 300)
 	int wide = open_event(user_event(INST_RETIRED, true), THIS_TASK, ANY_CPU, NO_GROUP);
 	__u64 expected = 0;
 
+	REQUIRE_COUNTERS(1 + counters_per_event(true));
 	/* Each CPU goes down with its timer armed, and needs a new one for the last two rounds. */
 	for (int round = 0; round < 4; round++) {
 		run_alone_on(self->cpus, round % 2);
 		expected += count_loop(round < 2 ? 1000 : (WRAP + WRAP / 8) / LOOP_LENGTH);
-		ASSERT_EQ(expected, read_count(plain));
-		ASSERT_EQ(expected, read_count(wide));
+		ASSERT_TRUE(count_is(expected, read_count(plain)));
+		ASSERT_TRUE(count_is(expected, read_count(wide)));
 	}
-}
-
-TEST_F(hotplug, running_event_follows_its_task)
-{
-	struct reading reading;
-	int fd;
-
-	fd = open_event(user_event(INST_RETIRED, true), THIS_TASK, ANY_CPU, NO_GROUP);
-	control(fd, PERF_EVENT_IOC_ENABLE);
-	for (int move = 0; move < 10; move++) {
-		move_to_cpu(self->cpus[move % 2]);
-		spin(100000);
-	}
-
-	reading = read_event(fd);
-	EXPECT_EQ(10, reading.count / (100000 * LOOP_LENGTH));
-	EXPECT_EQ(reading.enabled, reading.running);
 }
 
 TEST_F(hotplug, cpu_wide_event_keeps_its_count_and_frees_its_counter)
@@ -82,7 +87,7 @@ TEST_F(hotplug, cpu_wide_event_keeps_its_count_and_frees_its_counter)
 
 	run_alone_on(self->cpus, 0);
 	counted = read_count(fd);
-	EXPECT_LE(10000 * LOOP_LENGTH, counted);
+	EXPECT_TRUE(count_is_at_least(10000 * LOOP_LENGTH, counted));
 	EXPECT_GT(WRAP / 2, counted);
 
 	run_alone_on(self->cpus, 1);

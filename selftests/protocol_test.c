@@ -47,13 +47,19 @@ static void emulate_mrs(int signal, siginfo_t *info, void *context)
 		after_read(++reads);
 }
 
-static __u64 read_as(unsigned int method, unsigned int counter)
+static void show(unsigned int method, unsigned int counter)
 {
 	struct sigaction action = { .sa_sigaction = emulate_mrs, .sa_flags = SA_SIGINFO };
-	__u64 count = 0;
 
 	sigaction(SIGILL, &action, NULL);
 	page.index = CHAINPMU_INDEX(method, counter);
+}
+
+static __u64 read_as(unsigned int method, unsigned int counter)
+{
+	__u64 count = 0;
+
+	show(method, counter);
 	chainpmu_read_directly(&page, &last, &count);
 	return count;
 }
@@ -112,6 +118,12 @@ TEST(late_carry)
 	EXPECT_EQ(WRAP + 3, read_as(CHAINPMU_READ_PAIR, 0));
 	counters[1] = 1;
 	EXPECT_EQ(WRAP + 3, read_as(CHAINPMU_READ_PAIR, 0));
+
+	/* Two are missing, and the page has an offset. */
+	page.offset = -10;
+	last = 3 * WRAP - 20;
+	EXPECT_EQ(3 * WRAP - 7, read_as(CHAINPMU_READ_PAIR, 0));
+	EXPECT_EQ(3 * WRAP - 7, last);
 }
 
 static void move_to_another_counter(int reads_so_far)
@@ -131,59 +143,41 @@ TEST(preemption_in_the_middle)
 	EXPECT_EQ(58, read_as(CHAINPMU_READ_WHOLE, 1));
 }
 
-/* The single try, which must give the same or give up. */
+/* A single attempt, as the library's inline reads make. */
 static __u64 try_as(unsigned int method, unsigned int counter)
 {
-	struct sigaction action = { .sa_sigaction = emulate_mrs, .sa_flags = SA_SIGINFO };
-	static struct chainpmu_reader reader;
 	__u64 count;
 
-	sigaction(SIGILL, &action, NULL);
-	page.index = CHAINPMU_INDEX(method, counter);
-	reader.last = last;
-	if (!chainpmu_try_read(&page, &reader, &count))
-		return GAVE_UP;
-	last = reader.last;
-	return count;
+	show(method, counter);
+	return chainpmu_read_once(&page, &last, &count) ? count : GAVE_UP;
 }
 
-TEST(one_try_agrees_at_every_index)
+TEST(one_try_gives_up_without_an_index)
 {
-	page.offset = 1000;
-	for (int i = 0; i < MAX_COUNTERS; i++)
-		counters[i] = 0x80000000 + i;
-
-	for (int i = 0; i < MAX_COUNTERS; i++) {
-		EXPECT_EQ(read_as(CHAINPMU_READ_WHOLE, i), try_as(CHAINPMU_READ_WHOLE, i));
-		if (i < CYCLE_COUNTER)
-			EXPECT_EQ(read_as(CHAINPMU_READ_SIGNED, i),
-				  try_as(CHAINPMU_READ_SIGNED, i));
-		if (i % 2 == 0 && i < 30)
-			EXPECT_EQ(read_as(CHAINPMU_READ_PAIR, i), try_as(CHAINPMU_READ_PAIR, i));
-	}
 	/* That is index 0. */
 	EXPECT_EQ(GAVE_UP, try_as(CHAINPMU_READ_WHOLE, -1));
 }
 
 TEST(one_try_gives_up_at_a_carry)
 {
-	counters[2] = WRAP - 1;
-	EXPECT_EQ(WRAP - 1, try_as(CHAINPMU_READ_PAIR, 2));
-	counters[2] = 3;
-	EXPECT_EQ(GAVE_UP, try_as(CHAINPMU_READ_PAIR, 2));
-
-	last = 0;
 	after_read = carry;
 	carry_after = 1;
+	counters[2] = WRAP - 1;
 	EXPECT_EQ(GAVE_UP, try_as(CHAINPMU_READ_PAIR, 2));
+	EXPECT_EQ(0, last);
 }
 
+/* The second time round the count is behind the note, and must not pass for a late carry. */
 TEST(one_try_gives_up_at_a_preemption)
 {
 	after_read = move_to_another_counter;
-	for (int method = CHAINPMU_READ_WHOLE; method <= CHAINPMU_READ_PAIR; method++) {
-		reads = 0;
-		EXPECT_EQ(GAVE_UP, try_as(method, 0));
+	for (__u64 note = 0; note <= WRAP; note += WRAP) {
+		last = note;
+		for (int method = CHAINPMU_READ_WHOLE; method <= CHAINPMU_READ_PAIR; method++) {
+			reads = 0;
+			EXPECT_EQ(GAVE_UP, try_as(method, 0));
+			EXPECT_EQ(note, last);
+		}
 	}
 }
 

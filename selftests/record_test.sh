@@ -13,12 +13,14 @@ trap 'rm -f "$data" "$data.old"' EXIT
 cycles=cycles
 [ "${BOARD-}" != kvm-owner ] || cycles=instructions
 
+times=$(./instructions_per_ns) || exit
+
 # usage: record MODE OPTION...; sets counted.
 record() {
 	command -v perf >/dev/null || needs perf
 	kind=$1
 	shift
-	counted=$(perf record -q -o "$data" --no-buildid --no-bpf-event "$@" ./two_phases "$kind")
+	counted=$(perf record -q -o "$data" --no-buildid --no-bpf-event "$@" ./two_phases "$kind" "$times")
 }
 
 # The kernel's symbols take an emulator long to read, and no test needs them.
@@ -59,11 +61,13 @@ frequency_with_call_chains() {
 }
 
 fixed_period_of_a_pair() {
-	record instructions:u -e chainpmu/event=0x08,long/u -c 2000000 --period
+	needs_counters $(($(counters_per_long_event) + 1))
+	record instructions:u -e chainpmu/event=0x08,long/u -c $((2000000 * times)) --period
 	check_report
 }
 
 group_read_by_its_leader() {
+	needs_counters 2
 	record instructions -e '{chainpmu_cpu_cycles,chainpmu_inst_retired}:S' -F 500
 	# perf weighs each member's samples by the values that the leader read.
 	within $((counted / 50)) "$counted" \
@@ -89,7 +93,8 @@ top_shows_the_busy_function() {
 	command -v perf >/dev/null || needs perf
 	events='-e chainpmu_cpu_cycles:u'
 	[ "$(cat "$pmu/caps/take_over")" = 0 ] || events=
-	while :; do ./two_phases instructions; done >/dev/null 2>&1 &
+	# A background job ignores Ctrl-C.
+	while kill -0 $$; do ./two_phases instructions; done >/dev/null 2>&1 &
 	: >"$data"
 	# shellcheck disable=SC2094,SC2086 # the keyboard waits for the screen; options
 	{

@@ -184,4 +184,16 @@ TEST_F(refusal, generic_event_that_pmuv3_lacks)
 	EXPECT_REFUSAL(ENOENT, "generic event");
 }
 
+TEST_F(refusal, generic_event_that_perf_lacks)
+{
+	REQUIRE(is_only_core_pmu(), "no-in-tree");
+	self->attr.type = PERF_TYPE_HARDWARE;
+	self->attr.config = 1000;
+	EXPECT_REFUSAL(EINVAL, "no such generic event");
+
+	self->attr.type = PERF_TYPE_HW_CACHE;
+	self->attr.config = PERF_COUNT_HW_CACHE_OP_MAX << 8;
+	EXPECT_REFUSAL(EINVAL, "no such generic event");
+}
+
 TEST_HARNESS_MAIN

@@ -3,17 +3,19 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 
 #include "ring.h"
 #include "selftest.h"
 
 #define MILLION		1000000ULL
 
-/* An emulator notices that an event counter has overflowed only at the next tick. */
-#define LONGEST_SKID	(11 * MILLION)
+/* In units. An emulator notices that an event counter has overflowed only at the next tick. */
+#define LONGEST_SKID	11
 
 FIXTURE(sample) {
 	int cpu;
+	__u64 unit;			/* about a millisecond's events */
 	struct perf_event_attr attr;	/* user mode */
 };
 
@@ -30,6 +32,7 @@ FIXTURE_SETUP(sample)
 {
 	self->cpu = stay_on_this_cpu();
 	self->attr = user_event(variant->event, variant->is_long);
+	self->unit = variant->event == CPU_CYCLES ? MILLION : iterations_lasting(1) * LOOP_LENGTH;
 }
 
 FIXTURE_TEARDOWN(sample)
@@ -37,26 +40,49 @@ FIXTURE_TEARDOWN(sample)
 	restore_settings();
 }
 
+/* Gives an enabled event so many more to count. Only the counter knows how long cycles take. */
+static void cause_events(const struct ring *ring, __u64 events)
+{
+	if (ring->attr.config == CPU_CYCLES)
+		spin_until_counted(ring->fd, events);
+	else
+		spin(events / LOOP_LENGTH);
+}
+
+/* The same for a disabled event that has not counted yet. Instructions must come out exactly. */
+static void count_events(struct __test_metadata *_metadata, const struct ring *ring, __u64 events)
+{
+	__u64 expected;
+
+	if (ring->attr.config == CPU_CYCLES) {
+		control(ring->fd, PERF_EVENT_IOC_ENABLE);
+		spin_until_counted(ring->fd, events);
+		control(ring->fd, PERF_EVENT_IOC_DISABLE);
+		EXPECT_LE(events, read_count(ring->fd));
+		return;
+	}
+	expected = count_loop(events / LOOP_LENGTH);
+	EXPECT_TRUE(count_is(expected, read_count(ring->fd)));
+}
+
 /* What the last sample has not seen is the period under way, and any skid. */
 static void expect_weight_follows(struct __test_metadata *_metadata, __u64 count,
-				  struct summary summary, __u64 period)
+				  struct summary summary, __u64 period, __u64 unit)
 {
 	EXPECT_GE(count, summary.weight);
-	EXPECT_LE(count, summary.weight + period + LONGEST_SKID);
+	EXPECT_LE(count, summary.weight + period + LONGEST_SKID * unit);
 }
 
 TEST_F(sample, fixed_periods_add_up_to_an_exact_count)
 {
-	struct ring ring = open_ring(with_period(self->attr, MILLION), THIS_TASK, ANY_CPU);
-	__u64 expected = count_loop(300 * MILLION / LOOP_LENGTH);
-	struct summary summary = summarize(&ring);
-	__u64 count = read_count(ring.fd);
+	struct ring ring = open_ring(with_period(self->attr, self->unit), THIS_TASK, ANY_CPU);
+	struct summary summary;
 
-	if (variant->event == INST_RETIRED)
-		EXPECT_EQ(expected, count);
-	expect_weight_follows(_metadata, count, summary, MILLION);
-	EXPECT_LE(MILLION, summary.lightest);
-	EXPECT_GE(MILLION + LONGEST_SKID, summary.heaviest);
+	count_events(_metadata, &ring, 300 * self->unit);
+	summary = summarize(&ring);
+	expect_weight_follows(_metadata, read_count(ring.fd), summary, self->unit, self->unit);
+	EXPECT_LE(self->unit, summary.lightest);
+	EXPECT_GE((1 + LONGEST_SKID) * self->unit, summary.heaviest);
 	EXPECT_EQ(summary.samples, summary.user);
 	if (view_sampling(self->cpu).by_overflow)
 		EXPECT_EQ(summary.samples, summary.whole_periods);
@@ -65,26 +91,23 @@ TEST_F(sample, fixed_periods_add_up_to_an_exact_count)
 TEST_F_TIMEOUT(sample, period_above_32_bits, 300)
 {
 	/* A pair carries twice within it. */
-	const __u64 period = (variant->is_long && CAP("chaining") ? 2 : 1) * WRAP + WRAP / 16;
+	const __u64 period = counters_per_event(variant->is_long) * WRAP + WRAP / 16;
 	struct ring ring = open_ring(with_period(self->attr, period), THIS_TASK, ANY_CPU);
 	struct summary summary;
-	__u64 expected;
 
 	/* A pair starts afresh at each context switch. */
 	monopolize_cpu(self->cpu);
-	expected = count_loop((period + WRAP / 32) / LOOP_LENGTH);
+	count_events(_metadata, &ring, period + MAX(WRAP / 32, 2 * LONGEST_SKID * self->unit));
 
 	summary = summarize(&ring);
 	EXPECT_EQ(1, summary.samples);
 	EXPECT_LE(period, summary.weight);
-	EXPECT_GE(period + LONGEST_SKID, summary.weight);
-	if (variant->event == INST_RETIRED)
-		EXPECT_EQ(expected, read_count(ring.fd));
+	EXPECT_GE(period + LONGEST_SKID * self->unit, summary.weight);
 }
 
 TEST_F(sample, sampling_changes_no_way_of_counting)
 {
-	int fd = open_event(with_period(self->attr, MILLION), THIS_TASK, ANY_CPU, NO_GROUP);
+	int fd = open_event(with_period(self->attr, self->unit), THIS_TASK, ANY_CPU, NO_GROUP);
 	struct counter_view counters[MAX_COUNTERS];
 	const char *role = "widened";
 
@@ -106,7 +129,7 @@ TEST_F(sample, frequency_is_met)
 	struct reading reading;
 	__u64 due;
 
-	count_loop(1000 * MILLION / LOOP_LENGTH);
+	count_loop(iterations_lasting(1000));
 	summary = summarize(&ring);
 	reading = read_event(ring.fd);
 
@@ -114,41 +137,41 @@ TEST_F(sample, frequency_is_met)
 	due = reading.running / (20 * MILLION);
 	EXPECT_LE(due - due / 4, summary.samples);
 	EXPECT_GE(due + due / 8 + 8, summary.samples);
-	expect_weight_follows(_metadata, reading.count, summary, summary.heaviest);
+	expect_weight_follows(_metadata, reading.count, summary, summary.heaviest, self->unit);
 }
 
 TEST_F(sample, new_period_counts_from_the_ioctl)
 {
 	struct ring ring = open_ring(with_period(self->attr, 100 * WRAP), THIS_TASK, ANY_CPU);
-	__u64 period = 40 * MILLION;
+	__u64 period = 40 * self->unit;
 	struct summary summary;
 
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
-	spin(100 * MILLION / LOOP_LENGTH);
+	cause_events(&ring, 100 * self->unit);
 	ASSERT_EQ(0, ioctl(ring.fd, PERF_EVENT_IOC_PERIOD, &period));
-	spin(30 * MILLION / LOOP_LENGTH);
+	cause_events(&ring, 30 * self->unit);
 	ASSERT_EQ(0, summarize(&ring).samples);
-	spin(80 * MILLION / LOOP_LENGTH);
+	cause_events(&ring, 80 * self->unit);
 	control(ring.fd, PERF_EVENT_IOC_DISABLE);
 
 	summary = summarize(&ring);
 	EXPECT_LE(2, summary.samples);
 	EXPECT_LE(period, summary.lightest);
-	expect_weight_follows(_metadata, read_count(ring.fd), summary, period);
+	expect_weight_follows(_metadata, read_count(ring.fd), summary, period, self->unit);
 }
 
 TEST_F(sample, reset_changes_no_weight)
 {
-	struct ring ring = open_ring(with_period(self->attr, MILLION), THIS_TASK, ANY_CPU);
+	struct ring ring = open_ring(with_period(self->attr, self->unit), THIS_TASK, ANY_CPU);
 	struct summary summary;
 
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
-	spin(50 * MILLION / LOOP_LENGTH);
+	cause_events(&ring, 50 * self->unit);
 	control(ring.fd, PERF_EVENT_IOC_RESET);
-	spin(50 * MILLION / LOOP_LENGTH);
+	cause_events(&ring, 50 * self->unit);
 
 	summary = summarize(&ring);
-	EXPECT_GE(MILLION + LONGEST_SKID, summary.heaviest);
+	EXPECT_GE((1 + LONGEST_SKID) * self->unit, summary.heaviest);
 	EXPECT_LT(read_count(ring.fd), summary.weight);
 }
 
@@ -200,7 +223,7 @@ TEST_F(sample, excluding_user_mode_leaves_the_kernel)
 	EXPECT_LE(4 * summary.samples, summary.kernel_addresses);
 }
 
-static void check_child_is_sampled(struct __test_metadata *_metadata, struct ring ring)
+static void check_child_is_sampled(struct __test_metadata *_metadata, struct ring ring, __u64 unit)
 {
 	struct summary summary;
 	pid_t child;
@@ -208,30 +231,32 @@ static void check_child_is_sampled(struct __test_metadata *_metadata, struct rin
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
 	child = fork();
 	if (!child) {
-		spin(100 * MILLION / LOOP_LENGTH);
+		cause_events(&ring, 100 * unit);
 		_exit(0);
 	}
 	reap(child);
 	control(ring.fd, PERF_EVENT_IOC_DISABLE);
 
 	summary = summarize(&ring);
-	EXPECT_LE(100 * MILLION - MILLION - LONGEST_SKID, summary.foreign_weight);
+	EXPECT_LE((100 - 1 - LONGEST_SKID) * unit, summary.foreign_weight);
 	EXPECT_GE(read_count(ring.fd), summary.weight);
 }
 
 TEST_F(sample, inherited_by_a_child)
 {
-	self->attr.inherit = 1;
-	check_child_is_sampled(_metadata,
-			       open_ring(with_period(self->attr, MILLION), THIS_TASK, self->cpu));
+	struct perf_event_attr attr = with_period(self->attr, self->unit);
+
+	attr.inherit = 1;
+	check_child_is_sampled(_metadata, open_ring(attr, THIS_TASK, self->cpu), self->unit);
 }
 
 TEST_F(sample, cpu_wide)
 {
+	struct perf_event_attr attr = with_frequency(self->attr, 2000);
+
 	/* A slow kernel lowers it after the in-tree driver's samples in earlier tests. */
 	override_text("/proc/sys/kernel/perf_event_max_sample_rate", "100000");
-	check_child_is_sampled(_metadata,
-			       open_ring(with_frequency(self->attr, 2000), ANY_TASK, self->cpu));
+	check_child_is_sampled(_metadata, open_ring(attr, ANY_TASK, self->cpu), self->unit);
 }
 
 TEST_F(sample, leader_reads_its_group)
@@ -240,17 +265,18 @@ TEST_F(sample, leader_reads_its_group)
 	struct ring ring;
 	__u64 expected, values[3];
 
+	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
 	self->attr.sample_type = PERF_SAMPLE_READ;
 	ring = open_ring(with_frequency(self->attr, 1000), THIS_TASK, ANY_CPU);
 	open_event(user_event(INST_RETIRED, variant->is_long), THIS_TASK, ANY_CPU, ring.fd);
-	expected = count_loop(50 * MILLION / LOOP_LENGTH);
+	expected = count_loop(iterations_lasting(50));
 
 	summary = summarize(&ring);
 	ASSERT_LT(0, summary.samples);
 	ASSERT_EQ(sizeof(values), read(ring.fd, values, sizeof(values)));
 	EXPECT_EQ(summary.weight, summary.values[0]);
-	expect_weight_follows(_metadata, values[1], summary, summary.heaviest);
-	EXPECT_EQ(expected, values[2]);
+	expect_weight_follows(_metadata, values[1], summary, summary.heaviest, self->unit);
+	EXPECT_TRUE(count_is(expected, values[2]));
 	EXPECT_LT(0, summary.values[1]);
 	if (variant->event == INST_RETIRED)
 		EXPECT_EQ(summary.values[0], summary.values[1]);

@@ -187,7 +187,7 @@ TEST(a_standard_reader_is_shown_a_counter_only_with_its_width)
 	fd = open_event(attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	page = map_event(fd, 0);
 	expected = count_loop(100);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	EXPECT_EQ(page->cap_user_rdpmc && page->pmc_width, page->index != 0);

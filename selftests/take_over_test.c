@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Generic events come to chainpmu, and what it cannot do still goes to the in-tree driver. */
 
+#include <sys/ioctl.h>
+
 #include "ring.h"
 #include "selftest.h"
-
-#define MILLION		1000000ULL
 
 FIXTURE(take_over) {
 	int cpu;
@@ -40,7 +40,7 @@ TEST_F_TIMEOUT(take_over, no_wrap_is_lost, 300)
 
 	monopolize_cpu(self->cpu);
 	expected = count_loop((WRAP + WRAP / 16) / LOOP_LENGTH);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 }
 
 TEST_F(take_over, task_is_counted_on_every_cpu)
@@ -48,12 +48,12 @@ TEST_F(take_over, task_is_counted_on_every_cpu)
 	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP), cpus[2];
 	__u64 expected = 0;
 
-	REQUIRE(bring_up_two_cpus(cpus), "hotplug");
+	REQUIRE_TWO_CPUS(cpus);
 	for (int which = 0; which < 2; which++) {
 		run_alone_on(cpus, which);
 		expected += count_loop(1000);
 	}
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 }
 
 TEST_F(take_over, child_inherits_it)
@@ -64,34 +64,37 @@ TEST_F(take_over, child_inherits_it)
 	self->attr.enable_on_exec = 1;
 	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	run_known_program(NULL);
-	EXPECT_EQ(KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd));
+	EXPECT_TRUE(count_is(KNOWN_PROGRAM_INSTRUCTIONS, read_count(fd)));
 }
 
 /* As plain "perf record" asks. */
 TEST_F(take_over, samples_come_even_if_they_should_be_precise)
 {
+	__u64 period = iterations_lasting(1) * LOOP_LENGTH, expected;
 	struct ring ring;
-	__u64 expected;
 
 	/* A driver that works keeps these. */
 	REQUIRE(strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/in_tree"), "works"), "take-over");
 	self->attr.precise_ip = 3;
-	ring = open_ring(with_period(self->attr, MILLION), THIS_TASK, ANY_CPU);
-	expected = count_loop(100 * MILLION / LOOP_LENGTH);
-	EXPECT_LE(expected - 20 * MILLION, summarize(&ring).weight);
-	EXPECT_GE(expected, summarize(&ring).weight);
+	ring = open_ring(with_period(self->attr, period), THIS_TASK, ANY_CPU);
+	expected = count_loop(100 * period / LOOP_LENGTH);
+	EXPECT_TRUE(count_is_between(expected - 20 * period, expected, summarize(&ring).weight));
 }
 
 TEST_F(take_over, shares_a_group_with_our_own_events)
 {
-	int leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	int ours = open_event(user_event(INST_RETIRED, false), THIS_TASK, ANY_CPU, leader);
-	int last = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
-	__u64 expected = count_loop(1000);
+	int leader, ours, last;
+	__u64 expected;
 
-	EXPECT_EQ(expected, read_count(leader));
-	EXPECT_EQ(expected, read_count(ours));
-	EXPECT_EQ(expected, read_count(last));
+	REQUIRE_COUNTERS(3);
+	leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	ours = open_event(user_event(INST_RETIRED, false), THIS_TASK, ANY_CPU, leader);
+	last = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
+
+	expected = count_loop(1000);
+	EXPECT_TRUE(count_is(expected, read_count(leader)));
+	EXPECT_TRUE(count_is(expected, read_count(ours)));
+	EXPECT_TRUE(count_is(expected, read_count(last)));
 }
 
 TEST_F(take_over, follows_a_leader_of_the_in_tree_driver)
@@ -101,7 +104,7 @@ TEST_F(take_over, follows_a_leader_of_the_in_tree_driver)
 	int member = open_event(self->attr, THIS_TASK, self->cpu, leader);
 	__u64 expected = count_loop(1000);
 
-	EXPECT_EQ(expected, read_count(member));
+	EXPECT_TRUE(count_is(expected, read_count(member)));
 	control(member, PERF_EVENT_IOC_ENABLE);
 	control(leader, PERF_EVENT_IOC_ENABLE);
 	EXPECT_EQ(2, counters_held_by(self->cpu, "in-tree"));
@@ -116,7 +119,7 @@ TEST_F(take_over, what_we_refuse_is_still_counted)
 	self->attr.config2 = 1ULL << 63;
 	fd = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
 	expected = count_loop(1000);
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	EXPECT_EQ(1, counters_held_by(self->cpu, "in-tree"));
 }
@@ -134,6 +137,30 @@ TEST_F(take_over, branch_stack_gets_the_in_tree_drivers_answer)
 	answer = try_open(theirs, THIS_TASK, self->cpu, NO_GROUP, 0);
 	fd = try_open(self->attr, THIS_TASK, self->cpu, NO_GROUP, 0);
 	EXPECT_EQ(answer < 0 ? answer : 0, fd < 0 ? fd : 0);
+}
+
+/* The core gives EINVAL if the types differ, and otherwise finds nothing that it can modify. */
+TEST_F(take_over, an_event_keeps_the_type_that_it_was_opened_with)
+{
+	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+
+	EXPECT_EQ(-1, ioctl(fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &self->attr));
+	EXPECT_EQ(EOPNOTSUPP, errno);
+}
+
+TEST_F(take_over, a_child_inherits_an_event_of_ours)
+{
+	pid_t child;
+
+	self->attr.inherit = 1;
+	self->attr.disabled = 0;
+	open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	/* An event that is not inherited keeps the core from swapping the two contexts. */
+	open_event(software_event(PERF_COUNT_SW_DUMMY), THIS_TASK, ANY_CPU, NO_GROUP);
+	child = fork();
+	if (!child)
+		_exit(counters_held_by(self->cpu, CHAINPMU_NAME) != 1);
+	reap(child);
 }
 
 TEST_HARNESS_MAIN

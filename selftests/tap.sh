@@ -23,6 +23,26 @@ needs_known_board() {
 	[ -n "${BOARD_HAS-}" ] || needs known-board
 }
 
+# usage: needs_counters NUMBER; of event counters, which the cycle counter is not.
+needs_counters() {
+	[ "$(cat "$pmu/caps/counters")" -ge "$1" ] || needs "$1-counters"
+}
+
+counters_per_long_event() {
+	echo $((1 + $(cat "$pmu/caps/chaining")))
+}
+
+# Some firmware cannot bring a CPU back, and its "online" file does not tell. So the user must ask.
+may_take_cpus_offline() {
+	[ "${HOTPLUG-}" = 1 ]
+}
+
+# For a test that takes the second CPU offline, if only to leave it as it was.
+needs_hotplug() {
+	may_take_cpus_offline || needs HOTPLUG=1
+	[ -e "$second_cpu" ] || needs hotplug
+}
+
 # Where perf names a cluster in each generic event, that goes straight to the in-tree driver.
 needs_plain_events() {
 	[ "$(cat "$pmu/caps/ownership")" = owner ] && return
@@ -38,13 +58,38 @@ expect() {
 	exit 1
 }
 
+# usage: count_is_between LEAST MOST COUNT
+# Exactly so on an emulated board, and on a host within the bound of lib/compare.h.
+count_is_between() {
+	./count_is_between "$@"
+}
+
+# usage: expect_counts EXPECTED ACTUAL; as expect, but numbers among the words are compared as counts.
+expect_counts() (
+	set -f
+	expected=$1 actual=$2
+	# shellcheck disable=SC2086 # a list of words
+	set -- $actual
+	for due in $expected; do
+		[ "$due" = "${1-}" ] || count_is_between "$due" "$due" "${1-}" || expect "$expected" "$actual"
+		shift
+	done
+	[ $# = 0 ] || expect "$expected" "$actual"
+)
+
 # usage: expect_line REGULAR_EXPRESSION TEXT
 expect_line() {
 	printf '%s\n' "$2" | grep -q -e "$1" || expect "a line that matches $1" "$2"
 }
 
-# Runs each function in a subshell that ends at its first error.
+# Runs each function in a subshell that ends at its first error. ONLY_TEST chooses one of them.
 run_tests() {
+	if [ -n "${ONLY_TEST-}" ]; then
+		case " $* " in
+		*" $ONLY_TEST "*) set -- "$ONLY_TEST" ;;
+		*) set -- ;;
+		esac
+	fi
 	number=0 result=0
 	echo "TAP version 13"
 	echo "1..$#"

@@ -4,7 +4,7 @@
 #include "event_fixture.h"
 
 /* Long enough for some dozens of turns. */
-#define WORK	1000000
+#define WORK	iterations_lasting(500)
 
 static unsigned int percent_running(struct reading reading)
 {
@@ -19,16 +19,12 @@ static unsigned int percent_of_work(struct reading reading)
 	return 100 * scaled / (WORK * LOOP_LENGTH) + 0.5;
 }
 
-static unsigned int events_that_fit(int cpu, bool is_long)
-{
-	return counters_held_by(cpu, "free") / (is_long && CAP("chaining") ? 2 : 1);
-}
-
 /* Two events more than fit count @children, one after the other. */
 static void expect_even_turns(struct __test_metadata *_metadata, struct perf_event_attr attr,
 			      unsigned int room, unsigned int children, int tolerance)
 {
 	unsigned int count = room + 2;
+	__u64 iterations = WORK / children;
 	int fds[MAX_COUNTERS + 2];
 
 	attr.inherit = 1;
@@ -39,7 +35,7 @@ static void expect_even_turns(struct __test_metadata *_metadata, struct perf_eve
 		pid_t child = fork();
 
 		if (!child) {
-			spin(WORK / children);
+			spin(iterations);
 			_exit(EXIT_SUCCESS);
 		}
 		reap(child);
@@ -75,6 +71,7 @@ TEST_F_TIMEOUT(event, turns_are_even_in_short_lived_tasks, 120)
 FIXTURE(crowded) {
 	int cpu;
 	unsigned int counters;
+	__u64 work;
 	int ours[MAX_COUNTERS];
 	struct perf_event_attr theirs;
 };
@@ -86,8 +83,10 @@ FIXTURE_SETUP(crowded)
 
 	self->cpu = stay_on_this_cpu();
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE_COUNTERS(2);
 	self->theirs = in_tree_event(INST_RETIRED, self->cpu);
 	self->counters = counters_held_by(self->cpu, "free");
+	self->work = WORK;
 
 	attr.disabled = 0;
 	for (unsigned int i = 0; i < self->counters; i++)
@@ -106,12 +105,14 @@ static void expect_true_share(struct __test_metadata *_metadata, int fd, unsigne
 
 TEST_F(crowded, one_waiting_event_gets_a_counter)
 {
+	/* Ours share the other counters, and each must get nearly three quarters of its due. */
+	unsigned int least = 72 * (self->counters - 1) / self->counters;
 	int theirs = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
 
-	count_loop(WORK);
+	count_loop(self->work);
 	expect_true_share(_metadata, theirs, 75);
 	for (unsigned int i = 0; i < self->counters; i++)
-		expect_true_share(_metadata, self->ours[i], 60);
+		expect_true_share(_metadata, self->ours[i], least);
 }
 
 TEST_F(crowded, as_many_as_ours_get_half)
@@ -125,10 +126,25 @@ TEST_F(crowded, as_many_as_ours_get_half)
 
 	for (unsigned int i = 0; i < self->counters; i++)
 		theirs[i] = open_event(self->theirs, task, self->cpu, NO_GROUP);
-	count_loop(WORK);
+	count_loop(self->work);
 	for (unsigned int i = 0; i < self->counters; i++) {
 		expect_true_share(_metadata, theirs[i], 35);
 		expect_true_share(_metadata, self->ours[i], 35);
+	}
+}
+
+/* Taken for a group that needs more, it would be lent every counter, and keep them. */
+TEST_F(crowded, a_borrower_that_has_napped_gets_no_more_than_half)
+{
+	REQUIRE(board_has("own-rotation"), "own-rotation");
+	self->theirs.disabled = 0;
+	for (unsigned int i = 0; i < self->counters; i++)
+		open_event(self->theirs, THIS_TASK, self->cpu, NO_GROUP);
+
+	for (int round = 0; round < 200; round++) {
+		spin(self->work / 500);
+		usleep(500);
+		ASSERT_LT(0, counters_held_by(self->cpu, CHAINPMU_NAME));
 	}
 }
 
@@ -138,7 +154,7 @@ TEST_F(crowded, a_group_that_needs_all_gets_them)
 
 	for (unsigned int i = 1; i < self->counters; i++)
 		open_event(self->theirs, ANY_TASK, self->cpu, leader);
-	count_loop(WORK);
+	count_loop(self->work);
 	expect_true_share(_metadata, leader, 10);
 }
 
@@ -146,10 +162,10 @@ TEST_F(crowded, a_lent_counter_comes_back)
 {
 	int theirs = open_event(self->theirs, ANY_TASK, self->cpu, NO_GROUP);
 
-	count_loop(WORK / 4);
+	count_loop(self->work / 4);
 	ASSERT_LT(0, read_count(theirs));
 	close(theirs);
-	count_loop(WORK / 4);
+	count_loop(self->work / 4);
 	for (unsigned int i = 0; i < self->counters; i++)
 		control(self->ours[i], PERF_EVENT_IOC_ENABLE);
 	EXPECT_EQ(self->counters, counters_held_by(self->cpu, CHAINPMU_NAME));

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: two_phases cycles | instructions | instructions:u | system-calls
+ * usage: two_phases cycles | instructions | instructions:u | system-calls [TIMES]
  * A program to profile. Its functions three_parts and one_part stand 3:1, and it
  * prints how many of that event were counted while they ran. The last is like
  * instructions:u, but one_part spends most of its time in system calls.
+ * TIMES multiplies the work, which is sized for one instruction in a nanosecond.
  */
 
 #include <err.h>
@@ -56,15 +57,17 @@ static __attribute__((noipa)) void one_part(__u64 iterations, bool with_calls)
 
 int main(int argc, char **argv)
 {
-	const char *mode = argc == 2 ? argv[1] : "";
+	const char *mode = argc == 2 || argc == 3 ? argv[1] : "";
+	int times = argc == 3 ? atoi(argv[2]) : 1;
 	bool with_calls = !strcmp(mode, "system-calls"), cycles = !strcmp(mode, "cycles");
 	struct perf_event_attr attr = user_event(cycles ? CPU_CYCLES : INST_RETIRED, false);
 	bool user_only = with_calls || !strcmp(mode, "instructions:u");
-	__u64 iterations = with_calls ? CALLS : ITERATIONS;
+	__u64 iterations = (__u64)times * (with_calls ? CALLS : ITERATIONS);
 	int fd;
 
-	if (!user_only && !cycles && strcmp(mode, "instructions"))
-		errx(EXIT_FAILURE, "usage: two_phases cycles | instructions[:u] | system-calls");
+	if (times < 1 || (!user_only && !cycles && strcmp(mode, "instructions")))
+		errx(EXIT_FAILURE,
+		     "usage: two_phases cycles | instructions[:u] | system-calls [TIMES]");
 
 	fd = open_event(user_only ? attr : unfiltered(attr), THIS_TASK, ANY_CPU, NO_GROUP);
 	control(fd, PERF_EVENT_IOC_ENABLE);

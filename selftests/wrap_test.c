@@ -18,7 +18,7 @@ TEST_F_TIMEOUT(event, three_wraps_unread_have_zero_error, TIMEOUT_SECONDS)
 	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	__u64 expected = count_loop(THREE_WRAPS / LOOP_LENGTH);
 
-	EXPECT_EQ(expected, read_count(fd));
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
 }
 
 /* CPU-wide, because a task's pair starts afresh at each context switch. */
@@ -34,7 +34,8 @@ TEST_F_TIMEOUT(event, reads_around_each_wrap_never_go_back_or_jump, TIMEOUT_SECO
 
 		spin(iterations);
 		count = read_count(fd);
-		ASSERT_LE(last + iterations * LOOP_LENGTH, count);
+		ASSERT_LT(last, count);
+		ASSERT_TRUE(count_is_at_least(iterations * LOOP_LENGTH, count - last));
 		ASSERT_GT(last + iterations * LOOP_LENGTH + WRAP / 4, count);
 		last = count;
 	}
@@ -83,6 +84,7 @@ TEST_F_TIMEOUT(way, pair_carries_into_its_odd_half, TIMEOUT_SECONDS)
 	int pair, single, even;
 
 	REQUIRE(CAP("chaining"), "chaining");
+	REQUIRE_COUNTERS(3);
 	pair = open_event(user_event(INST_RETIRED, true), ANY_TASK, self->cpu, NO_GROUP);
 	single = open_event(user_event(INST_RETIRED, false), ANY_TASK, self->cpu, pair);
 
@@ -111,7 +113,10 @@ TEST_F(way, long_takes_the_best_that_there_is)
 
 	control(fd, PERF_EVENT_IOC_ENABLE);
 	view_counters(self->cpu, self->counters);
-	EXPECT_LE(0, find_role(self->counters, best));
+	ASSERT_LE(0, find_role(self->counters, best));
+
+	/* An event that takes the last counter arms the timer too, to lend that counter out. */
+	REQUIRE_COUNTERS(counters_per_event(true) + 1);
 	EXPECT_EQ(!strcmp(best, "widened"), view_cpu(self->cpu).timer_armed);
 }
 

@@ -7,17 +7,14 @@
 source "$(dirname "$0")/../common.sh"
 
 directory=$build/userspace-arm64
-tables=$(tables_to_install)
-[[ $tables ]] || die "the tests read the event tables, so TABLES_DIR cannot be none"
+tables=$(pinned_tables)
 options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
 	-DCHAINPMU_STATIC_COMMAND=ON "-DCHAINPMU_TABLES_DIR=$tables" "${unity_build[@]}")
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)
-	libdw=$("$top/scripts/fetch.sh" libdw)
-	options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCHAINPMU_WERROR=ON
-		"-DCMAKE_C_COMPILER=${cross_compile}gcc" "-DCMAKE_CXX_COMPILER=${cross_compile}g++"
-		"-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest" "-DCHAINPMU_LIBDW_ROOT=$libdw")
+	add_cross_options "$cross_compile"
+	options+=(-DCHAINPMU_WERROR=ON "-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest")
 fi
 if [[ ${1-} == bench ]]; then
 	tools=$("$top/scripts/fetch.sh" tools)
@@ -34,5 +31,5 @@ if ! cmp -s "$directory/options" <<<"${options[*]}"; then
 	quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}"
 	echo "${options[*]}" >"$directory/options"
 fi
-quietly cmake --build "$directory" --parallel "$(nproc)" --target "${1:-all}"
+quietly cmake --build "$directory" --parallel "$(jobs_of $unity_compiler_size)" --target "${1:-all}"
 echo "$directory/board"

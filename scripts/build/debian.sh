@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
 # Debian 12's arm64 packages, through an apt state of our own: it needs no root
-# and leaves the machine's package database alone. Source common.sh first.
-
-apt_state=$cache/apt
-build_arch=$(dpkg --print-architecture)
+# and leaves the machine's package database alone. Source common.sh first, and start with
+# debian_update.
 
 # Containers turn apt's binary cache off, and then each call takes seconds.
 private_apt() {
@@ -18,7 +16,7 @@ private_apt() {
 		-o Acquire::Retries=3 -q "${@:2}"
 }
 
-# Prints where this machine's own apt gets the first of the suites that it knows.
+# Prints where this machine's own apt gets the first of the suites that it knows, or fails.
 mirror_of() {
 	local suite uri
 
@@ -31,39 +29,69 @@ mirror_of() {
 			return
 		fi
 	done
-	die "apt has no source for Debian's $suite: set DEBIAN_MIRROR and DEBIAN_SECURITY_MIRROR"
+	return 1
+}
+
+# A mirror has every release, so the one that serves this machine's will do.
+main_mirror() {
+	local own
+
+	if [[ ${DEBIAN_MIRROR-} ]]; then
+		echo "$DEBIAN_MIRROR"
+		return
+	fi
+	own=$(os_release VERSION_CODENAME)
+	# Third parties also name their suites after the release, but none has "-updates".
+	[[ $(os_release ID) == debian ]] && mirror_of "$own-updates" stable-updates "$own" && return
+	die "this is made from Debian's packages, and apt here has no source of those:" \
+		"set DEBIAN_MIRROR to the URL of a Debian mirror, which ends in /debian"
+}
+
+# usage: security_mirror MAIN_MIRROR; mirrors keep the security updates beside the rest.
+security_mirror() {
+	if [[ ${DEBIAN_SECURITY_MIRROR-} ]]; then
+		echo "$DEBIAN_SECURITY_MIRROR"
+	else
+		mirror_of {bookworm,trixie,stable}-security || echo "${1%/}-security"
+	fi
 }
 
 # usage: list_sources [SUITE]
 list_sources() {
-	local deb='deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
-	local main security
+	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg main
 
-	# Third parties also call their suites "bookworm", but none has "-updates".
-	main=${DEBIAN_MIRROR:-$(mirror_of bookworm-updates bookworm)}
+	main=$(main_mirror) || exit
 	if [[ ${1-} ]]; then
-		echo "$deb $main $1 main"
+		# This machine's keys may be older than that suite.
+		keyring=$("$top/scripts/fetch.sh" keyring)$keyring
+		echo "deb [signed-by=$keyring] $main $1 main"
 		return
 	fi
-	security=${DEBIAN_SECURITY_MIRROR:-$(mirror_of bookworm-security)}
-	printf '%s\n' "$deb $main bookworm main" "$deb $main bookworm-backports main" \
-		"$deb $security bookworm-security main"
+	[[ -f $keyring ]] || die "$keyring is missing: install the package that has Debian's archive keys"
+	# Debian 12's Linux 6.12 is among its security updates.
+	printf 'deb [signed-by=%s] %s %s main\n' "$keyring" "$main" bookworm \
+		"$keyring" "$(security_mirror "$main")" bookworm-security
 }
 
 # usage: debian_update [SUITE]
 # Reads the lists of Debian 12, or of SUITE instead, for the rest of this shell.
 debian_update() {
-	[[ ! ${1-} ]] || apt_state=$cache/apt-$1
+	hash apt-get dpkg 2>/dev/null ||
+		die "this is made from Debian's packages: install apt and dpkg, and set DEBIAN_MIRROR"
+	build_arch=$(dpkg --print-architecture)
+	apt_state=$cache/apt${1:+-$1}
 	(
 		lock "$apt_state/update.lock"
 		# Mirrors drop old versions, so only a fresh list can be trusted.
 		[[ ! -e $apt_state/updated || $(find "$apt_state/updated" -mmin +60) ]] || exit 0
 
-		progress "Reading Debian's package lists"
 		mkdir -p "$apt_state"/{lists,archives}/partial
 		touch "$apt_state/status"
 		list_sources "$@" >"$apt_state/sources.list"
-		quietly private_apt apt-get update --error-on=any
+		progress "Reading Debian's package lists"
+		quietly private_apt apt-get update --error-on=any ||
+			die "cannot read those lists: set DEBIAN_MIRROR to a mirror that has them," \
+				"or DEBIAN_SECURITY_MIRROR if only bookworm-security is missing"
 		touch "$apt_state/updated"
 	)
 }

@@ -12,6 +12,6 @@ for kernel in "${kernels[@]}"; do
 	[[ ! ${kernel_is[debian_suite]} ]] || rm -rf "$cache/apt-${kernel_is[debian_suite]}"
 done
 # By name, since CACHE_DIR may hold other things too.
-rm -rf "$cache"/{apt,lock,incomplete,scratch} \
+rm -rf "$cache"/{apt,apt-trixie,own-tables,lock,incomplete,scratch} \
 	"$cache"/{kernel,source,perf,excerpts,tables}-[0-9].*.[0-9]* \
-	"$cache"/{qemu,busybox,kmod,gtest,tools,kselftest-runner,stress-ng,node-exporter,system}.[0-9]*
+	"$cache"/{qemu,busybox,kmod,gtest,libdw,papi,uefi,keyring,stress-ng,node-exporter,setpriv,system}.[0-9]*

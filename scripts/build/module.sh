@@ -10,7 +10,7 @@ kernel=$1
 options=()
 if [[ $kernel == host ]]; then
 	headers=${KDIR:-/lib/modules/$(uname -r)/build}
-	[[ -d $headers ]] || die "$headers is missing: install the running kernel's headers"
+	"$top/scripts/build/check-headers.sh" "$headers"
 else
 	headers=$("$top/scripts/fetch.sh" kernel "$kernel")/headers
 	# Debug information takes a fifth of the time. KCFLAGS=-g brings it back.
@@ -28,5 +28,7 @@ module_sources | while read -r file; do
 done
 
 progress "Building chainpmu.ko for Linux $kernel"
-quietly make -j"$(nproc)" -C "$headers" M="$directory" "${options[@]}" "${@:2}" modules
+make=(make -j"$(jobs_of 200)" -C "$headers" M="$directory" "${options[@]}" "${@:2}" modules)
+# On a board it takes minutes, so each file is shown.
+if [[ $kernel == host ]]; then "${make[@]}" >&2; else quietly "${make[@]}"; fi
 echo "$directory/chainpmu.ko"

@@ -7,10 +7,13 @@
 source "$(dirname "$0")/../common.sh"
 # shellcheck source=scripts/install/installed.sh
 source "$top/scripts/install/installed.sh"
+# shellcheck source=scripts/install/dkms.sh
+source "$top/scripts/install/dkms.sh"
 
 umask 022
 stage=$(mktemp -d)
 version=$(project_version)
+lacks_tables=false
 
 clean_up() {
 	rm -rf "$stage"
@@ -20,17 +23,17 @@ clean_up() {
 trap clean_up EXIT
 
 stage_userspace() {
-	local directory=$build/install${CROSS_COMPILE:+-cross} options=() tables
+	local directory=$build/install${CROSS_COMPILE:+-cross} options=() tables jobs
 
-	tables=$(tables_to_install)
-	[[ ! ${CROSS_COMPILE-} ]] || options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
-		"-DCMAKE_C_COMPILER=${CROSS_COMPILE}gcc" "-DCMAKE_CXX_COMPILER=${CROSS_COMPILE}g++"
-		"-DCHAINPMU_LIBDW_ROOT=${LIBDW_ROOT:-$("$top/scripts/fetch.sh" libdw)}")
+	tables=$("$top/scripts/install/tables.sh")
+	[[ $tables ]] || lacks_tables=true
+	[[ ! ${CROSS_COMPILE-} ]] || add_cross_options "$CROSS_COMPILE"
 
-	progress "Building the library and the command"
+	jobs=$(jobs_of $default_compiler_size)
+	progress "Building the library and the command, $jobs at a time"
 	quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}" \
 		"-DCMAKE_INSTALL_PREFIX=$prefix" "-DCHAINPMU_TABLES_DIR=$tables"
-	quietly cmake --build "$directory" --parallel "$(nproc)"
+	cmake --build "$directory" --parallel "$jobs" >&2
 	DESTDIR=$stage quietly cmake --install "$directory"
 }
 
@@ -39,13 +42,13 @@ stage_module() {
 
 	module=$(ARCH=arm64 "$top/scripts/build/module.sh" host)
 	release=$(/sbin/modinfo -F vermagic "$module")
-	install -Dm644 "$module" "$stage/lib/modules/${release%% *}/updates/chainpmu.ko"
+	release=${release%% *}
+	! dkms_has_module "$release" || die "DKMS provides the module for Linux $release: leave KDIR out"
+	install -Dm644 "$module" "$stage/lib/modules/$release/updates/chainpmu.ko"
 }
 
 stage_dkms() {
-	mkdir -p "$stage/usr/src/chainpmu-$version"
-	module_sources | tar -c -C "$top" dkms.conf -T - --mode a+rX,go-w |
-		tar -x -C "$stage/usr/src/chainpmu-$version"
+	copy_module_sources "$stage/usr/src/chainpmu-$version"
 }
 
 stage_selftests() {
@@ -84,9 +87,22 @@ for part; do
 	esac || die "that is for arm64: on $(uname -m), set DESTDIR, CROSS_COMPILE and KDIR"
 done
 
+# A kernel must have one chainpmu.ko, so once DKMS has the module, it gets each new one too.
+if is_among module "$@" && { is_among dkms "$@" || { [[ ! ${KDIR-} ]] && dkms_has_module; }; }; then
+	progress "Leaving the module to DKMS"
+	mapfile -t parts < <(printf '%s\n' "${@/#module/dkms}" | awk '!seen[$0]++')
+	set -- "${parts[@]}"
+fi
+! is_among dkms "$@" || refuse_packaged_module
+
+# All that can be refused comes before the long build. With DESTDIR, DKMS builds on another system.
 for part; do
-	# With DESTDIR, DKMS builds on some other system.
-	[[ $part == dkms && $destination ]] || "$top/scripts/install/packages.sh" "$part"
+	[[ $part != dkms || ! $destination ]] || continue
+	"$top/scripts/install/packages.sh" "$part"
+	[[ $part == userspace ]] ||
+		"$top/scripts/build/check-headers.sh" "${KDIR:-/lib/modules/$(uname -r)/build}"
+done
+for part; do
 	"stage_$part"
 done
 files=$(find "$stage" ! -type d -printf '/%P\n')
@@ -101,8 +117,14 @@ as_owner_of "$manifest" install -Dm644 "$stage/manifest" "$manifest"
 copy_staged
 refresh_indexes "$files"
 
-if is_among dkms "$@" && [[ ! $destination ]]; then
-	# What was built from earlier sources of this version would be used again.
-	[[ ! -d /var/lib/dkms/chainpmu/$version ]] || as_root dkms remove "chainpmu/$version" --all
-	as_root dkms install "chainpmu/$version"
+! is_among dkms "$@" || hand_to_dkms "$version"
+
+if $lacks_tables; then
+	progress "Installed without the vendors' event tables, which are part of a kernel's source"
+	cat >&2 <<-EOF
+		Generic events, Arm's common events, event numbers and chainpmu's own metrics all work.
+		Missing are the names of each core's own events, and the metrics that use those or come
+		with the tables, such as Neoverse's. To add them:
+		  make install-userspace TABLES_DIR=LINUX/tools/perf/pmu-events/arch
+	EOF
 fi

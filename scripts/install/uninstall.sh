@@ -6,6 +6,8 @@
 source "$(dirname "$0")/../common.sh"
 # shellcheck source=scripts/install/installed.sh
 source "$top/scripts/install/installed.sh"
+# shellcheck source=scripts/install/dkms.sh
+source "$top/scripts/install/dkms.sh"
 
 # Removes a file, and then those of our own folders that it leaves empty.
 remove() {
@@ -24,7 +26,7 @@ files=$(<"$manifest")
 
 if [[ ! $destination ]]; then
 	sed -n 's|^/usr/src/chainpmu-\([^/]*\)/dkms.conf$|\1|p' <<<"$files" | while read -r version; do
-		[[ ! -d /var/lib/dkms/chainpmu/$version ]] || as_root dkms remove "chainpmu/$version" --all
+		remove_from_dkms "$version"
 	done
 fi
 

@@ -20,7 +20,9 @@ run_part() {
 # Their clocks count instructions, and do not mind the wait.
 run_part boards nice "$top/selftests/boards/test.sh" test &
 run_part lint "$top/scripts/test/lint.sh"
+run_part judges "$top/selftests/boards/judges-test.sh"
 run_part probes "$top/scripts/test/probes.sh" wrapper
+run_part setup "$top/scripts/test/setup.sh"
 run_part unit "$top/scripts/test/unit.sh"
 run_part manual "$top/selftests/manual/test.sh"
 run_part stress "$top/scripts/test/stress.sh" --short
@@ -28,7 +30,7 @@ wait
 
 progress "Results, after $((SECONDS / 60)) min $((SECONDS % 60)) s"
 failed=()
-for part in lint probes unit manual stress boards; do
+for part in lint judges probes setup unit manual stress boards; do
 	tail -n 1 "$results/$part"
 	[[ -e $results/$part.passed ]] || failed+=("$part")
 done

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Runs the selftests, or just SUITES, on this arm64 machine and its running kernel.
+# Only with HOTPLUG=1 do they take CPUs offline.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
@@ -18,7 +19,9 @@ if needs_library "$selftests" "${suites[@]}"; then
 fi
 
 status=0
-as_root "$directory/run.sh" "${suites[@]}" | tee "$log" || status=1
+# sudo drops the environment.
+as_root env HOTPLUG="${HOTPLUG-}" SEED="${SEED-}" "$directory/run.sh" "${suites[@]}" |
+	tee "$log" || status=1
 
 # What a real machine lacks is not known here, so only a missing PMU makes a skip a failure.
 read -r passed failed skipped < <(awk -v has=pmu -f "$top/selftests/boards/judge.awk" "$log")

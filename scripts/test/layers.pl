@@ -34,27 +34,55 @@ sub path {
 	return;
 }
 
-my (%order, %part_of);
+my (%order, %seen_of, @chains);
 for (lines_of($layers_file)) {
 	next if /^\s*(#|$)/;
-	if (/^(\S+) = (\S+)$/) {
-		$part_of{$1} = $2;
-	} elsif (/^\S+( -> \S+)+$/) {
-		my @chain = grep { $_ ne '->' } split;
-
-		$order{$_} //= {} for @chain;
-		$order{$chain[$_ - 1]}{$chain[$_]} = $layers_file for 1 .. $#chain;
+	if (/^\S+( -> \S+)+$/) {
+		push @chains, [grep { $_ ne '->' } split];
+	} elsif (my ($viewer, $folder, $names) = /^(\S+) sees of (\S+): (.+)$/) {
+		$seen_of{$viewer}{$folder}{"$folder/$_"} = 1 for split ' ', $names;
 	} else {
-		die "error: $layers_file: write 'A -> B' or 'A = B', not $_";
+		die "error: $layers_file: write 'A -> B' or 'A sees of B: FILE', not $_";
 	}
+}
+
+my %is_named = map { $_ => 1 } map { @$_ } @chains;
+
+# The layers that a word of a chain stands for.
+sub expand {
+	my ($parent) = $_[0] =~ m{^(.+)/\*$} or return @_;
+
+	return grep { !$is_named{$_} } map { m{^(\Q$parent\E/[^/]+)/} } @files;
+}
+
+for my $chain (@chains) {
+	my @above;
+
+	for my $word (@$chain) {
+		for my $layer (expand($word)) {
+			$order{$layer} //= {};
+			$order{$_}{$layer} = $layers_file for @above;
+		}
+		@above = expand($word);
+	}
+}
+
+# The folder whose list of files for $file lacks $header, if there is one.
+sub hiding_folder {
+	my ($file, $header) = @_;
+
+	for my $lists (map { $seen_of{$_} } grep { index($file, "$_/") == 0 } keys %seen_of) {
+		my $folder = first { index($header, "$_/") == 0 && !$lists->{$_}{$header} } keys %$lists;
+
+		return $folder if $folder;
+	}
+	return;
 }
 
 sub module_of { return $_[0] =~ s/\.\w+$//r }
 
-sub folder_of { return $part_of{dirname($_[0])} // dirname($_[0]) }
-
 sub layer_of {
-	my $folder = folder_of(@_);
+	my $folder = dirname($_[0]);
 
 	$folder = dirname($folder) until $order{$folder} || $folder eq dirname($folder);
 	return $order{$folder} && $folder;
@@ -95,7 +123,10 @@ for my $file (@files) {
 			my $below = layer_of($header);
 
 			$modules{module_of($file)}{module_of($header)} //= $why;
-			$folders{folder_of($file)}{folder_of($header)} //= $why;
+			$folders{dirname($file)}{dirname($header)} //= $why;
+			if (my $folder = hiding_folder($file, $header)) {
+				push @faults, "$why, which is private to $folder: use one that $layers_file lists";
+			}
 			next if !$layer || !$below || $layer eq $below || path(\%order, $layer, $below);
 			push @faults, "$why, but $below is not below $layer: move what both need down";
 		}
@@ -108,12 +139,12 @@ my (%defined, %exported);
 for my $file (sort keys %code) {
 	while ($code{$file} =~ /^(\w[\w *]*?)\b(\w+)\([^;{}]*\)\n\{/gm) {
 		$defined{$file}{$2} = 1;
-		$exported{folder_of($file)}{$2} = $file if index($1, 'static') < 0;
+		$exported{dirname($file)}{$2} = $file if index($1, 'static') < 0;
 	}
 }
 for my $file (sort keys %code) {
 	for my $name ($code{$file} =~ /(?<![.>])\b(\w+)\(/g) {
-		my $home = $exported{folder_of($file)}{$name};
+		my $home = $exported{dirname($file)}{$name};
 
 		next if !$home || $defined{$file}{$name};
 		$modules{module_of($file)}{module_of($home)} //= "$file calls $name() of $home";

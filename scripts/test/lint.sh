@@ -44,6 +44,15 @@ check_sparse() {
 	scripts/build/module.sh "${KERNEL:-6.12}" C=2 CF=-Wsparse-error >/dev/null
 }
 
+# All modules together have 8,192 bytes for static per-CPU data.
+check_per-cpu() {
+	local module
+
+	module=$(scripts/build/module.sh "${KERNEL:-6.12}") || return
+	"${cross_compile}size" -A "$module" | awk '$1 == ".data..percpu" && $2 > 64 {
+		print "error: " $2 " bytes of static per-CPU data: use alloc_percpu()"; exit 1 }'
+}
+
 check_shellcheck() {
 	{
 		sources scripts selftests userspace -name '*.sh'
@@ -53,7 +62,7 @@ check_shellcheck() {
 
 check_clang-format() {
 	sources userspace \( -name '*.[ch]pp' -o -name '*.[ch]' \) |
-		xargs clang-format-16 --dry-run --Werror
+		xargs clang-format-22 --dry-run --Werror
 }
 
 # Version 22 takes half the time of earlier ones, which search the system's headers too.
@@ -82,7 +91,7 @@ check_clang-tidy() {
 		--checks=-bugprone-suspicious-include,-readability-identifier-naming
 }
 
-(($#)) || set -- licences version layers links checkpatch sparse shellcheck clang-format clang-tidy
+(($#)) || set -- licences version layers links checkpatch sparse per-cpu shellcheck clang-format clang-tidy
 failed=()
 for check; do
 	declare -F "check_$check" >/dev/null ||

@@ -14,9 +14,9 @@ driver=drivers/perf/chainpmu
 
 # usage: findings TREE MAKE_ARGUMENT...; compiles the file that relies most on them.
 findings() {
-	rm -f "$work/$driver"/{probed.h,quirks/safe_unload.o}
+	rm -f "$work/$driver"/{probed.h,kernel/unload.o}
 	quietly make -C "$1" M="$work" ARCH=arm64 CROSS_COMPILE="$cross_compile" KCFLAGS=-Werror \
-		"${@:2}" "$driver/quirks/safe_unload.o" || return
+		"${@:2}" "$driver/kernel/unload.o" || return
 	sed 1d "$work/$driver/probed.h"
 }
 

@@ -15,6 +15,6 @@ benchmark=("${benchmark[@]##*/}")
 progress "Compiling each source by itself"
 configure_userspace "$directory" "-DLIBPERF_INCLUDE_DIR=$tools/tools/lib/perf/include" \
 	"-DPAPI_ROOT_DIR=$papi"
-quietly cmake --build "$directory" --parallel "$(nproc)" --target all examples
+quietly cmake --build "$directory" --parallel "$(jobs_of $default_compiler_size)" --target all examples
 # It can be linked only for arm64.
 quietly make -j"$(nproc)" -C "$directory/bench" "${benchmark[@]/%/.o}"

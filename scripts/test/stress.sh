@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # usage: stress.sh [--short]
 # Runs the stress scenarios, one board at a time. SEED, SCENARIOS, BOARD, KERNEL
-# and ICOUNT are as Documentation/stress.md says. The logs go to build/logs.
+# and ICOUNT are as Documentation/development/stress.md says. The logs go to build/logs.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../common.sh"
@@ -10,15 +10,16 @@ source "$(dirname "$0")/../common.sh"
 source "$top/selftests/boards/boards.sh"
 
 # In the order in which they run. Those up to "unload" need a module that has never counted a task.
-full_sizes=(failed_allocations=1 failed_registrations=1 reload=200 load_offline=10 unload=2
-	hotplug=100 idle=30 suspend=5 hibernate=1 in_tree_sampling=50 exhaustion=24 user_access=30
-	rival_module=3 guest=100 random_calls=1000000 many_events=10000 many_tasks=1000 leaks=1)
+full_sizes=(failed_allocations=1 failed_registrations=1 reload=200 load_offline=10 leftovers=4
+	unload=2 hotplug=100 idle=30 suspend=5 hibernate=1 in_tree_sampling=50 exhaustion=24 user_access=30
+	rival_module=3 long_stall=1 guest=100 random_calls=1000000 many_events=10000 many_tasks=1000
+	leaks=1)
 
 # BOARD KERNEL SCENARIO[=SIZE]...
 full_plan=(
 	'stock 6.12 failed_registrations reload load_offline unload hotplug suspend hibernate
 		in_tree_sampling exhaustion user_access rival_module random_calls=500000 many_events
-		many_tasks'
+		many_tasks leftovers long_stall'
 	'owner 6.12 failed_registrations reload=50 load_offline=5 hotplug=40 suspend=2 hibernate
 		exhaustion=8 user_access=10 rival_module random_calls=250000'
 	'stock 6.1 reload=50 load_offline=3 unload hotplug=40 suspend=2 in_tree_sampling=20
@@ -36,7 +37,8 @@ full_plan=(
 	'kvm 7.3 reload=2 exhaustion=2 user_access=2 random_calls=1000'
 	'dead-irq 7.3 reload=20 unload=1 hotplug=10 suspend=1 exhaustion=4 random_calls=10000 leaks'
 	'stock 7.3 failed_allocations failed_registrations reload=20 load_offline=2 unload=1 hotplug=20
-		suspend=1 in_tree_sampling=10 exhaustion=8 user_access=5 random_calls=30000 leaks'
+		suspend=1 in_tree_sampling=10 exhaustion=8 user_access=5 random_calls=30000 leaks
+		rival_module long_stall'
 	'idle-owner 7.3 failed_allocations failed_registrations reload=20 load_offline=2 hotplug=20
 		idle=5 suspend=1 user_access=5 random_calls=30000 leaks'
 	'stock 6.12-debug reload=20 unload hotplug=20 random_calls=30000'
@@ -46,9 +48,9 @@ full_plan=(
 
 short_plan=(
 	'vhe 6.12 reload=4 load_offline=1 unload=1 hotplug=5 in_tree_sampling=2 exhaustion=2
-		user_access=2 rival_module=1 guest=3 random_calls=5000'
+		user_access=2 rival_module=1 guest=3 random_calls=5000 leftovers=1 long_stall'
 	'idle-owner 6.12 failed_registrations reload=4 unload=1 hotplug=5 idle=2 suspend=1
-		rival_module=1 random_calls=5000'
+		rival_module=1 random_calls=5000 leftovers=1'
 )
 
 # usage: size_among NAME SCENARIO[=SIZE]...; fails if NAME is not among them, and prints any size.
@@ -94,7 +96,7 @@ boot() {
 
 	(($# > 4)) || return 0
 	files+=("$("$top/scripts/build/module.sh" "$2")")
-	[[ ! ${*:5} =~ failed_registrations|rival_module|leaks ]] || files+=("$(build_squatter "$2")")
+	[[ ! ${*:5} =~ failed_registrations|leftovers|rival_module|long_stall|leaks ]] || files+=("$(build_squatter "$2")")
 	[[ ${*:5} != *leaks* ]] || cmdline=kmemleak=on
 	[[ $4 != off ]] || jumpy=--jumpy
 	echo "./stress $jumpy $seed ${*:5}" >"$log.job"
@@ -120,8 +122,8 @@ run_row() {
 
 		size=${chosen:-${planned:-${entry#*=}}}
 		case $name in
-		many_*) measuring+=("$name=$size") ;;
-		failed_* | *load* | hibernate | leaks) racing+=("$name=$size") ;;
+		many_* | long_stall) measuring+=("$name=$size") ;;
+		failed_* | *load* | leftovers | hibernate | leaks) racing+=("$name=$size") ;;
 		*) racing+=("$name=$size") counting+=("$name=$(((size + 4) / 5))") ;;
 		esac
 	done
@@ -149,8 +151,9 @@ for entry in "${wanted[@]}"; do
 done
 
 if [[ ${BOARD-}${KERNEL-} && $# == 0 ]]; then
-	[[ ${BOARD-} == host ]] || describe_board "${BOARD:-stock}"
-	has pmu || die "the scenarios need an emulated board with a PMU"
+	[[ ${BOARD-} != host ]] || die "the scenarios take CPUs offline and suspend, so they need an emulated board"
+	describe_board "${BOARD:-stock}"
+	has pmu || die "the scenarios need a board with a PMU"
 	plan=("${BOARD:-stock} ${KERNEL:-6.12} ${full_sizes[*]}")
 fi
 

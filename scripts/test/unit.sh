@@ -43,13 +43,22 @@ for name in "${names[@]}"; do
 	mapfile -t -O "${#targets[@]}" targets < <(targets_of "$name")
 	selection+=("(^|/)${name//./\\.}([./ ]|\$)")
 done
-quietly cmake --build "$directory" --parallel "$(nproc)" --target "${targets[@]:-host_tests}"
+quietly cmake --build "$directory" --parallel "$(jobs_of $unity_compiler_size)" \
+	--target "${targets[@]:-host_tests}"
 
 for name in "${!names[@]}"; do
 	[[ $(ctest --test-dir "$directory" --show-only -R "${selection[name]}") != *'Total Tests: 0' ]] ||
 		die "TESTS: there is no test '${names[name]}': 'ctest --test-dir $directory -N' lists those built"
 done
 
+# Debian lets an ordinary user count nothing, and there only CAP_SYS_ADMIN makes an exception.
+runner=()
+if ((EUID != 0 && $(</proc/sys/kernel/perf_event_paranoid) > 2)); then
+	progress "The unit tests count software events, which at this kernel.perf_event_paranoid takes sudo"
+	runner=(as_root setpriv --reuid "$EUID" --regid "$(id -g)" --init-groups --inh-caps +sys_admin
+		--ambient-caps +sys_admin env "HOME=$HOME" "PATH=$PATH" "CACHE_DIR=$cache" "SAMPLES_DIR=${SAMPLES_DIR-}")
+fi
+
 progress "Running the unit tests"
-ctest --test-dir "$directory" --parallel "$(nproc)" --no-tests=error --output-on-failure \
+"${runner[@]}" ctest --test-dir "$directory" --parallel "$(nproc)" --no-tests=error --output-on-failure \
 	-R "$(IFS='|' && echo "${selection[*]:-.}")" 2>&1 | judge

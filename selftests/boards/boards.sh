@@ -50,12 +50,17 @@ declare -A board_is kernel_is
 
 # Sets board_is[KEY], and adds the features that follow from other keys.
 describe_board() {
+	local count
+
 	is_among "$1" "${boards[@]}" || die "there is no board '$1': choose from ${boards[*]} host"
 	describe board_table "$1" board_is
 	case ${board_is[ownership]} in
 	owner) board_is[has]+=' no-in-tree' ;;
 	shared | mixed) board_is[has]+=' in-tree' ;;
 	esac
+	for ((count = 1; count <= board_is[counters]; count++)); do
+		board_is[has]+=" $count-counters"
+	done
 }
 
 # Sets kernel_is[KEY].

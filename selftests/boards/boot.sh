@@ -19,7 +19,8 @@ board=$1 kernel=$2 job=$3
 files=("${@:4}")
 describe_board "$board"
 describe_kernel "$kernel"
-cpus=${CPUS:-1} icount=${ICOUNT:-0} perf=${PERF:-${kernel_is[perf]}} limit=${TIMEOUT:-1200}
+cpus=${CPUS:-1} icount=${ICOUNT:-${board_is[icount]}}
+perf=${PERF:-${kernel_is[perf]}} limit=${TIMEOUT:-1200}
 
 [[ $cpus == [1-8] ]] || die "CPUS must be 1 to 8, not '$cpus'"
 [[ $icount =~ ^([0-9]|off)$ ]] || die "ICOUNT must be 0 to 9 or off, not '$icount'"
@@ -66,6 +67,14 @@ edit_tree() {
 	"${board_is[edit_tree]}" "$work/dtb" "${cpu_ids[@]}"
 }
 
+# usage: preload_into_qemu NAME GCC_OPTION...; NAME.c stands between a guest's QEMU and KVM.
+preload_into_qemu() {
+	[[ ! $preload ]] || die "$board cannot have both $preload and $1: each replaces ioctl()"
+	"${cross_compile}gcc" -Wall -Werror -shared -fPIC "${@:2}" -o "$work/$1.so" \
+		"$top/selftests/boards/$1.c"
+	preload=./$1.so guest_files+=("$work/$1.so")
+}
+
 if [[ ${board_is[edit_image]} ]]; then
 	"$top/selftests/boards/${board_is[edit_image]}" <"$image" >"$work/Image"
 	image=$work/Image
@@ -78,11 +87,8 @@ if ${board_is[nested]}; then
 		edit_tree "${guest[@]}" -cpu "${board_is[cpu]}"
 		guest+=(-dtb dtb) guest_files+=("$work/dtb") board_is[edit_tree]=''
 	fi
-	if has spi; then
-		"${cross_compile}gcc" -Wall -Werror -shared -fPIC -o "$work/route-to-spis.so" \
-			"$top/selftests/boards/route-to-spis.c"
-		preload=./route-to-spis.so guest_files+=("$work/route-to-spis.so")
-	fi
+	! has spi || preload_into_qemu route-to-spis
+	has 6-counters || preload_into_qemu limit-counters "-DCOUNTERS=${board_is[counters]}"
 	echo "LD_PRELOAD=$preload qemu-system-aarch64 ${guest[*]} -accel kvm -cpu host" \
 		"-kernel Image -initrd initramfs -append '$cmdline'" >"$work/host-job"
 	qemu_part=$(fetch qemu)

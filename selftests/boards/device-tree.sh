@@ -76,6 +76,18 @@ partition_interrupt() {
 	done
 }
 
+# As old firmware describes a core that has MPIDR.MT set, and one thread.
+add_lone_threads() {
+	local core id
+
+	fdtput -r "$1" /cpus/cpu-map
+	for id in "${@:2}"; do
+		core=/cpus/cpu-map/cluster0/core$id/thread0
+		fdtput -cp "$1" "$core"
+		fdtput "$1" "$core" cpu "$(fdtget "$1" "/cpus/cpu@$id" phandle)"
+	done
+}
+
 add_power_down_state() {
 	local state=/cpus/idle-states/power-down phandle=1000 id
 

@@ -3,6 +3,7 @@
 # usage: test.sh test | test_kernels | BOARD:KERNEL...
 # Runs the selftests, or just SUITES, on emulated boards: as many at once as there are processors.
 # The first two forms take the pairs from that key in boards.conf, and only KERNEL's if it is set.
+# Without KERNEL and SUITES, they also fail if some test passes on none of the boards.
 # The logs go to build/logs.
 
 # shellcheck source=scripts/common.sh
@@ -26,16 +27,23 @@ plan() {
 
 # usage: describe_target BOARD:KERNEL; sets board, kernel, patterns and omitted.
 describe_target() {
+	local key=quick
+
 	board=${1%:*} kernel=${1#*:} omitted=()
 	describe_board "$board"
 	describe_kernel "$kernel"
-	read -ra patterns <<<"${SUITES:-${is_quick:+${board_is[quick]}}}"
+	[[ $kernel == "${board_is[test]%% *}" ]] || key=quick_older
+	read -ra patterns <<<"${SUITES:-${is_quick:+${board_is[$key]}}}"
 	if ((${#patterns[@]} == 0)); then
 		read -ra patterns <<<"${board_is[suites]}"
 		read -ra omitted <<<"${board_is[omit]}"
 	fi
 	# Before 6.2 the in-tree driver pauses the PMU around a group on one cluster only.
 	! has clusters || has pauses-every-cluster || board_is[has]=${board_is[has]/ group-pause/}
+}
+
+all_suites() {
+	printf '%s\n' "${files[@]##*/}" | grep -E '(_test(\.sh)?|without_module)$' | xargs
 }
 
 # Prints the names of the files that match a pattern.
@@ -48,8 +56,7 @@ matching() {
 		echo "$name"
 		found=true
 	done
-	$found || die "there is no suite '$1': choose from" \
-		"$(printf '%s\n' "${files[@]##*/}" | grep -E '(_test(\.sh)?|without_module)$' | xargs)"
+	$found || die "there is no suite '$1': choose from $(all_suites)"
 }
 
 # After describe_target.
@@ -57,8 +64,9 @@ chosen_suites() {
 	local pattern names name chosen=()
 
 	for pattern in "${patterns[@]}"; do
-		names=$(matching "$pattern")
+		names=$(matching "${pattern%%:*}")
 		for name in $names; do
+			[[ $pattern != *:* ]] || name+=:${pattern#*:}
 			is_among "$name" "${chosen[@]}" "${omitted[@]}" || chosen+=("$name")
 		done
 	done
@@ -71,15 +79,19 @@ write_job() {
 	local online=/sys/devices/system/cpu/cpu1/online ownership=${board_is[ownership]}
 
 	echo "set -e"
-	echo "export BOARD=$board BOARD_HAS='$2'"
+	echo "export BOARD=$board BOARD_HAS='$2' HOTPLUG=1 SEED=${SEED-}"
+	echo "export BOARD_CYCLES_PER_INSTRUCTION=$((1 << board_is[icount]))"
 	# There the first CPU's driver works, so only the second shows a reason to take over.
 	! has own-partition || echo "/sbin/insmod chainpmu.ko"
 	# Under -icount a CPU counts the others' instructions. Tests that need two bring it back.
 	(($1 == 1)) || echo "echo 0 >$online"
 	echo "./run.sh ${suites[$board:$kernel]}"
 	(($1 == 1)) || echo "echo 1 >$online"
+	# Only such a suite may leave the module unloaded. After any other, that must fail the check.
+	if has pmu && [[ ${suites[$board:$kernel]##* } == *without_module* ]]; then
+		echo "[ -d /sys/module/chainpmu ] || /sbin/insmod chainpmu.ko"
+	fi
 	cat <<-EOF
-		[ -d /sys/module/chainpmu ] || /sbin/insmod chainpmu.ko 2>/dev/null || :
 		ownership=\$(cat /sys/bus/event_source/devices/chainpmu/caps/ownership 2>/dev/null || :)
 		echo "ownership: '\$ownership', and should be '$ownership'"
 		[ "\$ownership" = "$ownership" ]
@@ -92,7 +104,14 @@ test_board() {
 	local start=$SECONDS status=0 cpus=1 passed failed skipped
 
 	! has hotplug || cpus=2
-	write_job "$cpus" "$features" >"$log.job"
+	if ${board_is[as_host]}; then
+		echo "set -- ${suites[$board:$kernel]}" | cat - "$top/selftests/boards/as-host.sh" >"$log.job"
+		# Of what the board has, this is what all tests can find out by themselves.
+		features="pmu in-tree"
+	else
+		write_job "$cpus" "$features" >"$log.job"
+		features+=" HOTPLUG=1"
+	fi
 
 	CPUS=$cpus "$top/selftests/boards/boot.sh" "$board" "$kernel" "$log.job" "${files[@]}" \
 		"${modules[$kernel]}" </dev/null >"$log.log" 2>&1 || status=$?
@@ -110,9 +129,12 @@ test_board() {
 	echo "$passed $failed $skipped" >"$log.totals"
 }
 
-is_quick=''
+[[ ${SEED-} =~ ^[0-9]{0,9}$ ]] || die "SEED must be a number of up to 9 digits, not '$SEED'"
+
+is_quick='' is_whole_plan=false
 if is_among "$*" test test_kernels; then
 	[[ $1 != test ]] || is_quick=yes
+	[[ ${KERNEL-}${SUITES-} ]] || is_whole_plan=true
 	mapfile -t targets < <(plan "$1")
 	((${#targets[@]})) ||
 		die "this target has no board with that KERNEL: name one with 'make test BOARD=...'"
@@ -152,8 +174,16 @@ for target; do
 done
 wait
 
-awk '{ passed += $1; failed += $2; skipped += $3 }
+gaps=0
+if $is_whole_plan && ! awk -v suites="$(all_suites)" \
+	-f "$top/selftests/boards/passed-somewhere.awk" "${totals[@]/%.totals/.log}"; then
+	echo "Every test must pass somewhere. If those only skip, add them to a board in boards.conf."
+	gaps=1
+fi
+
+awk -v gaps=$gaps '{ passed += $1; failed += $2; skipped += $3 }
 	END {
-		printf "selftests: %d passed, %d failed, %d skipped\n", passed, failed, skipped
-		exit failed > 0
+		printf "selftests: %d passed, %d failed, %d skipped%s\n", passed, failed, skipped,
+			gaps ? ", and some pass on no board" : ""
+		exit failed > 0 || gaps
 	}' "${totals[@]}"

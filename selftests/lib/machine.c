@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -56,6 +57,19 @@ unsigned long long power_downs(int cpu)
 	return total;
 }
 
+__u64 now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+unsigned int counters_per_event(bool is_long)
+{
+	return is_long && CAP("chaining") ? 2 : 1;
+}
+
 bool is_only_core_pmu(void)
 {
 	return !strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "owner");
@@ -80,6 +94,11 @@ static bool lists_cpu(const char *list, int cpu)
 		if (*end != ',')
 			return false;
 	}
+}
+
+bool cpu_is_online(int cpu)
+{
+	return lists_cpu(read_text("/sys/devices/system/cpu/online"), cpu);
 }
 
 struct perf_event_attr in_tree_event(unsigned int event, int cpu)
@@ -121,6 +140,13 @@ bool has_standard_reads(void)
 	munmap(page, getpagesize());
 	close(fd);
 	return has_width;
+}
+
+bool is_known_board(void)
+{
+	const char *features = getenv("BOARD_HAS");
+
+	return features && *features;
 }
 
 bool board_has(const char *feature)
@@ -214,6 +240,11 @@ unsigned int counters_held_by(int cpu, const char *holder)
 	for (int index = 0; index < CYCLE_COUNTER; index++)
 		count += !strcmp(counters[index].holder, holder);
 	return count;
+}
+
+unsigned int events_that_fit(int cpu, bool is_long)
+{
+	return counters_held_by(cpu, "free") / counters_per_event(is_long);
 }
 
 bool cycle_counter_is_free(int cpu)

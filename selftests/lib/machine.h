@@ -10,6 +10,7 @@
 
 #define CAP(name)	read_number(CHAINPMU_SYSFS_DIR "/caps/" name)
 
+bool cpu_is_online(int cpu);
 void move_to_cpu(int cpu);
 int stay_on_this_cpu(void);
 
@@ -18,6 +19,11 @@ long context_switches(void);
 
 /* How often the CPU has tried an idle state that may lose the PMU. */
 unsigned long long power_downs(int cpu);
+
+__u64 now_ns(void);
+
+/* How many event counters an event takes. */
+unsigned int counters_per_event(bool is_long);
 
 /* Is there no in-tree driver on any CPU? */
 bool is_only_core_pmu(void);
@@ -35,6 +41,7 @@ bool has_direct_reads(void);
 bool has_standard_reads(void);
 
 /* Only an emulated board says what it has. */
+bool is_known_board(void);
 bool board_has(const char *feature);
 
 /* A row of debugfs's "cpus". */
@@ -70,6 +77,7 @@ int find_role(const struct counter_view counters[MAX_COUNTERS], const char *role
 
 /* How many of the event counters, which the cycle counter is not, have this holder. */
 unsigned int counters_held_by(int cpu, const char *holder);
+unsigned int events_that_fit(int cpu, bool is_long);
 bool cycle_counter_is_free(int cpu);
 
 #endif

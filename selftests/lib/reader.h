@@ -32,7 +32,10 @@ struct perf_event_attr own_cycles(void);
 
 static inline __u64 read_pmccntr(void)
 {
-	return chainpmu_value(CHAINPMU_INDEX(CHAINPMU_READ_WHOLE, CYCLE_COUNTER));
+	__u64 cycles;
+
+	asm volatile("isb; mrs %0, pmccntr_el0" : "=r" (cycles) : : "memory");
+	return cycles;
 }
 
 #endif

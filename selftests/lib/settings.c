@@ -46,24 +46,39 @@ static const char *online_path(int cpu)
 	return path;
 }
 
+bool may_take_cpus_offline(void)
+{
+	return !strcmp(getenv("HOTPLUG") ?: "", "1");
+}
+
+bool can_go_offline(int cpu)
+{
+	return may_take_cpus_offline() && exists(online_path(cpu));
+}
+
+static bool bring_up(int cpu)
+{
+	if (can_go_offline(cpu))
+		override_text(online_path(cpu), "1");
+	return cpu_is_online(cpu);
+}
+
 bool bring_up_two_cpus(int cpus[2])
 {
 	cpus[0] = 0;
 	cpus[1] = sysconf(_SC_NPROCESSORS_CONF) - 1;
-	if (!cpus[1] || !exists(online_path(cpus[0])) || !exists(online_path(cpus[1])))
-		return false;
-
-	override_text(online_path(cpus[0]), "1");
-	override_text(online_path(cpus[1]), "1");
-	return true;
+	return cpus[1] && bring_up(cpus[0]) && bring_up(cpus[1]);
 }
 
 void run_alone_on(const int cpus[2], int which)
 {
-	override_text(online_path(cpus[which]), "1");
+	bring_up(cpus[which]);
 	move_to_cpu(cpus[which]);
-	override_text(online_path(cpus[!which]), "0");
+	if (can_go_offline(cpus[!which]))
+		override_text(online_path(cpus[!which]), "0");
 }
+
+static __u64 monopolized_at;
 
 void monopolize_cpu(int cpu)
 {
@@ -82,4 +97,14 @@ void monopolize_cpu(int cpu)
 
 	if (sched_setscheduler(0, SCHED_FIFO, &priority))
 		err(EXIT_FAILURE, "becoming a real-time task");
+	monopolized_at = now_ns();
+}
+
+void nap_if_overdue(void)
+{
+	/* RCU reports a stall after 21 seconds. */
+	if (now_ns() - monopolized_at < 15 * 1000000000ULL)
+		return;
+	usleep(100000);
+	monopolized_at = now_ns();
 }

@@ -10,13 +10,28 @@ void override_text(const char *path, const char *text);
 /* Undoes every override, last first. */
 void restore_settings(void);
 
-/* The first CPU and the last, which on big.LITTLE differ in type. False if there is no hotplug. */
+/*
+ * Some firmware cannot bring a CPU back, and its "online" file does not tell. So the user must
+ * ask, with HOTPLUG=1.
+ */
+bool may_take_cpus_offline(void);
+
+/* Has the user asked, and does the kernel offer it for this CPU? */
+bool can_go_offline(int cpu);
+
+/*
+ * The first CPU and the last, which on big.LITTLE differ in type. False if there is only one, or
+ * if one is offline and could not be taken offline again.
+ */
 bool bring_up_two_cpus(int cpus[2]);
 
-/* With the other CPU offline, an emulator cannot add its instructions to ours. */
+/* Takes the other CPU offline if it can: an emulator would add its instructions to ours. */
 void run_alone_on(const int cpus[2], int which);
 
 /* Lets no ordinary task preempt this one. Keep that to seconds, or the kernel will warn. */
 void monopolize_cpu(int cpu);
+
+/* For a loop that may monopolize a slow CPU for too long: naps before the kernel would warn. */
+void nap_if_overdue(void);
 
 #endif

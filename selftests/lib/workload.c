@@ -2,8 +2,10 @@
 
 #include <err.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -12,16 +14,9 @@
 #include "machine.h"
 #include "workload.h"
 
-#define LOOP					\
-	"1:	.rept	%c[length] - 2\n"	\
-	"	nop\n"				\
-	"	.endr\n"			\
-	"	subs	%[left], %[left], #1\n"	\
-	"	b.ne	1b\n"
-
 void spin(__u64 iterations)
 {
-	asm volatile(LOOP : [left] "+r" (iterations) : [length] "i" (LOOP_LENGTH) : "cc");
+	asm volatile(LOOP_ASM : [left] "+r" (iterations) : [length] "i" (LOOP_LENGTH) : "cc");
 }
 
 __u64 count_loop(__u64 iterations)
@@ -31,7 +26,7 @@ __u64 count_loop(__u64 iterations)
 	asm volatile("	mov	x8, %[prctl]\n"
 		     "	mov	x0, %[enable]\n"
 		     "	svc	#0\n"
-		     LOOP
+		     LOOP_ASM
 		     "	mov	x0, %[disable]\n"
 		     "	svc	#0\n"
 		     : [left] "+r" (left)
@@ -42,6 +37,65 @@ __u64 count_loop(__u64 iterations)
 
 	/* The last MOV and SVC are counted too. */
 	return iterations * LOOP_LENGTH + 2;
+}
+
+static __u64 measure_iterations_per_ms(void)
+{
+	/* A governor takes some tens of milliseconds to raise the clock. */
+	const __u64 batch = 1000, ms = 1000000, end = now_ns() + 50 * ms;
+	__u64 fastest = ~0ULL, start;
+
+	while ((start = now_ns()) < end || fastest == ~0ULL) {
+		__u64 time;
+
+		spin(batch);
+		time = now_ns() - start;
+		fastest = MIN(fastest, time);
+	}
+	/* Rounding hides the cost of reading the clock. */
+	return roundup(batch * ms / fastest + 1, 100);
+}
+
+__u64 iterations_lasting(unsigned int milliseconds)
+{
+	static __u64 per_ms;
+
+	if (!per_ms)
+		per_ms = measure_iterations_per_ms();
+	return milliseconds * per_ms;
+}
+
+void spin_until_counted(int fd, __u64 events)
+{
+	__u64 count = read_count(fd), goal = count + events, iterations = 1;
+
+	while (count < goal) {
+		__u64 before = count;
+
+		spin(iterations);
+		count = read_count(fd);
+		if (count == before)
+			return;
+		/* Halfway at the pace just seen, since that may change. */
+		if (count < goal)
+			iterations = iterations * (goal - count) / (count - before) / 2 + 1;
+	}
+}
+
+pid_t start_spinner(void)
+{
+	pid_t parent = getpid(), child = fork();
+
+	if (child < 0)
+		err(EXIT_FAILURE, "fork");
+	if (child)
+		return child;
+
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent)
+		_exit(EXIT_SUCCESS);
+	for (;;)
+		spin(1000);
 }
 
 __u64 stride_from(__u64 count)

@@ -12,6 +12,14 @@
 /* Mostly NOPs, which an emulator passes through fast enough to wrap a counter in a second. */
 #define LOOP_LENGTH	500ULL
 
+/* The loop, for inline assembly that has the operands [left] and [length]. */
+#define LOOP_ASM				\
+	"1:	.rept	%c[length] - 2\n"	\
+	"	nop\n"				\
+	"	.endr\n"			\
+	"	subs	%[left], %[left], #1\n"	\
+	"	b.ne	1b\n"
+
 /* Executes @iterations * LOOP_LENGTH instructions, and a few to call and return. */
 void spin(__u64 iterations);
 
@@ -20,6 +28,18 @@ void spin(__u64 iterations);
  * Returns exactly how many user-mode instructions that exposes them to.
  */
 __u64 count_loop(__u64 iterations);
+
+/*
+ * How many iterations keep this CPU busy for about so long. The first call spins to find that
+ * out, so make it before anything counts.
+ */
+__u64 iterations_lasting(unsigned int milliseconds);
+
+/* Spins until an enabled event has counted @events more, or has stopped. */
+void spin_until_counted(int fd, __u64 events);
+
+/* Forks a child that spins until it is killed, or its parent ends. */
+pid_t start_spinner(void);
 
 /* How far to spin from @count: steps halve on the way to a multiple of 2^31, and double after. */
 __u64 stride_from(__u64 count);

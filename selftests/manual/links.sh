@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Fails if the manual links to a file or a heading, or names a path of the tree, that is missing.
+# Fails if the manual links to a file or a heading, or names a path of the tree, that is missing,
+# or if the users' pages are too long.
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
@@ -38,8 +39,17 @@ check_paths() {
 	done < <(grep -oP "(?<![\w/.-])($folders)/[\w/.-]*[\w/]" "$1" | sort -u)
 }
 
+check_length() {
+	local most=9000 words
+
+	words=$(cat README.md Documentation/*.md | wc -w)
+	((words <= most)) || echo "the users' pages have $words words, and may have $most:" \
+		"cut some, or move reference to the man pages"
+}
+
 faults=$(
-	for page in README.md Documentation/*.md; do
+	check_length
+	for page in README.md CHANGELOG.md Documentation/{,development/}*.md; do
 		check_links "$page"
 		check_paths "$page"
 	done

@@ -57,7 +57,6 @@ nothing_left_in() {
 	test -z "$(find "$@" -name '*chainpmu*')"
 }
 
-clone() {
-	git -c advice.detachedHead=false clone --quiet /mnt/chainpmu.bundle chainpmu
-	cd chainpmu
+one_module_is_installed() {
+	test "$(find /lib/modules/ -name 'chainpmu.ko*' | wc -l)" = 1
 }

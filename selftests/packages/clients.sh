@@ -5,23 +5,24 @@
 # shellcheck source=selftests/packages/checks.sh
 . ./checks.sh
 
+# Busybox's cannot change the user.
+rm -f /bin/setpriv
 for archive in *.cpio; do
 	(cd / && cpio -id) <"$archive"
 done
 ip link set lo up
-# The exporter runs as the manual has it: as a plain user who may count on every CPU.
-mkdir -p /etc
-echo prometheus:x:100:100::/:/bin/sh >/etc/passwd
 chmod a+rx /
-sysctl kernel.perf_event_paranoid=0
+sysctl kernel.perf_event_paranoid=2
 
 run_stress_ng() {
 	stress-ng --perf --cpu 1 --cpu-method int64 --cpu-ops 20 --temp-path /tmp >stress-ng.txt 2>&1
 }
 
+# The exporter runs as the manual has it: as a plain user, with CAP_PERFMON.
 scrape() {
-	su prometheus -c 'exec prometheus-node-exporter --web.listen-address=127.0.0.1:9100 \
-		--collector.disable-defaults --collector.perf' &
+	/bin/setpriv --reuid 100 --regid 100 --clear-groups --inh-caps +perfmon --ambient-caps +perfmon \
+		prometheus-node-exporter --web.listen-address=127.0.0.1:9100 \
+		--collector.disable-defaults --collector.perf &
 	for _ in $(seq 30); do
 		sleep 1
 		! wget -q -O metrics.txt http://127.0.0.1:9100/metrics || break

@@ -33,7 +33,8 @@ refusal=$(fails make "${options[@]}" install-selftests KSELFTEST_DIR="$root" 2>&
 grep -A 1 'has no kselftest_harness.h' <<<"$refusal" | grep 'install-selftests] Error'
 test "$(others)" = "$before"
 
-make "${options[@]}" install install-dkms install-selftests
+make "${options[@]}" install install-selftests
+make "${options[@]}" install-dkms
 for file in "$prefix"/{bin/chainpmu,lib/libchainpmu.so} "$root/usr/lib/modules/$release/updates/chainpmu.ko"; do
 	readelf -h "$file" | grep AArch64
 done

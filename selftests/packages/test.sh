@@ -5,54 +5,101 @@
 
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
+# shellcheck source=scripts/build/debian.sh
+source "$top/scripts/build/debian.sh"
 
 here=$top/selftests/packages
-all_stages=(clients staged debs clone clone-dkms)
-# Counting instructions would slow the compilers down, and cycles are enough here.
-export ICOUNT=off CPUS=${CPUS:-2} TIMEOUT=${TIMEOUT:-14400} PERF=6.12
+all_stages=(clients staged debian-12 debian-13 building dist debs clone clone-dkms)
+manual=$top/selftests/manual
 
 fetch() {
 	"$top/scripts/fetch.sh" "$@"
 }
 
-# usage: on_board JOB FILE...
-on_board() {
-	"$top/selftests/boards/boot.sh" no-node 6.12 "$@" "$here/checks.sh"
+# usage: take_commands PLACE; puts the manual's blocks for that place where the script will type them.
+take_commands() {
+	"$manual/extract.pl" commands "$1" >"$work/commands"
+	"$manual/extract.pl" shown "$1" >"$work/shown"
+	cp "$manual/typing.sh" "$work"
 }
 
-# usage: in_debian SCRIPT FILE...
+# A clone has what is committed.
+take_bundle() {
+	git -C "$top" bundle create --quiet "$work/chainpmu.bundle" HEAD
+}
+
+# usage: on_board JOB FILE...
+# Counting instructions would slow the compilers down, and cycles are enough for most stages.
+on_board() {
+	ICOUNT=${ICOUNT:-off} CPUS=${CPUS:-2} TIMEOUT=${TIMEOUT:-14400} \
+		"$top/selftests/boards/boot.sh" no-node 6.12 "$@" "$here/checks.sh"
+}
+
+# usage: in_debian SCRIPT FILE...; on an emulated board, with those files and $work in /mnt.
 in_debian() {
 	local system
 
 	system=$(fetch system)
 	cp "$here/$1" "$work/script"
-	BOARD_SYSTEM=$system on_board "$here/enter-debian.sh" "$system/modules" "$work/script" "${@:2}"
+	"${cross_compile}gcc" -Wall -Werror -static -o "$work/sudo" "$manual/sudo.c"
+	BOARD_SYSTEM=$system on_board "$here/enter-debian.sh" "$system/modules" "$here/user.sh" "$work"/* "${@:2}"
 }
 
-# usage: in_clone SCRIPT FILE...; the clone has what is committed.
-in_clone() {
-	git -C "$top" bundle create --quiet "$work/chainpmu.bundle" HEAD
-	in_debian "$@" "$work/chainpmu.bundle"
+# usage: in_folder SUITE SCRIPT; in a new Debian for this machine's processor, with $work in /mnt.
+in_folder() {
+	local mirror
+
+	mirror=$(main_mirror)
+	take_bundle
+	cp "$here/$2" "$work/script"
+	cp "$here"/{checks,user}.sh "$work"
+	as_root unshare --mount --pid --fork --kill-child "$here/enter-folder.sh" "$1" "$mirror" \
+		"$(security_mirror "$mirror")" "$work"
 }
 
 stage_clients() {
 	local client part module
 
-	for client in stress-ng node-exporter; do
+	for client in stress-ng node-exporter setpriv; do
 		part=$(fetch "$client")
 		cp "$part/root.cpio" "$work/$client.cpio"
 	done
 	module=$("$top/scripts/build/module.sh" 6.12)
-	CPUS=1 ICOUNT=0 on_board "$here/clients.sh" "$work"/*.cpio "$module"
+	# They bring Debian 12's C library, which perf 6.1 has too.
+	CPUS=1 ICOUNT=0 PERF=6.1 on_board "$here/clients.sh" "$work"/*.cpio "$module"
 }
 
 stage_staged() {
 	"$here/staged.sh" "$work"
 }
 
+stage_debian-12() {
+	take_commands pc
+	in_folder bookworm pc.sh
+}
+
+stage_debian-13() {
+	take_commands pc
+	in_folder trixie pc.sh
+}
+
+stage_building() {
+	take_commands building
+	in_folder trixie building.sh
+}
+
+stage_dist() {
+	local archive
+
+	archive=$("$top/scripts/build/dist.sh")
+	take_commands dist
+	in_debian dist.sh "$archive"
+}
+
 stage_debs() {
 	"$top/scripts/build/deb.sh"
 	lintian --fail-on error,warning "$build"/deb/*.deb
+	take_commands debs
 	in_debian debs.sh "$build"/deb/*.deb
 }
 
@@ -61,12 +108,16 @@ stage_clone() {
 
 	tables=$(fetch tables 6.12)/arch
 	harness=$(fetch tools)/tools/testing/selftests
-	# The selftests need exact counts.
-	CPUS=1 ICOUNT=0 in_clone clone.sh "$tables" "$harness" "$here/quick-build.cmake"
+	take_bundle
+	take_commands clone
+	# The selftests count instructions.
+	CPUS=1 ICOUNT=0 in_debian clone.sh "$tables" "$harness" "$here/quick-build.cmake"
 }
 
 stage_clone-dkms() {
-	in_clone clone-dkms.sh
+	take_bundle
+	take_commands clone-dkms
+	in_debian clone-dkms.sh
 }
 
 read -ra stages <<<"${STAGES:-${all_stages[*]}}"

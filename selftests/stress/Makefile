@@ -13,7 +13,7 @@ objects := $(sources:%=$(OUTPUT)/%.o)
 $(OUTPUT)/stress: $(objects)
 	$(CC) -static -s -o $@ $^
 
-$(objects): $(OUTPUT)/%.o: % $(wildcard *.h ../lib/*.h) ../../uapi/linux/chainpmu.h | $(OUTPUT)
+$(objects): $(OUTPUT)/%.o: % $(wildcard *.h ../lib/*.h ../../uapi/linux/*.h) | $(OUTPUT)
 	$(CC) $(CFLAGS) -c -o $@ $<
 
 $(OUTPUT):

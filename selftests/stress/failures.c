@@ -143,6 +143,7 @@ static const struct resource {
 	{ "debugfs_name" },
 	{ "sysctl_name", .only_as_owner = true },
 	{ "interrupt", .only_as_owner = true },
+	{ "stray_interrupt", .only_as_owner = true },
 };
 
 static size_t count_sysctls(void)
@@ -170,6 +171,8 @@ static void load_without(const struct resource *resource)
 		fail("the load should have %s", error ? "succeeded" : "failed");
 	if (!error && !strcmp(resource->name, "interrupt") && CAP("interrupt"))
 		fail("the module claims an interrupt that is taken");
+	if (!error && !strcmp(resource->name, "stray_interrupt") && !CAP("interrupt"))
+		fail("one stray has made the module give up its interrupt");
 
 	if (remove_module("squatter"))
 		fail("cannot unload the squatter");

@@ -15,6 +15,11 @@
 /* Every emulated board has it. */
 #define HARMLESS_LIST	"/harmless-warnings"
 
+bool is_emulated_board(void)
+{
+	return exists(HARMLESS_LIST);
+}
+
 bool kernel_is_at_least(const char *version)
 {
 	struct utsname system;
@@ -58,6 +63,7 @@ void ensure_loaded(void)
 
 	if (error)
 		fail("loading the module: %s", strerror(-error));
+	write_text("/sys/kernel/debug/" CHAINPMU_NAME "/check_ledger", "1");
 }
 
 void unload(void)
@@ -159,11 +165,14 @@ static bool is_harmless(const char *line)
 	return found;
 }
 
-/* The module cannot tell the emulator's jumps from another module's doing. */
+/*
+ * The module cannot tell the emulator's jumps from another module's doing. If its report splits
+ * the kernel's "Restarting tasks ... done.", the second half is logged at warning level.
+ */
 static bool reports_a_jump(const char *line)
 {
-	return counters_may_jump() &&
-	       (strstr(line, "has reset a counter") || strstr(line, "log_reset: "));
+	return counters_may_jump() && (strstr(line, "has reset a counter") ||
+				       strstr(line, "log_harm: ") || strstr(line, "] done."));
 }
 
 static bool is_warning(const char *line)

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+bool is_emulated_board(void);
 bool kernel_is_at_least(const char *version);
 bool file_mentions(const char *path, const char *text);
 

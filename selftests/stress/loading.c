@@ -29,13 +29,20 @@ static void race_to_open(void)
 	usleep(below(20000));
 }
 
-/* Each change arms the perf core's timer on every CPU, which a PMU lacks while it registers. */
+/*
+ * Each change arms the perf core's timer on every CPU, and unloading frees those. The core has
+ * no timers yet while a PMU registers, so this waits until the module has made its last file.
+ */
 static void race_to_arm_multiplexing(void)
 {
 	int fd = open(MUX_INTERVAL, O_WRONLY);
 
 	if (fd < 0)
 		return;
+	if (!exists("/sys/kernel/debug/" CHAINPMU_NAME "/cpus")) {
+		close(fd);
+		return;
+	}
 
 	achieved(dprintf(fd, "%u", 4 + below(4)) > 0);
 	usleep(below(20000));

@@ -28,6 +28,7 @@ static const struct scenario {
 	{ "failed_registrations", stress_failed_registrations },
 	{ "reload", stress_reload },
 	{ "load_offline", stress_load_offline },
+	{ "leftovers", stress_leftovers },
 	{ "unload", stress_unload },
 	{ "hotplug", stress_hotplug },
 	{ "idle", stress_idle },
@@ -37,6 +38,7 @@ static const struct scenario {
 	{ "exhaustion", stress_exhaustion },
 	{ "user_access", stress_user_access },
 	{ "rival_module", stress_rival_module },
+	{ "long_stall", stress_long_stall },
 	{ "guest", stress_guest },
 	{ "random_calls", stress_random_calls },
 	{ "many_events", stress_many_events },
@@ -143,6 +145,8 @@ int main(int argc, char **argv)
 	argv += jumpy;
 	if (argc < 3)
 		fail("usage: stress [--jumpy] SEED SCENARIO=SIZE...");
+	if (!is_emulated_board())
+		fail("this takes CPUs offline and suspends the machine: run it with 'make stress'");
 	seed = strtoul(argv[1], NULL, 10);
 	prepare_scenarios(jumpy);
 	if (jumpy)

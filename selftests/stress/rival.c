@@ -29,12 +29,22 @@ static void expect_to_count(struct watch *counter, const char *which)
 		fail("an event that was opened %s counts nothing", which);
 }
 
-static void expect_warning(void)
+static void expect_warning(const char *text)
 {
 	usleep(20000);
-	if (!log_has("counts in progress are wrong"))
-		fail("counts were spoilt in silence");
+	if (!log_has(text))
+		fail("the log does not say '%s'", text);
 	expect_only_complaints(NULL);
+}
+
+/* A cycle is a nanosecond, so a count has nothing in it but what its running time stands for. */
+static void expect_loss_to_show(struct watch *counter)
+{
+	advance(counter);
+	if (counter->last.running >= counter->last.enabled)
+		fail("an event that has lost counts has lost no running time");
+	if (counter->last.count > counter->last.enabled + WRAP / 16)
+		count_jumped("a reset has passed for a wrap", 0, counter->last.count);
 }
 
 static void survive_a_stop(int cpu)
@@ -50,9 +60,10 @@ static void survive_a_stop(int cpu)
 	let_rival_come_and_go();
 	for (size_t i = 0; i < COUNT_OF(counters); i++) {
 		expect_to_count(&counters[i], "before");
+		expect_loss_to_show(&counters[i]);
 		close(counters[i].fd);
 	}
-	expect_warning();
+	expect_warning("has reprogrammed the PMU");
 }
 
 /* Where the in-tree driver looks after user access, it closes what others have opened. */
@@ -75,19 +86,72 @@ static void expect_its_access_to_stay(int cpu)
 
 static void survive_a_reset(int cpu)
 {
-	struct watch counter = count_cpu(cpu);
+	/* On each of two CPUs, the second is on an event counter. */
+	struct watch counters[4];
 
+	for (size_t i = 0; i < COUNT_OF(counters); i++)
+		counters[i] = count_cpu((cpu + i / 2) % nr_cpus);
 	spin(1000000);
-	advance(&counter);
+	for (size_t i = 0; i < COUNT_OF(counters); i++)
+		advance(&counters[i]);
+
 	if (insert_module("squatter", "resets_pmu stops_pmu"))
 		fail("cannot load the squatter");
-	if ((__s64)advance(&counter) < 0)
-		fail("a reset has taken a count back");
-	close(counter.fd);
+	for (size_t i = 0; i < COUNT_OF(counters); i++) {
+		expect_loss_to_show(&counters[i]);
+		close(counters[i].fd);
+	}
 
 	expect_its_access_to_stay(cpu);
 	remove_module("squatter");
-	expect_warning();
+	expect_warning("has reset a counter");
+}
+
+/* Never leaves user mode, so that it reads at once after any interrupt. */
+static void read_directly_until(atomic_int *done, atomic_int *is_reading)
+{
+	struct perf_event_attr attr = user_event(CPU_CYCLES, false);
+	struct reader reader;
+	__u64 own = 0, count = 0;
+
+	open_event(own_cycles(), THIS_TASK, ANY_CPU, NO_GROUP);
+	reader = start_reader(attr);
+	spin(100000);
+	while (!*done) {
+		__u64 last_own = own, last_count = count;
+
+		own = read_pmccntr();
+		count = read_directly(&reader);
+		expect_no_step_back("PMCCNTR_EL0 went back", last_own, own);
+		expect_no_step_back("a direct read went back", last_count, count);
+		*is_reading = true;
+		spin(10);
+	}
+}
+
+static void hide_a_reset_from_a_reader(int cpu)
+{
+	atomic_int *flags = shared_memory(2 * sizeof(*flags));
+	atomic_int *done = flags, *is_reading = flags + 1;
+	pid_t reader;
+
+	override_text(USER_ACCESS, "1");
+	reader = fork();
+	if (!reader) {
+		move_to_cpu((cpu + 1) % nr_cpus);
+		read_directly_until(done, is_reading);
+		_exit(EXIT_SUCCESS);
+	}
+	while (!*is_reading)
+		usleep(1000);
+
+	if (insert_module("squatter", "resets_pmu stops_pmu"))
+		fail("cannot load the squatter");
+	usleep(1000);
+	*done = true;
+	reap(reader);
+	remove_module("squatter");
+	expect_warning("has reset a counter");
 }
 
 /* The second is on an event counter, and is not counting when the other module resets that. */
@@ -139,8 +203,9 @@ static void survive_resets_in_a_slow_load(int cpu)
 
 	whole_cpu = count_cpu(cpu);
 	load_a_napper_beside(&reader);
+	expect_loss_to_show(&whole_cpu);
 	close(whole_cpu.fd);
-	expect_warning();
+	expect_warning("has reset a counter");
 }
 
 void stress_rival_module(unsigned int rounds)
@@ -153,6 +218,7 @@ void stress_rival_module(unsigned int rounds)
 		move_to_cpu(cpu);
 		survive_a_stop(cpu);
 		survive_a_reset(cpu);
+		hide_a_reset_from_a_reader(cpu);
 		survive_resets_in_a_slow_load(cpu);
 		heartbeat();
 	}

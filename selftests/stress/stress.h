@@ -12,6 +12,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "chance.h"
 #include "events.h"
 #include "machine.h"
 #include "settings.h"
@@ -51,15 +52,5 @@ void expect_no_step_back(const char *how, __u64 from, __u64 to);
 
 /* Zeroed, and shared with the children that are forked from now on. */
 void *shared_memory(size_t size);
-
-static inline unsigned int below(unsigned int limit)
-{
-	return random() % limit;
-}
-
-static inline bool one_in(unsigned int odds)
-{
-	return !below(odds);
-}
 
 #endif

@@ -28,7 +28,7 @@ struct perf_event_attr sampling(struct perf_event_attr attr)
 	return attr;
 }
 
-static __u64 read_once(struct watch *watch)
+__u64 advance(struct watch *watch)
 {
 	struct reading now, last = watch->last;
 	ssize_t length = read(watch->fd, &now, sizeof(now));
@@ -42,18 +42,11 @@ static __u64 read_once(struct watch *watch)
 		count_jumped("a count leapt", last.count, now.count);
 
 	watch->last = now;
+	/* The module drops the counts around a jump back, and shows that in the times. */
+	if (counters_may_jump() && now.count == last.count && now.running > last.running &&
+	    now.enabled - now.running > last.enabled - last.running)
+		return advance(watch);
 	return now.count - last.count;
-}
-
-__u64 advance(struct watch *watch)
-{
-	/* The module drops a jump back, and with it all that was counted since the last read. */
-	unsigned int reads = counters_may_jump() ? 10 : 1;
-	__u64 counted = 0;
-
-	while (!counted && reads--)
-		counted = read_once(watch);
-	return counted;
 }
 
 struct perf_event_mmap_page *try_map_ring(int fd, unsigned int data_pages, bool writable)

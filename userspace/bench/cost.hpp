@@ -42,8 +42,11 @@ cost cost_per_call(int calls, auto meter, auto operation)
     return cheapest_batch(operation) - cheapest_batch([] {});
 }
 
+// What happens on the CPU while a task is switched out.
+enum class meanwhile { nothing, timer_interrupt, counted_task };
+
 // A switch out and in again, of a task that has a group of four events.
-cost context_switch(driver which, bool direct_reader = false);
+cost context_switch(driver which, meanwhile between, bool direct_reader = false);
 cost read_system_call(driver which, bool is_long);
 
 // One sample, with its interrupt, as perf record takes it: of cycles, or of the software clock.

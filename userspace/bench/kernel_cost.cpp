@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,10 +30,10 @@ public:
     raw_group& operator=(const raw_group&) = delete;
     ~raw_group() { std::for_each(members_.rbegin(), members_.rend(), close); }
 
-    // For this task, or else the whole of `cpu`.
-    int add(perf_event_attr attr, int cpu = -1)
+    // For `task`, or else the whole of `cpu`.
+    int add(perf_event_attr attr, int cpu = -1, pid_t task = 0)
     {
-        const long descriptor = syscall(SYS_perf_event_open, &attr, cpu < 0 ? 0 : -1, cpu,
+        const long descriptor = syscall(SYS_perf_event_open, &attr, cpu < 0 ? task : -1, cpu,
                                         members_.empty() ? -1 : members_.front(), 0);
         if (descriptor < 0) {
             throw std::system_error(errno, std::generic_category(), "perf_event_open");
@@ -43,6 +44,23 @@ public:
 private:
     std::vector<int> members_;
 };
+
+[[noreturn]] void take_turns(bool with_interrupt)
+{
+    const int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+    const itimerspec at_once{{0, 0}, {0, 1}};
+
+    while (true) {
+        if (with_interrupt) {
+            timerfd_settime(timer, 0, &at_once, nullptr);
+            // Outlasts the shortest delay that the kernel programs.
+            for (int turn = 0; turn < 2'000; ++turn) {
+                asm volatile("");
+            }
+        }
+        sched_yield();
+    }
+}
 
 // The last column of the only CPU's row.
 double timer_expiries()
@@ -73,23 +91,25 @@ perf_event_attr make_attr(driver which, std::uint64_t event)
     return attr;
 }
 
-cost context_switch(driver which, bool direct_reader)
+cost context_switch(driver which, meanwhile between, bool direct_reader)
 {
     const pid_t partner = fork();
     if (partner == 0) {
-        while (true) {
-            sched_yield();
-        }
+        take_turns(between == meanwhile::timer_interrupt);
     }
     if (partner < 0) {
         throw std::system_error(errno, std::generic_category(), "fork");
     }
 
     raw_group group;
+    raw_group partners_group;
     for (const std::uint64_t event : {cycles, instructions, instructions, instructions}) {
         perf_event_attr attr = make_attr(which, event);
         CHAINPMU_SET(&attr, CHAINPMU_RDPMC, direct_reader ? 1 : 0);
         group.add(attr);
+        if (between == meanwhile::counted_task) {
+            partners_group.add(attr, -1, partner);
+        }
     }
 
     // Real-time tasks of one priority really do take turns at each yield.

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // usage: bench [INSTRUCTIONS REGISTERS BARRIERS]
-// Prints chainpmu's costs beside its peers'. Documentation/cost.md has the method. A board with
-// our own interrupt has no in-tree driver, so there the arguments say what
+// Prints chainpmu's costs beside its peers'. Documentation/development/cost.md has the method.
+// A board with our own interrupt has no in-tree driver, so there the arguments say what
 // a sample costs with that.
 #include "cost.hpp"
 
@@ -60,13 +60,20 @@ void compare_reads(bool chaining)
             read_system_call(driver::in_tree, false));
 }
 
+void compare_switch(const char* what, meanwhile between, bool direct_reader)
+{
+    const cost software = context_switch(driver::software, between);
+    compare(what, context_switch(driver::chainpmu, between, direct_reader) - software, "in-tree",
+            context_switch(driver::in_tree, between, direct_reader) - software);
+}
+
 void compare_switches_and_samples()
 {
-    const cost software = context_switch(driver::software);
-    compare("switch with 4 events, driver's share", context_switch(driver::chainpmu) - software,
-            "in-tree", context_switch(driver::in_tree) - software);
-    compare("the same with rdpmc events", context_switch(driver::chainpmu, true) - software,
-            "in-tree", context_switch(driver::in_tree, true) - software);
+    compare_switch("switch with 4 events, driver's share", meanwhile::nothing, false);
+    compare_switch("the same, after a timer interrupt", meanwhile::timer_interrupt, false);
+    compare_switch("the same, between two counted tasks", meanwhile::counted_task, false);
+    compare_switch("switch with 4 rdpmc events", meanwhile::nothing, true);
+    compare_switch("the same, after a timer interrupt", meanwhile::timer_interrupt, true);
 
     const cost by_timer = sample(driver::chainpmu);
     compare("sample by timer", by_timer, "in-tree, on overflow", sample(driver::in_tree));

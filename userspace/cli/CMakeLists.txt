@@ -3,21 +3,27 @@ include(GNUInstallDirs)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# All of the command but main(), so that tests can link it. Each folder adds its own sources.
-add_library(chainpmu_cli STATIC)
+# All of the command but main(), so that tests can link it.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(chainpmu_cli STATIC ${sources})
 target_include_directories(chainpmu_cli PUBLIC .)
 target_compile_definitions(chainpmu_cli PUBLIC CHAINPMU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(chainpmu_cli PUBLIC chainpmu_static chainpmu_internals
   nlohmann_json::nlohmann_json  PRIVATE CLI11::CLI11)
-add_subdirectory(frame)
-add_subdirectory(compare)
-add_subdirectory(doctor)
-add_subdirectory(events)
-add_subdirectory(record)
-add_subdirectory(recordings)
-add_subdirectory(run)
-add_subdirectory(stat)
-add_subdirectory(why)
+include(record/libdw.cmake)
+
+# These two are only headers, which serve any architecture.
+find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp)
+find_path(ROBIN_MAP_INCLUDE_DIR tsl/robin_map.h)
+if(NOT BOOST_INCLUDE_DIR OR NOT ROBIN_MAP_INCLUDE_DIR)
+  message(FATAL_ERROR "The command needs Boost and robin-map: install libboost-dev and "
+    "robin-map-dev, or boost-devel and robin-map-devel.")
+endif()
+target_include_directories(chainpmu_cli SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${ROBIN_MAP_INCLUDE_DIR})
+
+# Together with other files, CLI11 or Boost.Math would need more memory than scripts/common.sh allows.
+set_source_files_properties(compare/difference.cpp frame/parser.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(chainpmu_command main.cpp)
 target_link_libraries(chainpmu_command PRIVATE chainpmu_cli)
@@ -43,13 +49,12 @@ if(CHAINPMU_STATIC_COMMAND AND CHAINPMU_BOARD_PROGRAMS)
   target_link_options(chainpmu_command PRIVATE -s)
   set_target_properties(chainpmu_command PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/board/tests)
-  chainpmu_put_metrics_in(${PROJECT_BINARY_DIR}/board/tests)
 endif()
-
-chainpmu_put_metrics_in(${CMAKE_CURRENT_BINARY_DIR})
 
 install(TARGETS chainpmu_command)
 install(FILES completion.bash RENAME chainpmu
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/../Documentation/man/
-  DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 FILES_MATCHING PATTERN *.1)
+foreach(section 1 4 5)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/../Documentation/man/
+    DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section} FILES_MATCHING PATTERN *.${section})
+endforeach()

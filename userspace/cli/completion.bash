@@ -12,7 +12,7 @@ _chainpmu() {
 	case ${answer[0]-} in
 	file | directory | command)
 		compopt -o filenames 2>/dev/null
-		mapfile -t COMPREPLY < <(compgen -A "${answer[0]}" -- "$current")
+		mapfile -t COMPREPLY < <(compgen -A "${answer[0]}" -- "$current" | sort -u)
 		;;
 	*) COMPREPLY=("${answer[@]:1}") ;;
 	esac

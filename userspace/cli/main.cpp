@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: MIT
+#include "branches/command.hpp"
 #include "compare/command.hpp"
 #include "doctor/command.hpp"
-#include "events/commands.hpp"
+#include "events/command.hpp"
+#include "explain/command.hpp"
 #include "frame/completion.hpp"
+#include "frame/limits.hpp"
 #include "frame/output.hpp"
 #include "frame/parser.hpp"
+#include "memory/command.hpp"
 #include "record/command.hpp"
-#include "recordings/commands.hpp"
 #include "run/command.hpp"
 #include "stat/command.hpp"
 #include "support/error.hpp"
@@ -17,22 +20,19 @@ namespace {
 
 command all_commands()
 {
-    command root{.name = "chainpmu",
-                 .summary = "Count hardware events, and find out why they do not count",
-                 .examples = {{"chainpmu doctor", "check this machine's counters"},
-                              {"chainpmu stat ./program", "count a program's events"},
-                              {"chainpmu why ./program", "see where its cycles go"},
-                              {"chainpmu events list cache", "see what this CPU can count"}},
-                 .subcommands = {doctor_command(), stat_command(), why_command(), record_command(),
-                                 compare_command(), run_command()}};
-
-    for (const std::vector<command>& some : {event_commands(), recording_commands()}) {
-        root.subcommands.insert(root.subcommands.end(), some.begin(), some.end());
-    }
-    return root;
+    return {.name = "chainpmu",
+            .summary = "Count hardware events, and find out why they do not count",
+            .examples = {{"chainpmu doctor", "check this machine's counters"},
+                         {"chainpmu stat ./program", "count a program's events"},
+                         {"chainpmu why ./program", "see where its cycles go"},
+                         {"chainpmu events list cache", "see what this CPU can count"}},
+            .subcommands = {doctor::subcommand(), stat::subcommand(), why::subcommand(),
+                            record::subcommand(), compare::subcommand(), run::subcommand(),
+                            events::subcommand(), explain::subcommand(), branches::subcommand(),
+                            memory::subcommand()}};
 }
 
-int run(const std::vector<std::string>& words)
+int dispatch(const std::vector<std::string>& words)
 {
     if (!words.empty() && words.front() == "--complete") {
         print(complete(all_commands(), {words.begin() + 1, words.end()}));
@@ -49,20 +49,21 @@ int main(int argc, char** argv)
     using namespace chainpmu::cli;
 
     try {
-        const int status = run({argv + 1, argv + argc});
+        raise_limits();
+        const int status = dispatch({argv + 1, argv + argc});
         flush();
         return status;
     } catch (const exit_error& error) {
-        complain(error.what());
+        complain(chainpmu::message_of(error));
         return error.status();
     } catch (const chainpmu::mistake& error) {
-        complain(error.what());
+        complain(chainpmu::message_of(error));
         return exit_usage;
     } catch (const std::bad_alloc&) {
         complain("out of memory: free some, or raise 'ulimit -v'");
         return exit_failure;
     } catch (const std::exception& error) {
-        complain(error.what());
+        complain(chainpmu::message_of(error));
         return exit_failure;
     }
 }

@@ -8,7 +8,6 @@ add_library(chainpmu_objects OBJECT
   machine/cpu_model.cpp
   machine/machine.cpp
   machine/pmu.cpp
-  machine/sample_trial.cpp
   machine/system.cpp
 
   formats/bit_field.cpp
@@ -28,6 +27,7 @@ add_library(chainpmu_objects OBJECT
   resolve/terms.cpp
 
   counting/benchmark.cpp
+  counting/capacity.cpp
   counting/count.cpp
   counting/cpu_absence.cpp
   counting/distribution.cpp

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "error.hpp"
 
+#include "text.hpp"
+
 #include <cerrno>
 
 namespace chainpmu::inline support {
@@ -44,9 +46,25 @@ error::error(int code, const std::string& message)
 {
 }
 
+std::string message_of(const std::exception& thrown)
+{
+    return thrown.what() +
+           (dynamic_cast<const error*>(&thrown) != nullptr ? error::prefix.size() : 0);
+}
+
+bool is_denial(const std::system_error& thrown)
+{
+    return thrown.code().value() == EACCES || thrown.code().value() == EPERM;
+}
+
 void fail(int code, const std::string& message)
 {
     throw error(code, message);
+}
+
+void fail_in_file(int code, const std::filesystem::path& file, const std::string& cause)
+{
+    fail(code, printable(file.string()) + ": " + cause);
 }
 
 std::string with_cause(const std::string& attempt, int code)

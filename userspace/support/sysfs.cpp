@@ -62,6 +62,11 @@ std::string name_cpus(const std::set<int>& cpus)
     return (cpus.size() == 1 ? "CPU " : "CPUs ") + join(ranges, ",");
 }
 
+std::filesystem::path cpu_folder(int cpu, const std::filesystem::path& root)
+{
+    return root / "sys/devices/system/cpu" / ("cpu" + std::to_string(cpu));
+}
+
 std::set<int> cpus_that_are(const std::string& state, const std::filesystem::path& root)
 {
     return parse_ranges(first_line(root / "sys/devices/system/cpu" / state))

@@ -20,7 +20,8 @@ std::optional<std::set<int>> parse_ranges(std::string_view list);
 // "CPU 2" or "CPUs 0-3,8".
 std::string name_cpus(const std::set<int>& cpus);
 
-// "online", "offline" or "present" ones.
+std::filesystem::path cpu_folder(int cpu, const std::filesystem::path& root = "/");
+// The "online", "offline" or "present" CPUs.
 std::set<int> cpus_that_are(const std::string& state, const std::filesystem::path& root = "/");
 
 } // namespace chainpmu::inline support

@@ -14,6 +14,7 @@ add_executable(core_tests
   core/alloc_test.cpp
   core/counter_test.cpp
   core/hw_test.cpp
+  core/ledger_test.cpp
   core/loan_test.cpp
   core/model_test.cpp
   core/request_test.cpp
@@ -30,6 +31,7 @@ gtest_discover_tests(core_tests PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_suc
 add_executable(library_tests
   lib/arithmetic_test.cpp
   lib/benchmark_test.cpp
+  lib/cancellation_test.cpp
   lib/crowding_test.cpp
   lib/errors_test.cpp
   lib/event_spec_test.cpp
@@ -58,7 +60,7 @@ add_test(NAME ctypes
 
 # Never built here: it puts the examples in the compilation database, for clang-tidy.
 file(GLOB examples ${PROJECT_SOURCE_DIR}/examples/*.c*)
-add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples} release/released_program.cpp)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(examples PRIVATE chainpmu)
 # Each has its own main().
 set_target_properties(examples PROPERTIES UNITY_BUILD OFF)

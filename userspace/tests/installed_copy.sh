@@ -17,12 +17,14 @@ libdir=$(dirname "$library")
 "$work/prefix/bin/chainpmu" events metrics --cpu 0x410fd034 load_miss_stall
 test -s "$work/prefix/share/man/man1/chainpmu-stat.1"
 test -s "$work/prefix/share/man/man3/chainpmu.3"
+test -s "$work/prefix/share/man/man4/chainpmu.4"
+test -s "$work/prefix/share/man/man5/chainpmu-tables.5"
 test -s "$work/prefix/share/bash-completion/completions/chainpmu"
 
 readelf -d "$library" | grep -F 'soname: [libchainpmu.so.1]'
 exports=$(nm -DC --defined-only "$library")
 grep -F 'chainpmu::event_set::start()' <<<"$exports"
-if grep -v -e ' chainpmu::' -e ' chainpmu_[a-z_]*@' -e ' CHAINPMU_1[.0-9]*$' <<<"$exports" ||
+if grep -v -e ' chainpmu::' -e ' chainpmu_[a-z_]*@' -e ' CHAINPMU_[.0-9]*$' <<<"$exports" ||
 	grep -E 'chainpmu::detail::[a-z_:]*\(|state::' <<<"$exports"; then
 	echo "error: the library exports internal symbols" >&2
 	exit 1

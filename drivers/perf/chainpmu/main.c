@@ -1,29 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* chainpmu: exact 64-bit counts on any Arm PMUv3. Start at Documentation/internals.md. */
+/* chainpmu: exact 64-bit counts on Arm PMUv3. See Documentation/development/internals.md. */
 
 #include <linux/chainpmu.h>
 #include <linux/module.h>
 
-#include "access.h"
-#include "access_switch.h"
-#include "compat.h"
-#include "controls.h"
-#include "cpu.h"
-#include "debugfs.h"
-#include "fold.h"
-#include "irq.h"
-#include "node.h"
-#include "open.h"
-#include "power.h"
-#include "quirks/guest_filter.h"
-#include "quirks/registration_gate.h"
-#include "quirks/safe_unload.h"
-#include "quirks/task_switch.h"
-#include "repair.h"
-#include "schedule.h"
-#include "sysfs.h"
-#include "sysfs_events.h"
-#include "take_over.h"
+#include "access/access.h"
+#include "driver.h"
+#include "intree/intree.h"
+#include "kernel/workarounds.h"
+#include "sampling/sampling.h"
+#include "state/fold.h"
+#include "sysfs/sysfs.h"
 
 static struct pmu chainpmu = {
 	.module		= THIS_MODULE,
@@ -42,12 +29,12 @@ static struct pmu chainpmu = {
 	.event_idx	= chainpmu_event_idx,
 };
 
-static void access_switched(bool on)
+static void sysctl_changed(bool on)
 {
 	if (on)
-		chainpmu_watch_turns();
+		chainpmu_follow_switches();
 	else
-		chainpmu_access_switched_off();
+		chainpmu_access_sysctl_went_off();
 }
 
 static int __init chainpmu_init(void)
@@ -55,17 +42,17 @@ static int __init chainpmu_init(void)
 	const struct chainpmu_hw *kinds;
 	int err;
 
+	chainpmu_any_intree = chainpmu_intree_find(-1);
+	if (IS_ERR(chainpmu_any_intree))
+		return PTR_ERR(chainpmu_any_intree);
+
 	err = chainpmu_cpus_init();
 	if (err)
 		return err;
 
-	err = chainpmu_nodes_init();
-	if (err)
-		goto exit_cpus;
-
 	err = chainpmu_power_init();
 	if (err)
-		goto exit_nodes;
+		goto exit_cpus;
 
 	if (!chainpmu_kinds(&kinds)) {
 		pr_err("no CPU has a PMUv3; in a virtual machine, enable the guest's PMU\n");
@@ -77,35 +64,32 @@ static int __init chainpmu_init(void)
 	if (err)
 		goto exit_power;
 
-	err = chainpmu_take_over_init(&chainpmu);
+	err = chainpmu_take_over_init(&chainpmu, chainpmu_parse_event);
 	if (err)
 		goto exit_repair;
 
-	chainpmu_access_switch_init(access_switched);
+	chainpmu_sysctl_init(sysctl_changed);
 	chainpmu_guest_filter_init();
 	chainpmu_list_events();
 	err = perf_pmu_register(&chainpmu, CHAINPMU_NAME, -1);
 	if (err)
-		goto exit_gate;
+		goto exit_sysctl;
 
 	chainpmu_debugfs_init();
-	chainpmu_open_gate(true);
+	chainpmu_start_taking_events(&chainpmu);
 	pr_info("ready, ownership: %s, samples %s%s\n", chainpmu_ownership(),
 		chainpmu_irqs_summary(), chainpmu_take_over_summary());
 	return 0;
 
-exit_gate:
-	chainpmu_open_gate(false);
+exit_sysctl:
 	chainpmu_guest_filter_exit();
-	chainpmu_access_switch_exit();
+	chainpmu_sysctl_exit();
 	chainpmu_take_over_exit();
 exit_repair:
 	chainpmu_repair_exit();
 exit_power:
 	chainpmu_power_exit();
-	chainpmu_stop_watching_turns();
-exit_nodes:
-	chainpmu_nodes_exit();
+	chainpmu_stop_following_switches();
 exit_cpus:
 	chainpmu_cpus_exit();
 	return err;
@@ -114,19 +98,18 @@ module_init(chainpmu_init);
 
 static void __exit chainpmu_exit(void)
 {
-	chainpmu_step_aside(&chainpmu);
+	chainpmu_stop_taking_events(&chainpmu);
 	chainpmu_take_over_exit();
 	chainpmu_debugfs_exit();
-	chainpmu_access_switch_exit();
+	chainpmu_sysctl_exit();
 	chainpmu_prepare_unload(&chainpmu);
 	perf_pmu_unregister(&chainpmu);
 	chainpmu_guest_filter_exit();
 	chainpmu_repair_exit();
-	chainpmu_controls_exit();
+	chainpmu_fold_exit();
 	chainpmu_power_exit();
-	/* Only now: that has ended the turn of every task that may still have had access. */
-	chainpmu_stop_watching_turns();
-	chainpmu_nodes_exit();
+	/* Removing the hotplug state has switched out every task that may have had access. */
+	chainpmu_stop_following_switches();
 	chainpmu_cpus_exit();
 }
 module_exit(chainpmu_exit);

@@ -7,20 +7,17 @@
 
 #include <asm/virt.h>
 
-#include "access.h"
-#include "access_switch.h"
-#include "compat.h"
-#include "core/alloc.h"
-#include "cpu.h"
-#include "event.h"
-#include "open.h"
-#include "quirks/deliver.h"
-#include "quirks/guest_filter.h"
-#include "quirks/mixed_groups.h"
-#include "quirks/registration_gate.h"
-#include "quirks/safe_unload.h"
-#include "quirks/task_switch.h"
-#include "sample.h"
+#include "access/access.h"
+#include "driver.h"
+#include "intree/intree.h"
+#include "kernel/workarounds.h"
+#include "sampling/sampling.h"
+
+/*
+ * Counters start here, not at 0, so that a reset by another module shows as a step back. Not in
+ * a guest: KVM would time this counter's overflows to a pair's, and with no skid carry falsely.
+ */
+#define FIRST_POSITION	(port_is_guest() ? 0 : BIT_ULL(31))
 
 static int refuse(const struct perf_event *event, int err, const char *cause)
 {
@@ -28,13 +25,13 @@ static int refuse(const struct perf_event *event, int err, const char *cause)
 	return err;
 }
 
-/* perf says only "not supported", although it has listed the event. */
+/* This cause is always logged: perf lists such an event, and then says only "not supported". */
 static int refuse_untied(const struct perf_event *event, int err)
 {
 	static DEFINE_RATELIMIT_STATE(limit, DEFAULT_RATELIMIT_INTERVAL, DEFAULT_RATELIMIT_BURST);
 	const struct chainpmu_hw *kinds;
 
-	/* Or any user could make the kernel warn of suppressed lines. */
+	/* Otherwise any user could make the kernel warn of suppressed lines. */
 	ratelimit_set_flags(&limit, RATELIMIT_MSG_ON_RELEASE);
 	if (!__ratelimit(&limit))
 		return err;
@@ -52,6 +49,8 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 		break;
 	case CHAINPMU_REFUSE_GENERIC_EVENT:
 		return refuse(event, -ENOENT, "not every core has this generic event");
+	case CHAINPMU_REFUSE_UNKNOWN_GENERIC_EVENT:
+		return refuse(event, -EINVAL, "perf has no such generic event");
 	case CHAINPMU_REFUSE_RESERVED_BITS:
 		return refuse(event, -EINVAL, "reserved bits are set");
 	case CHAINPMU_REFUSE_CHAIN:
@@ -88,14 +87,17 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 
 static bool is_ours(const struct perf_event *event)
 {
-	if (!chainpmu_gate_is_open())
+	if (!chainpmu_takes_events())
 		return false;
+	/* The child of an event that we have taken over inherits its generic type. */
+	if (event->parent && event->parent->pmu == event->pmu)
+		return true;
 
 	switch (event->attr.type) {
 	case PERF_TYPE_HARDWARE:
 	case PERF_TYPE_HW_CACHE:
 	case PERF_TYPE_RAW:
-		return chainpmu_is_only_core_pmu();
+		return !chainpmu_any_intree;
 	default:
 		return event->attr.type == event->pmu->type;
 	}
@@ -115,7 +117,7 @@ static bool add_member(struct members *members, const struct chainpmu_hw *hw,
 	if (member->pmu != pmu)
 		return true;
 
-	request = &to_chainpmu_event(member)->request;
+	request = chainpmu_request_of(member);
 	if (chainpmu_request_is_dormant(request, hw))
 		return true;
 	if (members->count == ARRAY_SIZE(members->requests))
@@ -163,7 +165,7 @@ int chainpmu_parse_event(struct perf_event *event, struct chainpmu_request *requ
 
 	if (event->cpu >= 0) {
 		machine.bound = chainpmu_cpu_kind(event->cpu);
-		if (!machine.bound || !READ_ONCE(per_cpu(chainpmu_cpus, event->cpu).ready))
+		if (!machine.bound || !READ_ONCE(chainpmu_cpu(event->cpu)->ready))
 			return refuse(event, -ENODEV, "the CPU is offline, or has no usable PMU");
 	}
 	machine.nr_kinds = chainpmu_kinds(&machine.kinds);
@@ -179,10 +181,21 @@ int chainpmu_parse_event(struct perf_event *event, struct chainpmu_request *requ
 	return 0;
 }
 
+/*
+ * The in-tree driver fails a pinned event at once if it finds no counter, and the core never
+ * evicts ours for it. So an ordinary user's pinned events leave a counter to root and to KVM.
+ */
+static bool must_spare_a_counter(const struct perf_event *event)
+{
+	return chainpmu_may_lend(chainpmu_any_intree) && event->group_leader->attr.pinned &&
+	       event->attach_state & PERF_ATTACH_TASK && !chainpmu_request_of(event)->in_pmccntr &&
+	       !perfmon_capable();
+}
+
 static int validate(struct perf_event *event)
 {
 	const struct chainpmu_hw *bound = event->cpu < 0 ? NULL : chainpmu_cpu_kind(event->cpu);
-	int err = chainpmu_parse_event(event, &to_chainpmu_event(event)->request);
+	int err = chainpmu_parse_event(event, chainpmu_request_of(event));
 	struct perf_event *leader = event->group_leader;
 	const struct chainpmu_hw *hw, *kinds;
 	unsigned int nr_kinds = chainpmu_kinds(&kinds);
@@ -190,11 +203,12 @@ static int validate(struct perf_event *event)
 	if (err)
 		return err;
 	if (event != leader && leader->pmu == event->pmu &&
-	    to_chainpmu_event(leader)->request.in_pmccntr)
+	    chainpmu_request_of(leader)->in_pmccntr)
 		return explain(event, CHAINPMU_REFUSE_PMCCNTR_MISUSED);
 	if (chainpmu_group_mixes_pmus(event, event->pmu))
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
 
+	chainpmu_request_of(event)->spares_a_counter = must_spare_a_counter(event);
 	for (hw = kinds; hw < kinds + nr_kinds; hw++) {
 		if ((!bound || hw == bound) && !group_fits(event, hw))
 			return refuse(event, -EINVAL, "the group needs more counters than exist");
@@ -202,15 +216,26 @@ static int validate(struct perf_event *event)
 	return 0;
 }
 
+static bool is_readable(const struct perf_event *event)
+{
+	return chainpmu_request_of(event)->rdpmc || chainpmu_request_of(event)->in_pmccntr;
+}
+
+static bool is_long_cycles(const struct perf_event *event)
+{
+	return chainpmu_request_of(event)->is_long &&
+	       chainpmu_request_fits_cycle_counter(chainpmu_request_of(event));
+}
+
 static void destroy(struct perf_event *event)
 {
 	/* Some stable kernels call this twice if the core refuses an event that we accepted. */
 	event->destroy = NULL;
 
-	if (to_chainpmu_event(event)->request.rdpmc)
-		chainpmu_access_event_closed(event->hw.target);
-	if (to_chainpmu_event(event)->request.in_pmccntr)
-		chainpmu_access_pmccntr_event_closed();
+	if (is_readable(event))
+		chainpmu_access_event_closed(event);
+	if (is_long_cycles(event))
+		atomic_dec(&chainpmu_long_cycles_events);
 	kfree(event->pmu_private);
 	chainpmu_note_event_closed(event);
 }
@@ -226,11 +251,12 @@ int chainpmu_event_init(struct perf_event *event)
 	ours = kzalloc(sizeof(*ours), GFP_KERNEL);
 	if (!ours)
 		return -ENOMEM;
+	ours->event = event;
 	event->pmu_private = ours;
 
 	/* A fork must not fail because a new kind of core has come online since the open. */
 	if (event->parent && event->parent->pmu == event->pmu)
-		ours->request = to_chainpmu_event(event->parent)->request;
+		ours->entry.request = *chainpmu_request_of(event->parent);
 	else
 		err = validate(event);
 	if (err) {
@@ -242,16 +268,20 @@ int chainpmu_event_init(struct perf_event *event)
 	event->destroy = destroy;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	chainpmu_note_event_opened(event);
-	if (!event->parent)
-		atomic_inc(&chainpmu_opens);
+	chainpmu_restore_event_type(event);
 
+	if (is_long_cycles(event))
+		atomic_inc(&chainpmu_long_cycles_events);
 	if (is_sampling_event(event))
 		chainpmu_sample_set_pace(event);
-	if (ours->request.rdpmc)
+	if (ours->entry.request.rdpmc)
 		event->hw.flags |= COMPAT_FLAG_USER_READ;
-	if (ours->request.rdpmc || ours->request.in_pmccntr) {
-		chainpmu_access_event_opened();
-		chainpmu_watch_turns_of(event->hw.target);
+	if (is_readable(event)) {
+		atomic_inc(&chainpmu_readable_events);
+		chainpmu_follow_switches_of(event->hw.target);
+	} else {
+		/* Not for a direct reader, who would have to extend the sign. */
+		local64_set(&event->hw.prev_count, FIRST_POSITION);
 	}
 	return 0;
 }

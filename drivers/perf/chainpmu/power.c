@@ -1,52 +1,100 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A CPU that begins to go offline only loses its interrupt: its events are still
- * live then, and the attempt may be rolled back. It is given up once it is dead.
+ * active then, and the attempt may be rolled back. We give it up once it is dead.
  */
 
+#include <linux/arch_topology.h>
 #include <linux/cpu_pm.h>
 #include <linux/cpuhotplug.h>
+#include <linux/moduleparam.h>
 
-#include "fold.h"
-#include "irq.h"
-#include "power.h"
-#include "sample.h"
-#include "schedule.h"
+#include "counting.h"
+#include "driver.h"
+#include "intree/intree.h"
+#include "sampling/sampling.h"
 
 static enum cpuhp_state online_state, dead_state;
 static bool loaded;
 
+static unsigned int keep_free;
+module_param(keep_free, uint, 0444);
+MODULE_PARM_DESC(keep_free, "Event counters of each CPU that only the in-tree driver may use");
+
+/* A thread_id alone proves nothing: old firmware gives one to every core that has MPIDR.MT. */
+static bool has_sibling_thread(unsigned int id)
+{
+	const struct cpu_topology *own = &cpu_topology[id];
+	unsigned int other;
+
+	for_each_possible_cpu(other) {
+		if (other != id && own->thread_id != -1 &&
+		    own->core_id == cpu_topology[other].core_id &&
+		    own->package_id == cpu_topology[other].package_id)
+			return true;
+	}
+	return false;
+}
+
+/* Learns what PMU the current CPU has, and who else drives it, unless that is known. */
+static int identify(struct chainpmu_cpu *cpu, unsigned int id)
+{
+	struct arm_pmu *intree;
+	struct chainpmu_hw hw;
+	int err;
+
+	if (cpu->hw || !chainpmu_hw_probe(&hw))
+		return 0;
+
+	/* With SMT the cycle counter also runs for sibling threads, unlike CPU_CYCLES. */
+	if (has_sibling_thread(id))
+		hw.counters &= ~PMUV3_CYCLE_COUNTER;
+
+	intree = chainpmu_any_intree ? chainpmu_intree_find(id) : NULL;
+	if (IS_ERR(intree))
+		return PTR_ERR(intree);
+	if (intree) {
+		err = chainpmu_intree_adapt(intree, &hw);
+		if (err)
+			return err;
+		hw.counters &= ~chainpmu_lowest_counters(hw.counters & PMUV3_EVENT_COUNTERS,
+							 keep_free);
+	}
+
+	cpu->intree = intree;
+	cpu->cycle_filter_at_load = port_read_type(PMUV3_CYCLE_INDEX);
+	chainpmu_cpu_set_kind(&hw, intree ? chainpmu_intree_used_mask(intree) : NULL);
+	return 0;
+}
+
 /* The in-tree driver resets the CPUs that it drives, at the same moments and before us. */
 static void reset_if_owner(struct chainpmu_cpu *cpu)
 {
-	if (cpu->intree)
-		return;
-
-	chainpmu_hw_reset(cpu->hw);
-	cpu->stale = cpu->hw->counters | PMUV3_CYCLE_COUNTER;
+	if (!cpu->intree)
+		chainpmu_hw_reset(cpu->hw);
 }
 
 static int cpu_came_online(unsigned int id)
 {
-	struct chainpmu_cpu *cpu = per_cpu_ptr(&chainpmu_cpus, id);
-	int err = chainpmu_cpu_identify();
+	struct chainpmu_cpu *cpu = chainpmu_cpu(id);
+	int err = identify(cpu, id);
 
 	if (err) {
 		pr_err("cannot count on CPU%u: %pe\n", id, ERR_PTR(err));
-		/* That fails the load, but is no reason to keep a CPU offline. */
+		/* The error fails the load, but is no reason to keep a CPU offline. */
 		return READ_ONCE(loaded) ? 0 : err;
 	}
 
 	if (!cpu->hw)
 		return 0;
 
-	/* It may have powered up with its interrupt raised. */
+	/* The PMU may have powered up with its interrupt raised. */
 	if (!cpu->ready)
 		reset_if_owner(cpu);
 	if (!chainpmu_irq_online(cpu) && READ_ONCE(loaded))
 		pr_info("CPU%u samples by timer: its PMU interrupt does not arrive\n", id);
 
-	/* Again, and in one step: that may have slept, and a power-down resets only a ready CPU. */
+	/* The test of the interrupt may have slept, and a power-down resets only a ready CPU. */
 	if (!cpu->ready) {
 		local_irq_disable();
 		reset_if_owner(cpu);
@@ -65,17 +113,17 @@ static int cpu_is_going_offline(unsigned int id)
 /* Also runs for each online CPU at unload. */
 static int cpu_died(unsigned int id)
 {
-	struct chainpmu_cpu *cpu = per_cpu_ptr(&chainpmu_cpus, id);
+	struct chainpmu_cpu *cpu = chainpmu_cpu(id);
 
 	WRITE_ONCE(cpu->ready, false);
-	chainpmu_fold_timer_cancel(cpu);
+	chainpmu_timer_cancel(cpu);
 	chainpmu_sampler_cancel(cpu);
 	return 0;
 }
 
 static int cpu_power_changed(struct notifier_block *block, unsigned long action, void *unused)
 {
-	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+	struct chainpmu_cpu *cpu = chainpmu_this_cpu();
 
 	if (!cpu->ready)
 		return NOTIFY_DONE;
@@ -100,30 +148,44 @@ static struct notifier_block power_notifier = {
 	.priority = -1,	/* after the in-tree driver's reset */
 };
 
-static void unregister_power_notifier(void)
+/* A module that opens the cycle counter to user space may rely on its filter as it was. */
+static void leave_this_cpu(void *unused)
+{
+	struct chainpmu_cpu *cpu = chainpmu_this_cpu();
+
+	if (cpu->hw && !chainpmu_ledger_used(&cpu->ledger))
+		chainpmu_hw_leave(cpu->cycle_filter_at_load);
+}
+
+static void leave_pmus(void)
 {
 	cpu_pm_unregister_notifier(&power_notifier);
 	/* Not every kernel waits for a CPU that is inside the notifier. */
 	synchronize_rcu();
+	on_each_cpu(leave_this_cpu, NULL, true);
 }
 
-int chainpmu_power_init(void)
+int __init chainpmu_power_init(void)
 {
 	unsigned int id;
 	int ret;
 
 	for_each_possible_cpu(id) {
-		chainpmu_fold_timer_init(per_cpu_ptr(&chainpmu_cpus, id));
-		chainpmu_sampler_init(per_cpu_ptr(&chainpmu_cpus, id));
+		chainpmu_timer_init(chainpmu_cpu(id));
+		chainpmu_sampler_init(chainpmu_cpu(id));
 	}
 
-	ret = cpu_pm_register_notifier(&power_notifier);
+	ret = chainpmu_irqs_init();
 	if (ret)
 		return ret;
 
+	ret = cpu_pm_register_notifier(&power_notifier);
+	if (ret)
+		goto exit_irqs;
+
 	ret = cpuhp_setup_state(CPUHP_BP_PREPARE_DYN, "perf/chainpmu:dead", NULL, cpu_died);
 	if (ret < 0)
-		goto unregister_notifier;
+		goto leave_pmus;
 	dead_state = ret;
 
 	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perf/chainpmu:online", cpu_came_online,
@@ -136,17 +198,18 @@ int chainpmu_power_init(void)
 	return 0;
 
 remove_dead_state:
-	chainpmu_irqs_free();
 	cpuhp_remove_state(dead_state);
-unregister_notifier:
-	unregister_power_notifier();
+leave_pmus:
+	leave_pmus();
+exit_irqs:
+	chainpmu_irqs_exit();
 	return ret;
 }
 
 void chainpmu_power_exit(void)
 {
 	cpuhp_remove_state(online_state);
-	chainpmu_irqs_free();
+	chainpmu_irqs_exit();
 	cpuhp_remove_state(dead_state);
-	unregister_power_notifier();
+	leave_pmus();
 }

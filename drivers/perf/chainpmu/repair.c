@@ -2,87 +2,134 @@
 
 #include <linux/module.h>
 #include <linux/smp.h>
+#include <linux/xarray.h>
 
-#include "access.h"
-#include "controls.h"
-#include "fold.h"
-#include "recall.h"
-#include "repair.h"
-#include "schedule.h"
+#include "core/overflow.h"
+#include "counting.h"
+#include "driver.h"
+#include "kernel/workarounds.h"
 
-static bool has_its_type(const struct chainpmu_event *ours)
+/* The other modules whose init has yet to end. */
+static DEFINE_XARRAY(loading_modules);
+static DEFINE_MUTEX(loading_lock);
+
+/* A counter that samples on overflow counts up to 0, so a reset looks like a step forward. */
+static bool has_skipped_overflow(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
-	const struct chainpmu_request *request = &ours->request;
-	u32 index = ours->slot.index;
-	u64 type = port_read_type(index);
+	const struct chainpmu_slot *slot = chainpmu_slot_of(event);
+	u64 last = local64_read(&event->hw.prev_count);
 
-	if (type == chainpmu_counter_type(index, request->event, request->filter) ||
-	    type == chainpmu_counter_type(index, request->event, request->guest_filter))
-		return true;
-
-	/* A PMU need not keep a filter or an event's number that it lacks. */
-	chainpmu_counter_refilter(&ours->slot, request->event, request->filter);
-	isb();
-	return port_read_type(index) == type;
+	return cpu->sampler.by_overflow && is_sampling_event(event) && (s64)last < 0 &&
+	       (s64)chainpmu_counter_read(slot, last) >= 0 &&
+	       !(port_read_pmovsclr() & chainpmu_slot_trigger(slot));
 }
 
-static void fold_all(struct chainpmu_cpu *cpu)
+static bool was_reprogrammed(struct chainpmu_cpu *cpu)
 {
-	unsigned long counting = cpu->enabled & ~cpu->carries;
-	unsigned int index;
+	u32 counters = cpu->ledger.enabled;
+	bool found = chainpmu_hw_wrong_controls(cpu->hw) || counters & ~port_read_pmcntenset();
+	struct perf_event *event;
 
-	for_each_set_bit(index, &counting, PMUV3_MAX_COUNTERS)
-		chainpmu_fold(cpu->events[index]);
+	while ((event = chainpmu_next_event(cpu, &counters))) {
+		const struct chainpmu_request *request = chainpmu_request_of(event);
+		const struct chainpmu_slot *slot = chainpmu_slot_of(event);
+		u64 filter = request->guest_filter;
+
+		/* An IPI that ends a guest's run comes before the filter is changed back. */
+		if (port_read_type(slot->index) !=
+		    chainpmu_counter_type(slot->index, request->event, filter))
+			filter = request->filter;
+		found |= chainpmu_counter_restore_types(slot, request->event, filter);
+		found |= has_skipped_overflow(cpu, event);
+	}
+	return found;
 }
 
-static void prepare_this_cpu(void *unused)
+static void fold_this_cpu(void *unused)
 {
-	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
+	struct chainpmu_cpu *cpu = chainpmu_this_cpu();
 
-	chainpmu_recall_expect_rival(cpu);
-	/* So that a reset leaves a counter behind its last position, and loses little. */
-	fold_all(cpu);
+	chainpmu_fold_counters(cpu, cpu->ledger.enabled);
 }
 
 static void repair_this_cpu(void *unused)
 {
-	struct chainpmu_cpu *cpu = this_cpu_ptr(&chainpmu_cpus);
-	unsigned long counting = cpu->enabled & ~cpu->carries;
-	unsigned int index;
-	bool is_spoilt;
+	struct chainpmu_cpu *cpu = chainpmu_this_cpu();
+	bool is_reprogrammed;
 
-	chainpmu_recall_forget(cpu, U32_MAX);
-	if (!counting)
+	if (!cpu->ledger.enabled)
 		return;
 
-	/* Before a counter that was reset has made up for it. */
-	fold_all(cpu);
+	is_reprogrammed = was_reprogrammed(cpu);
+	if (is_reprogrammed)
+		chainpmu_note_reprogramming(cpu);
+	fold_this_cpu(NULL);
 
-	is_spoilt = chainpmu_hw_wrong_controls(cpu->hw) || cpu->enabled & ~port_read_pmcntenset();
-	for_each_set_bit(index, &counting, PMUV3_MAX_COUNTERS)
-		is_spoilt |= !has_its_type(to_chainpmu_event(cpu->events[index]));
-
-	if (is_spoilt) {
-		chainpmu_warn_of_reprogramming();
+	/* Restart after a reset too: KVM carries rightly only from CHAINPMU_PAIR_START. */
+	if (is_reprogrammed || cpu->was_reset) {
 		chainpmu_suspend(cpu);
 		chainpmu_resume(cpu);
 	}
+	cpu->was_reset = false;
 	chainpmu_access_update(cpu);
+}
+
+/*
+ * A module reaches the other CPUs by IPI. With a fold just before the handler and a repair
+ * just after it, the interrupted task loses no counts, and never reads a reset counter.
+ */
+static void ipi_begins(void *unused, const char *reason)
+{
+	if (!in_nmi())
+		fold_this_cpu(NULL);
+}
+
+static void ipi_ends(void *unused, const char *reason)
+{
+	if (!in_nmi())
+		repair_this_cpu(NULL);
+}
+
+static struct chainpmu_hook entry_hook = { .name = "ipi_entry", .probe = ipi_begins };
+static struct chainpmu_hook exit_hook = { .name = "ipi_exit", .probe = ipi_ends };
+
+static void init_begins(struct module *module)
+{
+	/* Attaching patches the kernel's code, which is not worth it if nobody counts. */
+	if (chainpmu_has_open_events()) {
+		chainpmu_hook_attach(&entry_hook);
+		chainpmu_hook_attach(&exit_hook);
+		on_each_cpu(fold_this_cpu, NULL, true);
+	}
+	xa_store(&loading_modules, (unsigned long)module, module, GFP_KERNEL | __GFP_NOFAIL);
+	atomic_inc(&chainpmu_expects_reset);
+}
+
+static void detach_probes(void)
+{
+	chainpmu_hook_detach(&entry_hook);
+	chainpmu_hook_detach(&exit_hook);
+}
+
+/* No notifier runs before an exit function, so we can look for a reset only after it. */
+static void init_or_exit_has_ended(struct module *module)
+{
+	if (!xa_erase(&loading_modules, (unsigned long)module))
+		atomic_inc(&chainpmu_expects_reset);
+	if (chainpmu_has_open_events())
+		on_each_cpu(repair_this_cpu, NULL, true);
+	if (atomic_dec_and_test(&chainpmu_expects_reset))
+		detach_probes();
 }
 
 static int module_changed(struct notifier_block *block, unsigned long state, void *module)
 {
-	unsigned long key = (unsigned long)module;
-
-	if (state == MODULE_STATE_COMING) {
-		xa_store(&chainpmu_loading_modules, key, module, GFP_KERNEL | __GFP_NOFAIL);
-		on_each_cpu(prepare_this_cpu, NULL, true);
-	}
-	/* These two follow its init and its exit function. */
-	if (state == MODULE_STATE_LIVE || state == MODULE_STATE_GOING) {
-		xa_erase(&chainpmu_loading_modules, key);
-		on_each_cpu(repair_this_cpu, NULL, true);
-	}
+	mutex_lock(&loading_lock);
+	if (state == MODULE_STATE_COMING)
+		init_begins(module);
+	else
+		init_or_exit_has_ended(module);
+	mutex_unlock(&loading_lock);
 	return NOTIFY_DONE;
 }
 
@@ -96,5 +143,7 @@ int chainpmu_repair_init(void)
 void chainpmu_repair_exit(void)
 {
 	unregister_module_notifier(&module_notifier);
-	xa_destroy(&chainpmu_loading_modules);
+	detach_probes();
+	tracepoint_synchronize_unregister();
+	xa_destroy(&loading_modules);
 }

@@ -2,7 +2,7 @@
 /*
  * A bad neighbour. It takes something that chainpmu registers at load, so that the
  * registration really fails; or resets the PMU as it loads and stops it as it unloads;
- * or leaks memory.
+ * or keeps interrupts off; or leaks memory.
  */
 
 #include <linux/cpuhotplug.h>
@@ -24,7 +24,9 @@ module_param(debugfs_name, bool, 0);
 module_param(sysctl_name, bool, 0);
 module_param(interrupt, bool, 0);
 
-static bool stops_pmu, resets_pmu, naps, leaks;
+static bool stray_interrupt, stops_pmu, resets_pmu, naps, leaks, waits;
+module_param(stray_interrupt, bool, 0);
+module_param(waits, bool, 0);
 module_param(stops_pmu, bool, 0);
 module_param(resets_pmu, bool, 0);
 module_param(naps, bool, 0);
@@ -75,13 +77,57 @@ static irqreturn_t ignore_interrupt(int number, void *unused)
 	return IRQ_NONE;
 }
 
-static int take_interrupt(void)
+static void find_interrupt(void)
 {
 	struct device_node *node = of_find_node_by_path("/pmu");
 
 	irq = irq_of_parse_and_map(node, 0);
 	of_node_put(node);
-	return request_percpu_irq(irq, ignore_interrupt, "squatter", &cookie);
+}
+
+/* The next driver to enable the line gets an interrupt with no overflow behind it. */
+static void leave_interrupt_pending(void *unused)
+{
+	WARN_ON(irq_set_irqchip_state(irq, IRQCHIP_STATE_PENDING, true));
+}
+
+static int stall(const char *text, const struct kernel_param *param)
+{
+	unsigned int ms;
+	int err = kstrtouint(text, 10, &ms);
+	u64 end;
+
+	if (err)
+		return err;
+
+	local_irq_disable();
+	end = ktime_get_ns() + (u64)ms * NSEC_PER_MSEC;
+	/* An emulator passes through NOPs far faster than it reads the clock. */
+	while (ktime_get_ns() < end) {
+		unsigned int i;
+
+		for (i = 0; i < 1000; i++)
+			asm volatile(".rept 500; nop; .endr");
+	}
+	local_irq_enable();
+	return 0;
+}
+
+static const struct kernel_param_ops stall_ops = { .set = stall };
+module_param_cb(stall_ms, &stall_ops, NULL, 0200);
+
+/* Shows PMCR_EL0.E and PMCCFILTR_EL0 of the reader's CPU. */
+static int show_controls(char *page, const struct kernel_param *param)
+{
+	return sprintf(page, "%llu %llx\n", read_sysreg(pmcr_el0) & 1, read_sysreg(pmccfiltr_el0));
+}
+
+static const struct kernel_param_ops controls_ops = { .get = show_controls };
+module_param_cb(controls, &controls_ops, NULL, 0400);
+
+static void count_cycles_everywhere(void *unused)
+{
+	write_sysreg(0, pmccfiltr_el0);
 }
 
 /* As the modules do that open the counters to user space. */
@@ -146,8 +192,18 @@ static int __init squatter_init(void)
 		return perf_pmu_register(&pmu, "chainpmu", -1);
 	if (prepare_states || online_states)
 		return take_all_states(online_states ? CPUHP_AP_ONLINE_DYN : CPUHP_BP_PREPARE_DYN);
+	if (waits) {
+		on_each_cpu(count_cycles_everywhere, NULL, true);
+		return 0;
+	}
+	if (interrupt || stray_interrupt)
+		find_interrupt();
 	if (interrupt)
-		return take_interrupt();
+		return request_percpu_irq(irq, ignore_interrupt, "squatter", &cookie);
+	if (stray_interrupt) {
+		on_each_cpu(leave_interrupt_pending, NULL, true);
+		return 0;
+	}
 	if (debugfs_name) {
 		directory = debugfs_create_dir("chainpmu", NULL);
 		return PTR_ERR_OR_ZERO(directory);

@@ -1,39 +1,26 @@
 // SPDX-License-Identifier: MIT
 #include "difference.hpp"
 
-#include "stat/summary.hpp"
+#include "measure/summary.hpp"
 
-#include <algorithm>
-#include <array>
+#include <boost/math/distributions/students_t.hpp>
+
 #include <cmath>
-#include <numbers>
 
-namespace chainpmu::cli::comparing {
+namespace chainpmu::cli::compare {
 
 series series::of(const std::vector<std::uint64_t>& values)
 {
-    const auto [mean, deviation] = stat::mean_and_deviation(values);
+    const auto [mean, deviation] = measure::mean_and_deviation(values);
     return {values.size(), mean, deviation};
 }
 
 double t_bound(double probability, double degrees_of_freedom)
 {
-    // With t = sqrt(n) tan(angle), the density is cos(angle)^(n - 1) over a quarter turn. Past
-    // 1000 degrees the bound hardly falls, and the peak would be too narrow for these steps.
-    constexpr std::size_t steps = 2048;
-    constexpr double stride = std::numbers::pi / 2 / steps;
-    const double degrees = std::clamp(degrees_of_freedom, 1.0, 1000.0);
-
-    std::array<double, steps + 1> area{};
-    for (std::size_t step = 0; step < steps; ++step) {
-        const double middle = (static_cast<double>(step) + 0.5) * stride;
-        area[step + 1] = area[step] + std::pow(std::cos(middle), degrees - 1);
-    }
-    const double wanted = probability * area.back();
-    const auto* const above = std::lower_bound(area.begin() + 1, area.end(), wanted);
-    const double place =
-        static_cast<double>(above - area.begin()) - (*above - wanted) / (*above - above[-1]);
-    return std::sqrt(degrees) * std::tan(place * stride);
+    // Boost would otherwise work in long double, which arm64 emulates.
+    using in_double = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+    return quantile(boost::math::students_t_distribution<double, in_double>(degrees_of_freedom),
+                    (1 + probability) / 2);
 }
 
 difference::difference(const series& before, const series& after, double confidence)
@@ -65,4 +52,4 @@ bool difference::exceeds(double limit_percent) const
     return absolute.low > 0 && (!percent || percent->value > limit_percent);
 }
 
-} // namespace chainpmu::cli::comparing
+} // namespace chainpmu::cli::compare

@@ -6,15 +6,15 @@
 #include <optional>
 #include <vector>
 
-namespace chainpmu::cli::comparing {
+namespace chainpmu::cli::compare {
 
 struct series {
-    // Of at least two values.
+    // Needs at least two values.
     static series of(const std::vector<std::uint64_t>& values);
 
     std::uint64_t runs = 0;
     double mean = 0;
-    // Of the sample.
+    // The sample's standard deviation.
     double deviation = 0;
 };
 
@@ -30,15 +30,15 @@ struct difference {
 
     // Whether the interval leaves out 0.
     [[nodiscard]] bool is_significant() const { return absolute.low > 0 || absolute.high < 0; }
-    // Whether it is a rise of more than that, and more than noise.
+    // Whether the change is a rise of more than that, and more than noise.
     [[nodiscard]] bool exceeds(double limit_percent) const;
 
     estimate absolute;
-    // Of the mean before. Empty if that is 0.
+    // As a share of the mean before. Empty if that is 0.
     std::optional<estimate> percent;
 };
 
-// Student's t is within this of 0 with that probability.
+// The bound that Student's t stays within, on both sides of 0, with that probability.
 double t_bound(double probability, double degrees_of_freedom);
 
-} // namespace chainpmu::cli::comparing
+} // namespace chainpmu::cli::compare

@@ -4,12 +4,12 @@
 #include "frame/json.hpp"
 #include "frame/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
 
-namespace chainpmu::cli::comparing {
+namespace chainpmu::cli::compare {
 namespace {
 
 std::string word_for(const verdict& each)
@@ -93,9 +93,9 @@ std::string as_text(const outcome& compared)
 {
     std::vector<table::column> columns;
     for (const std::string& heading : headings_of(compared)) {
-        columns.push_back({heading, table::align::right});
+        columns.push_back({heading, align::right});
     }
-    columns.front().alignment = columns.back().alignment = table::align::left;
+    columns.front().alignment = columns.back().alignment = align::left;
 
     table rows(columns);
     for (const verdict& each : compared.verdicts) {
@@ -144,13 +144,14 @@ std::string as_json(const outcome& compared)
         events.push_back(
             {{"event", each.after.name},
              {"unit", each.after.is_nanoseconds ? "ns" : ""},
+             {"user_mode_only", each.is_user_mode_only},
              {"old", json_of(each.before)},
              {"new", json_of(each.after.counted)},
              {"difference", each.change ? json_of(each.change->absolute) : json()},
              {"percent",
               each.change && each.change->percent ? json_of(*each.change->percent) : json()},
              {"verdict", word_for(each)},
-             {"limit_percent", each.limit ? json(*each.limit) : json()},
+             {"limit_percent", or_null(each.limit)},
              {"exceeded", each.is_exceeded()}});
     }
     return json_text({{"old", compared.old_command},
@@ -161,4 +162,4 @@ std::string as_json(const outcome& compared)
                       {"notes", compared.notes}});
 }
 
-} // namespace chainpmu::cli::comparing
+} // namespace chainpmu::cli::compare

@@ -3,15 +3,16 @@
 
 #include "side.hpp"
 
-namespace chainpmu::cli::comparing {
+namespace chainpmu::cli::compare {
 
 struct verdict {
     quantity after;
     std::optional<series> before{};
     // Empty unless both were counted.
     std::optional<difference> change{};
-    // Of --fail-above, in percent.
+    // The limit of --fail-above, in percent.
     std::optional<double> limit{};
+    bool is_user_mode_only = false;
 
     [[nodiscard]] bool is_exceeded() const { return limit && change && change->exceeds(*limit); }
 };
@@ -31,4 +32,4 @@ std::string as_text(const outcome& compared);
 std::string as_markdown(const outcome& compared);
 std::string as_json(const outcome& compared);
 
-} // namespace chainpmu::cli::comparing
+} // namespace chainpmu::cli::compare

@@ -1,20 +1,31 @@
 // SPDX-License-Identifier: MIT
 #include "side.hpp"
 
-#include "catalogue/table_entry.hpp"
+#include "catalogue/saved_files.hpp"
+#include "frame/command.hpp"
 #include "frame/json.hpp"
-#include "frame/output.hpp"
-#include "resolve/event_spec.hpp"
+#include "frame/shell_words.hpp"
+#include "resolve/resolver.hpp"
 #include "support/error.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace chainpmu::cli::comparing {
+namespace chainpmu::cli::compare {
 namespace {
 
 constexpr detail::file_format baseline_format{"chainpmu-baseline", 1};
 
 } // namespace
+
+std::string side::program() const
+{
+    try {
+        return quote_command({split_command(command).at(0)});
+    } catch (const usage_error&) {
+        // A baseline may say anything.
+        return command.substr(0, command.find(' '));
+    }
+}
 
 std::string baseline_text(const side& measured)
 {
@@ -29,11 +40,9 @@ std::string baseline_text(const side& measured)
                               {"Deviation", each.counted->deviation}});
         }
     }
-    return json_text({{"Format", baseline_format.name},
-                      {"Version", baseline_format.version},
-                      {"Command", measured.command},
-                      {"Cpu", measured.cpu},
-                      {"Events", events}});
+    return detail::saved_file_text(
+        baseline_format,
+        {{"Command", measured.program()}, {"Cpu", measured.cpu}, {"Events", events}});
 }
 
 side read_baseline(const std::string& text, const std::filesystem::path& file)
@@ -62,10 +71,7 @@ side read_baseline(const std::string& text, const std::filesystem::path& file)
         read.quantities.push_back({entry.text("EventName"), entry.text("Event"),
                                    entry.text("Unit") == "ns", series{runs, *mean, *deviation}});
     });
-    if (read.quantities.empty()) {
-        detail::fail_in_file(EINVAL, file, "it has no Events; save it again");
-    }
     return read;
 }
 
-} // namespace chainpmu::cli::comparing
+} // namespace chainpmu::cli::compare

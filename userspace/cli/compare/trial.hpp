@@ -2,12 +2,12 @@
 // Runs the commands in turns, on one type of core.
 #pragma once
 
-#include "resolve/event_spec.hpp"
+#include "measure/measurement.hpp"
 #include "side.hpp"
 
 #include <set>
 
-namespace chainpmu::cli::comparing {
+namespace chainpmu::cli::compare {
 
 struct place {
     std::string cpu;
@@ -22,7 +22,7 @@ struct trial_plan {
     // One or two.
     std::vector<std::string> commands;
     std::vector<detail::event_group> events;
-    comparing::place place;
+    compare::place place;
     std::uint64_t runs;
     std::uint64_t warmups;
     bool shows_output;
@@ -31,10 +31,10 @@ struct trial_plan {
 struct trial_result {
     // One for each command.
     std::vector<side> sides;
-    std::vector<std::string> notes;
+    std::vector<measure::note> notes;
 };
 
 // Throws an exit_error with the status of a command that fails.
 trial_result run_trial(const trial_plan& plan);
 
-} // namespace chainpmu::cli::comparing
+} // namespace chainpmu::cli::compare

@@ -10,7 +10,14 @@
 namespace chainpmu::cli::doctor {
 namespace {
 
-int run(const arguments& given)
+struct doctor_arguments : arguments {
+    option report = add_flag("--report", "Print a summary to paste into a bug report",
+                             {.excludes = {&json, &csv}});
+    option json = json_flag(this);
+    option csv = csv_flag(this, json);
+};
+
+int run(const doctor_arguments& given)
 {
     const survey machine = take_survey();
     const experiments tried = run_experiments(machine);
@@ -19,11 +26,11 @@ int run(const arguments& given)
         return each.verdict == verdict::problem;
     });
 
-    if (given.has("--json")) {
+    if (given.json.is_given()) {
         print(as_json(machine, findings, healthy));
-    } else if (given.has("--csv")) {
+    } else if (given.csv.is_given()) {
         print(as_csv(findings));
-    } else if (given.has("--report")) {
+    } else if (given.report.is_given()) {
         print(as_bug_report(machine, tried, findings));
     } else {
         print(as_text(machine, findings));
@@ -32,22 +39,14 @@ int run(const arguments& given)
 }
 
 } // namespace
-} // namespace chainpmu::cli::doctor
 
-namespace chainpmu::cli {
-
-command doctor_command()
+command subcommand()
 {
     return {.name = "doctor",
             .summary = "Check this machine's counters, and say how to fix what is wrong",
-            .options = {{.names = "--report",
-                         .help = "Print a summary to paste into a bug report",
-                         .excludes = {"--json", "--csv"}},
-                        json_option(),
-                        csv_option()},
             .examples = {{"chainpmu doctor", "see what works for you"},
                          {"sudo chainpmu doctor --report", "collect what a bug report needs"}},
-            .run = doctor::run};
+            .run = run};
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::doctor

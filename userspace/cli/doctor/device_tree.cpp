@@ -90,7 +90,7 @@ public:
         return '/' + node.lexically_relative(base_).string();
     }
 
-    // Those that go to a GIC, or to something with as many cells.
+    // A node's interrupts that go to a GIC, or to a controller with as many cells.
     [[nodiscard]] std::vector<interrupt> interrupts_of(const fs::path& node) const
     {
         const bool is_extended = exists(node / "interrupts-extended");
@@ -127,7 +127,7 @@ private:
     }
 
     fs::path base_;
-    // Of an interrupt, by the phandle of its controller.
+    // The size of an interrupt, by the phandle of its controller.
     std::map<std::uint32_t, std::size_t> sizes_;
 };
 

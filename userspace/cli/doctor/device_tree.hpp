@@ -15,7 +15,7 @@ struct device_tree {
     static device_tree read(const std::filesystem::path& base);
 
     std::string model{};
-    // It is one that a hypervisor made up.
+    // A hypervisor made the tree up.
     bool is_virtual = false;
     tree_node pmu_node = tree_node::no_tree;
     // Such as "SPI 1 is also /pl011@9000000's".

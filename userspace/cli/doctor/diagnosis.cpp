@@ -5,7 +5,7 @@
 #include "support/sysfs.hpp"
 #include "support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,6 +23,8 @@ constexpr const char* record_by_timer = "perf record --period -e chainpmu_cycles
 
 // Some processors count an extra instruction for each interrupt.
 constexpr std::int64_t loop_tolerance = loop_instructions / 1000;
+// A Cortex-A53 may count extra ones at each branch too (erratum 855827). Arm does not say how many.
+constexpr std::int64_t loop_excess = loop_tolerance + 9 * loop_branches;
 
 std::string name_pmu_version(const std::string& field)
 {
@@ -56,6 +58,7 @@ public:
         check_access();
         check_direct_reads();
         check_loop();
+        check_recording();
         if (const std::optional<finding> plain = judge_plain_events(machine_, tried_)) {
             found_.push_back(*plain);
         }
@@ -284,8 +287,14 @@ private:
             add("sampling.interrupt", ok,
                 "chainpmu has the overflow interrupt, and saw it arrive on every CPU.");
         } else if (!machine_.in_tree.empty()) {
-            add("sampling.shared", note, timer + "the interrupt is for the kernel's own driver.",
-                record_by_timer);
+            const std::string shared = timer + "the interrupt is for the kernel's own driver.";
+            if (in_tree_is_broken(machine_, tried_)) {
+                add("sampling.shared", note, shared, record_by_timer);
+            } else {
+                add("sampling.shared", note,
+                    shared + " Plain perf samples on that interrupt, which is more precise.",
+                    "perf record ./program");
+            }
         } else if (machine_.tree.pmu_node == tree_node::with_interrupt) {
             add("sampling.dead", warning,
                 timer + "the interrupt that the device tree names does not arrive on every CPU.",
@@ -412,12 +421,30 @@ private:
         }
     }
 
+    void check_recording()
+    {
+        if (!tried_.recording) {
+            return;
+        }
+        const auto& [has_stacks, error] = *tried_.recording;
+        if (has_stacks) {
+            add("record.works", ok,
+                "'chainpmu record' gets samples of cycles, with their callers, for this user.");
+        } else {
+            add("record.fails", problem,
+                "'chainpmu record' gets no samples of cycles" +
+                    (error.empty() ? "" : ": " + error) + '.',
+                module_would_help() && in_tree_is_broken(machine_, tried_) ? load_module()
+                                                                           : how_to_try());
+        }
+    }
+
     [[nodiscard]] finding judge(const loop_result& loop) const
     {
         const std::string subject = fmt::format("a loop of {} instructions", loop_instructions);
         const std::string investigate =
             machine_.module_loaded ? "sudo cat /sys/kernel/debug/chainpmu/counters"
-            : module_would_help()  ? load_module()
+            : module_would_help() ? load_module()
                                   : "sudo sysctl kernel.nmi_watchdog=0  # and stop other profilers";
 
         if (!loop.instructions && !loop.error.empty() && loop.cycles > 0) {
@@ -434,16 +461,16 @@ private:
 
         const std::string text = fmt::format("{} counted {} instructions in {} cycles.", subject,
                                              *loop.instructions, *loop.cycles);
+        const bool is_short =
+            *loop.instructions < loop_instructions - loop_tolerance || *loop.cycles <= 0;
         // The guest's own kernel sees its counters running all the while.
-        if (machine_.is_guest &&
-            (*loop.instructions < loop_instructions - loop_tolerance || *loop.cycles <= 0)) {
+        if (machine_.is_guest && is_short) {
             return {"loop.wrong", problem,
                     text + " This is a virtual machine, and its host's own events may be holding "
                            "the counters.",
                     "sudo sysctl kernel.nmi_watchdog=0  # on the host, and stop its profilers"};
         }
-        if (std::abs(*loop.instructions - loop_instructions) > loop_tolerance ||
-            *loop.cycles <= 0) {
+        if (is_short || *loop.instructions > loop_instructions + loop_excess) {
             return {"loop.wrong", problem,
                     text + " Firmware, a hypervisor or another module may be using the counters.",
                     investigate};

@@ -1,21 +1,25 @@
 // SPDX-License-Identifier: MIT
 #include "experiments.hpp"
 
-#include "frame/affinity.hpp"
+#include "counting/capacity.hpp"
 #include "frame/output.hpp"
 #include "machine/machine.hpp"
-#include "machine/system.hpp"
+#include "measure/sampling.hpp"
+#include "support/affinity.hpp"
 
 #include <chainpmu/event_set.hpp>
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cstring>
 #include <system_error>
 
 namespace chainpmu::cli::doctor {
 namespace {
 
-constexpr std::uint64_t loop_length = 100;
-constexpr std::uint64_t loop_rounds = loop_instructions / loop_length;
+constexpr std::uint64_t loop_rounds = loop_branches;
+constexpr std::uint64_t loop_length = loop_instructions / loop_rounds;
 
 #if defined(__aarch64__) || defined(__x86_64__)
 constexpr bool has_known_loop = true;
@@ -64,7 +68,7 @@ access find_access(int cpu)
     return opens({"task-clock"}, {}) ? access::user_mode : access::nothing;
 }
 
-// The least of several, since a disturbance only adds.
+// The least count of several tries, since a disturbance only adds.
 std::optional<std::int64_t> count_rounds(event_set& set, std::uint64_t rounds)
 {
     std::optional<std::uint64_t> least;
@@ -100,15 +104,46 @@ loop_result count_loop(const target& target)
     return result;
 }
 
-std::size_t find_group_size()
+bool has_stack(const chainpmu::record& each)
 {
-    constexpr std::size_t most_counters = 33;
+    const auto* taken = std::get_if<sample>(&each);
+    return taken != nullptr && !taken->call_chain.empty();
+}
 
-    std::vector<event> events{"instructions"};
-    while (events.size() <= most_counters && opens(events, {.multiplex = false})) {
-        events.emplace_back("instructions");
+recording_result try_recording(const target& whom)
+{
+    // Many scheduler's ticks, which is how late a hypervisor may deliver the interrupt. A guest's
+    // clock also runs while it does not, so the loop must have run for a while too.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+    constexpr int least_loops = 40;
+
+    try {
+        sampler source = measure::open_source("cycles", measure::stack_sampling(), whom,
+                                              /*start_on_exec=*/false)
+                             .sampler;
+        source.start();
+        for (int loop = 0; loop < least_loops || std::chrono::steady_clock::now() < end; ++loop) {
+            spin(loop_rounds);
+            const std::vector<chainpmu::record> records = source.drain();
+            if (std::any_of(records.begin(), records.end(), has_stack)) {
+                return {.has_stacks = true};
+            }
+        }
+        return {};
+    } catch (const std::system_error& error) {
+        return {.error = message_of(error)};
     }
-    return events.size() - 1;
+}
+
+void try_library(int cpu, bool on_whole_cpu, experiments& tried)
+{
+    if (has_known_loop) {
+        tried.loops[cpu] = count_loop(on_whole_cpu ? target::cpu(cpu) : target::this_thread());
+    }
+    if (!tried.recording) {
+        tried.recording =
+            try_recording(on_whole_cpu ? target::cpu(cpu) : target::process(getpid()));
+    }
 }
 
 } // namespace
@@ -125,7 +160,7 @@ experiments run_experiments(const survey& machine)
     const bool spare_module = machine.module_loaded && tried.access == access::whole_cpus &&
                               strverscmp(machine.kernel.c_str(), "6.2") < 0;
     const std::vector<detail::pmu> in_tree = detail::machine::discover().in_tree();
-    tried.group_size = machine.module_loaded ? 0 : find_group_size();
+    tried.group_size = machine.module_loaded ? 0 : detail::largest_group();
 
     for (const int cpu : machine.online) {
         if (!affinity::move_to({cpu})) {
@@ -139,9 +174,7 @@ experiments run_experiments(const survey& machine)
             }
         }
         tried.plain[cpu] = detail::try_sampling(nullptr, spare_module ? detail::any : 0, cpu);
-        if (has_known_loop) {
-            tried.loops[cpu] = count_loop(spare_module ? target::cpu(cpu) : target::this_thread());
-        }
+        try_library(cpu, spare_module, tried);
     }
     return tried;
 }

@@ -12,21 +12,21 @@ namespace {
 constexpr const char* unbind_in_tree =
     "initcall_blacklist=armv8_pmu_driver_init  # on the kernel's command line";
 
+} // namespace
+
 bool in_tree_is_broken(const survey& machine, const experiments& tried)
 {
     return !machine.in_tree.empty() &&
            (!machine.cpus_with_in_tree(false).empty() ||
+            machine.capability("in_tree") == "no-interrupt" ||
             std::any_of(tried.interrupts.begin(), tried.interrupts.end(),
                         [](const auto& on_cpu) { return !on_cpu.second; }));
 }
 
-} // namespace
-
 std::optional<finding> judge_plain_events(const survey& machine, const experiments& tried)
 {
     // No module ever sees those events, so trying the generic one would prove nothing.
-    if (machine.module_loaded && machine.in_tree.size() > 1 &&
-        (in_tree_is_broken(machine, tried) || machine.capability("take_over") == "1")) {
+    if (machine.module_loaded && machine.in_tree.size() > 1 && in_tree_is_broken(machine, tried)) {
         return finding{"plain.clusters", verdict::problem,
                        "Newer versions of perf send plain 'cycles' to each cluster's own PMU, and "
                        "no module can take those events. Name chainpmu_cycles, or keep the "
@@ -75,8 +75,7 @@ std::vector<finding> lasting_fixes(const survey& machine, const experiments& tri
                          "dtc -o pmu.dtbo pmu.dts  # and have the boot loader apply it",
                          machine.tree.overlay});
     }
-    if (machine.has_arm_in_tree() &&
-        (in_tree_is_broken(machine, tried) || machine.in_tree.size() > 1)) {
+    if (machine.has_arm_in_tree() && in_tree_is_broken(machine, tried)) {
         fixes.push_back({"lasting.blacklist", verdict::note,
                          "With the kernel's own driver kept out at boot, the module gets every "
                          "event of every tool, also on big.LITTLE. A KVM host's guests then have "

@@ -7,7 +7,10 @@
 
 namespace chainpmu::cli::doctor {
 
-// Empty if they were not tried, or if other findings say why they fail.
+// Whether the kernel's own driver lacks a CPU, or its interrupt on one.
+bool in_tree_is_broken(const survey& machine, const experiments& tried);
+
+// Empty if plain events were not tried, or if other findings say why they fail.
 std::optional<finding> judge_plain_events(const survey& machine, const experiments& tried);
 std::vector<finding> lasting_fixes(const survey& machine, const experiments& tried);
 

@@ -123,31 +123,27 @@ std::string as_csv(const std::vector<finding>& findings)
 
 std::string as_json(const survey& machine, const std::vector<finding>& findings, bool healthy)
 {
-    const auto unless_empty = [](const std::string& text) {
-        return text.empty() ? json() : json(text);
-    };
-
     json listed = json::array();
     for (const auto& [id, verdict, text, fix, file] : findings) {
         listed.push_back({{"id", id},
                           {"verdict", name_of(verdict).text},
                           {"text", text},
-                          {"fix", unless_empty(fix)},
+                          {"fix", or_null(fix)},
                           {"file", file.empty() ? json() : json(join(file, "\n") + '\n')}});
     }
     return json_text({{"version", CHAINPMU_VERSION},
                       {"kernel", machine.kernel},
                       {"architecture", machine.architecture},
-                      {"board", unless_empty(machine.board)},
+                      {"board", or_null(machine.board)},
                       {"cores", machine.cores},
                       {"user", machine.user},
                       {"in_tree", machine.in_tree},
                       {"module",
                        {{"loaded", machine.module_loaded},
                         {"installed", machine.module_installed},
-                        {"version", unless_empty(machine.module_version)},
+                        {"version", or_null(machine.module_version)},
                         {"caps", machine.capabilities}}},
-                      {"log", machine.log ? json(*machine.log) : json()},
+                      {"log", or_null(machine.log)},
                       {"findings", listed},
                       {"healthy", healthy}});
 }

@@ -48,10 +48,8 @@ std::map<std::string, std::set<int>> find_cores(const std::set<int>& online)
 
     std::map<std::string, std::set<int>> cores;
     for (const int cpu : online) {
-        const std::string midr = first_line("/sys/devices/system/cpu/cpu" + std::to_string(cpu) +
-                                            "/regs/identification/midr_el1");
-        // The upper half of the register is reserved.
-        cores[midr.size() < 8 ? model : "MIDR 0x" + midr.substr(midr.size() - 8)].insert(cpu);
+        const std::optional<detail::cpu_model> arm = detail::arm_model_of(cpu, "/");
+        cores[arm ? "MIDR " + arm->full_id() : model].insert(cpu);
     }
     return cores;
 }

@@ -5,13 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
-
-json or_null(const std::string& text)
-{
-    return text.empty() ? json() : json(text);
-}
 
 json of_model(const catalogue& model)
 {
@@ -30,7 +25,7 @@ json of_event(const model_event& event)
                 {"origin", to_string(entry.origin)},
                 {"table", or_null(entry.table)},
                 {"listed_as", or_null(entry.listed_as)},
-                {"advertised", entry.advertised ? json(*entry.advertised) : json()}};
+                {"advertised", or_null(entry.advertised)}};
 
     if (entry.probed != probe_result::not_probed) {
         object["probed"] = to_string(entry.probed);
@@ -103,4 +98,4 @@ std::string probe_as_json(const selection& from, const event_rows& events,
     return json_text(object);
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

@@ -2,38 +2,25 @@
 #include "report.hpp"
 
 #include "frame/table.hpp"
+#include "support/sysfs.hpp"
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
 
 using row = std::vector<table::cell>;
-constexpr table::align right = table::align::right;
+constexpr align right = align::right;
 
 std::string cpu_of(const model_event& event)
 {
     return event.model != nullptr ? event.model->cpu() : "";
 }
 
-// "0-3,8".
-std::string as_ranges(const std::vector<int>& cpus)
-{
-    std::vector<std::string> ranges;
-    for (auto first = cpus.begin(); first != cpus.end();) {
-        auto last = std::adjacent_find(first, cpus.end(),
-                                       [](int one, int next) { return next != one + 1; });
-        last -= last == cpus.end() ? 1 : 0;
-        ranges.push_back(std::to_string(*first) +
-                         (last == first ? "" : '-' + std::to_string(*last)));
-        first = last + 1;
-    }
-    return join(ranges, ",");
-}
-
 // "0x410fd030 (arm/cortex-a53), CPUs 0-3".
 std::string title_of(const catalogue& model)
 {
     return model.cpu() + " (" + (model.table().empty() ? "no table" : model.table()) + ')' +
-           (model.cpus().empty() ? "" : ", CPUs " + as_ranges(model.cpus()));
+           (model.cpus().empty() ? ""
+                                 : ", " + name_cpus({model.cpus().begin(), model.cpus().end()}));
 }
 
 std::string advertised_of(const catalogue_entry& entry)
@@ -313,4 +300,4 @@ std::string probe_as_csv(const event_rows& events, const std::vector<std::string
     });
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

@@ -3,7 +3,7 @@
 
 #include "selection.hpp"
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
 
 void explain_absence(difference& absent, const catalogue& lacking, std::uint64_t config)
@@ -58,4 +58,4 @@ comparison::comparison(const catalogue& first, const catalogue& second)
     }
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

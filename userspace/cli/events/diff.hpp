@@ -4,7 +4,7 @@
 
 #include <chainpmu/catalogue.hpp>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 
 // A name that one list lacks, or that the two number differently.
 struct difference {
@@ -30,4 +30,4 @@ struct comparison {
     std::size_t agreed = 0;
 };
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

@@ -3,15 +3,16 @@
 
 #include "frame/json.hpp"
 #include "frame/table.hpp"
+#include "measure/options.hpp"
 #include "metrics/metric_table.hpp"
 #include "selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
 
 using detail::metrics::metric;
@@ -33,7 +34,7 @@ std::vector<metric> metrics_matching(const metric_table& from, const std::string
 json json_of_metric(const metric& each, const metric_table& from)
 {
     return {{"name", each.name},
-            {"cpu", from.core().full_id()},
+            {"cpu", from.core().model.full_id()},
             {"groups", each.groups},
             {"description", each.description},
             {"details", each.details},
@@ -43,7 +44,7 @@ json json_of_metric(const metric& each, const metric_table& from)
             {"events", each.events},
             {"source", each.source},
             {"unchecked", each.is_unchecked},
-            {"unavailable", each.obstacle.empty() ? json() : json(each.obstacle)}};
+            {"unavailable", or_null(each.obstacle)}};
 }
 
 std::string metric_in_full(const metric& each)
@@ -83,7 +84,7 @@ std::string metrics_in_brief(const std::vector<metric>& some)
 std::string metrics_of_core(const metric_table& from, const std::vector<metric>& some, bool in_full)
 {
     const std::string& list = from.core().events.table();
-    std::string text = "Metrics of " + from.core().full_id() +
+    std::string text = "Metrics of " + from.core().model.full_id() +
                        (list.empty() ? "" : " (" + printable(list) + ')') + ":\n\n";
     if (!in_full && some.size() > 1) {
         return text + metrics_in_brief(some) + '\n';
@@ -94,42 +95,38 @@ std::string metrics_of_core(const metric_table& from, const std::vector<metric>&
     return text;
 }
 
-} // namespace
+struct metrics_arguments : arguments {
+    option pattern = add("PATTERN", "", "A metric, a group, or a part of their names");
+    option verbose = add_flag("-v,--verbose", "Show each formula and its reasoning");
+    option cpu = cpu_option(this);
+    option tables = measure::tables_option(this);
+    option metric_files = measure::metrics_file_option(this);
+    option json = json_flag(this);
+    option csv = csv_flag(this, json);
+};
 
-option metrics_file_option()
+int list_metrics(const metrics_arguments& given)
 {
-    return {.names = "--metrics-file",
-            .value = "FILE",
-            .help = "Further metrics, in perf's JSON: a file, or a folder of them",
-            .repeats = true};
-}
-
-std::vector<std::filesystem::path> metric_files(const arguments& given)
-{
-    return {given.all("--metrics-file").begin(), given.all("--metrics-file").end()};
-}
-
-int list_metrics(const arguments& given)
-{
-    choose_tables(given);
-    const std::optional<std::string> cpu = given.text("--cpu");
+    measure::choose_tables(given.tables);
+    const std::optional<std::string> cpu = given.cpu.text();
     if (cpu) {
-        catalogue_of(*cpu);
+        measure::catalogue_of(*cpu);
     }
     const std::vector<metric_table> tables =
-        cpu ? std::vector{metric_table(detail::metrics::core::named(*cpu), metric_files(given))}
-            : metric_table::of_this_machine(metric_files(given));
-    const std::string pattern = given.text("PATTERN").value_or("");
+        cpu ? std::vector{metric_table(detail::metrics::core::named(*cpu),
+                                       measure::metric_files(given.metric_files))}
+            : metric_table::of_this_machine(measure::metric_files(given.metric_files));
+    const std::string pattern = given.pattern.text().value_or("");
 
     json objects = json::array();
     table rows({{"name"}, {"cpu"}, {"groups"}, {"unit"}, {"formula"}, {"source"}, {"description"}});
     std::string text;
     for (const metric_table& from : tables) {
         const std::vector<metric> some = metrics_matching(from, pattern);
-        text += some.empty() ? "" : metrics_of_core(from, some, given.has("--verbose"));
+        text += some.empty() ? "" : metrics_of_core(from, some, given.verbose.is_given());
         for (const metric& each : some) {
             objects.push_back(json_of_metric(each, from));
-            rows.add({each.name, from.core().full_id(), join(each.groups, ";"), each.unit,
+            rows.add({each.name, from.core().model.full_id(), join(each.groups, ";"), each.unit,
                       each.expression, each.source, each.description});
         }
     }
@@ -138,13 +135,26 @@ int list_metrics(const arguments& given)
         detail::metrics::choose_metrics(tables, {pattern});
     }
     if (rows.empty()) {
-        throw std::runtime_error("there are no metrics for " + tables.front().core().full_id() +
+        throw std::runtime_error("there are no metrics for " +
+                                 tables.front().core().model.full_id() +
                                  ": name an Arm core with --cpu, or give --metrics-file");
     }
-    print(given.has("--json")  ? json_text({{"metrics", objects}})
-          : given.has("--csv") ? rows.csv()
-                               : text);
+    print(given.json.is_given()  ? json_text({{"metrics", objects}})
+          : given.csv.is_given() ? rows.csv()
+                                 : text);
     return exit_success;
 }
 
-} // namespace chainpmu::cli
+} // namespace
+
+command metrics_command()
+{
+    return {.name = "metrics",
+            .summary = "List the ratios that 'stat -M' and 'why' can work out",
+            .examples = {{"chainpmu events metrics", "those of this machine's cores"},
+                         {"chainpmu events metrics --cpu 0x410fd034 -v Stalls",
+                          "how a Cortex-A53's stalls are worked out"}},
+            .run = list_metrics};
+}
+
+} // namespace chainpmu::cli::events

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "probe.hpp"
 
-#include "frame/affinity.hpp"
-#include "frame/child_process.hpp"
+#include "counting/capacity.hpp"
 #include "frame/progress_bar.hpp"
+#include "frame/supervisor.hpp"
+#include "support/affinity.hpp"
 #include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
@@ -14,19 +15,17 @@
 #include <csignal>
 #include <utility>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
 
 constexpr const char* program_workload = "command";
-// A set that does not fit shrinks from here.
-constexpr std::size_t largest_batch = 8;
 
 volatile std::sig_atomic_t interrupted = 0;
 
 // A second Ctrl-C ends the program at once.
 void catch_interrupt()
 {
-    struct sigaction action {};
+    struct sigaction action{};
     sigaction(SIGINT, nullptr, &action);
     if (action.sa_handler != SIG_IGN) {
         action.sa_handler = [](int /*signal*/) { interrupted = 1; };
@@ -46,7 +45,7 @@ void move_to(const catalogue& model, const affinity& allowed)
     }
 }
 
-// What is wrong with the event, as against the machine or the user's rights.
+// Whether the fault lies with the event, and not with the machine or the user's rights.
 bool is_refusal(const std::system_error& error)
 {
     const int code = error.code().value();
@@ -66,11 +65,12 @@ public:
         }
     }
 
-    // All of one model.
+    // The events must all be of one model.
     void run(std::span<model_event> events)
     {
         std::vector<model_event*> waiting;
-        std::size_t batch_size = largest_batch;
+        // Batches shrink from here, since some events fit only on some of the counters.
+        std::size_t batch_size = std::max<std::size_t>(detail::largest_group(), 1);
 
         while ((!events.empty() || !waiting.empty()) && interrupted == 0) {
             for (; !events.empty() && waiting.size() < batch_size; events = events.subspan(1)) {
@@ -93,7 +93,7 @@ public:
     }
 
 private:
-    // Empty if the event opens.
+    // Why the kernel refuses the event, or empty if it opens.
     [[nodiscard]] std::string refusal_of(const event& event) const
     {
         try {
@@ -172,21 +172,25 @@ private:
     std::map<std::string, std::vector<chainpmu::count>>
     count_program(const std::vector<event>& events)
     {
+        supervisor program;
         // Standard output is for the report.
-        child_process child(plan_.program, STDERR_FILENO);
+        const pid_t child = program.prepare(plan_.program, STDERR_FILENO);
         options options = options_;
-        options.target = target::process(child.pid());
+        options.target = target::process(child);
         options.children = options.start_on_exec = true;
         const event_set set(events, options);
 
         progress_.erase();
-        child.release();
-        const int status = child.wait();
-        if (child.signal() == SIGINT) {
+        program.release();
+        program.wait();
+        const std::optional<child_process::ending> ended = program.finish();
+        // Between runs, signals act as they do with the built-in workloads.
+        let_signal_through(program.signal());
+        if (!ended || ended->signal == SIGINT) {
             interrupted = 1;
-        } else if (status != 0 && !std::exchange(has_warned_, true)) {
+        } else if (ended->status != 0 && !std::exchange(has_warned_, true)) {
             complain(fmt::format("{} ended with status {}; its events are counted all the same",
-                                 in_quotes(plan_.program.front()), status));
+                                 in_quotes(plan_.program.front()), ended->status));
         }
 
         std::vector<chainpmu::count> counts(events.size());
@@ -218,7 +222,7 @@ std::vector<std::string> probe_plan::workload_names() const
 
 bool probe(std::vector<model_event>& events, const probe_plan& plan)
 {
-    // They may be from a saved table.
+    // An entry from a saved table has the results of an earlier probe.
     for (model_event& event : events) {
         event.entry.probed = probe_result::not_probed;
         event.entry.probe_counts.clear();
@@ -241,4 +245,4 @@ bool probe(std::vector<model_event>& events, const probe_plan& plan)
            }) == 0;
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

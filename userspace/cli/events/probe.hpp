@@ -5,7 +5,7 @@
 #include "selection.hpp"
 #include "workloads.hpp"
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 
 struct probe_plan {
     // One of these two is empty.
@@ -21,4 +21,4 @@ struct probe_plan {
 // and then leaves only the events that were finished.
 bool probe(std::vector<model_event>& events, const probe_plan& plan);
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

@@ -5,11 +5,11 @@
 #include "diff.hpp"
 #include "selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 
 using event_rows = std::vector<model_event>;
 
@@ -36,4 +36,4 @@ inline std::ptrdiff_t total_of(const event_rows& events, probe_result result)
                          [&](const model_event& event) { return event.entry.probed == result; });
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

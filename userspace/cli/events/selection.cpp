@@ -2,7 +2,7 @@
 #include "selection.hpp"
 
 #include "frame/output.hpp"
-#include "resolve/generic.hpp"
+#include "resolve/resolver.hpp"
 
 #include <linux/chainpmu.h>
 
@@ -12,10 +12,10 @@
 #include <set>
 #include <system_error>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
 
-// All of PMUv3's.
+// As many as PMUv3 has event numbers.
 constexpr std::size_t most_numbers = 0x10000;
 
 bool matches(const std::string& pattern, const catalogue_entry& entry)
@@ -52,7 +52,7 @@ catalogue_entry entry_for_number(const catalogue& model, std::uint64_t number)
     try {
         return model.by_config(number);
     } catch (const std::system_error& error) {
-        throw usage_error(error.what());
+        throw usage_error(message_of(error));
     }
 }
 
@@ -75,37 +75,16 @@ catalogue_entry entry_for_number(const catalogue& model, std::uint64_t number)
 
 } // namespace
 
-option tables_option()
+option cpu_option(arguments* owner)
 {
-    return {.names = "--tables",
-            .value = "DIR",
-            .help = "An 'arch' folder of event tables, or one table, instead of those installed"};
-}
-
-void choose_tables(const arguments& given)
-{
-    if (const std::optional<std::string> tables = given.text("--tables")) {
-        if (tables->empty()) {
-            throw usage_error("--tables needs a folder or a file");
-        }
-        use_event_tables(*tables);
-    }
-}
-
-catalogue catalogue_of(const std::string& cpu)
-{
-    // With no tables, nothing but the name can be wrong.
-    try {
-        static_cast<void>(catalogue(cpu, {}));
-    } catch (const std::system_error& error) {
-        throw usage_error(error.what());
-    }
-    return catalogue(cpu);
+    return owner->add("--cpu", "ID",
+                      "Another CPU: a MIDR such as 0x410fd034, or such as AuthenticAMD-23-31");
 }
 
 std::string missing_table(const catalogue& model)
 {
-    if (!model.cpu().starts_with("0x") && !model.cpu().starts_with("AuthenticAMD-")) {
+    if (const detail::cpu_model kind = detail::model_named(model.cpu());
+        !kind.is_arm() && !kind.is_amd()) {
         return "there are tables for arm64 and AMD only, not for " + model.cpu();
     }
     if (event_tables().empty()) {
@@ -158,7 +137,7 @@ std::vector<model_event> matching(const selection& from, const std::string& patt
 
 std::vector<model_event> named(const selection& from, const std::string& name)
 {
-    // As the module spells it in sysfs, and so perf lists it.
+    // In sysfs, and so in perf's list, the module's names have this prefix.
     constexpr std::string_view prefix = CHAINPMU_EVENT_NAME_PREFIX;
     const std::string key = fold(name).substr(fold(name).starts_with(prefix) ? prefix.size() : 0);
     std::vector<model_event> found = all_events(from, false);
@@ -208,4 +187,4 @@ std::vector<model_event> numbered(const selection& from, const std::string& rang
     return events;
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

@@ -6,14 +6,14 @@
 
 #include <chainpmu/catalogue.hpp>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 
 // An event of one model of core.
 struct model_event {
     // Null for perf's own names.
     const catalogue* model;
     catalogue_entry entry;
-    // Why the kernel refused it, if it was probed.
+    // Why the kernel refused to open the event in a probe.
     std::string refusal{};
 };
 
@@ -23,12 +23,7 @@ struct selection {
     std::vector<catalogue_entry> generic{};
 };
 
-option tables_option();
-// Sets --tables for the process.
-void choose_tables(const arguments& given);
-
-// A bad `cpu` is a usage error.
-catalogue catalogue_of(const std::string& cpu);
+option cpu_option(arguments* owner);
 
 // Why a model has no list, and what to do about it.
 std::string missing_table(const catalogue& model);
@@ -38,10 +33,10 @@ std::string missing_table(const catalogue& model);
 std::vector<model_event> matching(const selection& from, const std::string& patterns,
                                   bool with_siblings);
 
-// One for each model that has the name or the number. Throws if none has.
+// The event of each model that has the name or the number. Throws if none has.
 std::vector<model_event> named(const selection& from, const std::string& name);
 
 // "0xc2,0x100-0x1ff", for each model.
 std::vector<model_event> numbered(const selection& from, const std::string& ranges);
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

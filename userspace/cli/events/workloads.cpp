@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 namespace {
 
 using code = std::function<void()>;
@@ -166,4 +166,4 @@ const std::vector<workload>& built_in_workloads()
     return workloads;
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

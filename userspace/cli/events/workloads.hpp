@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::events {
 
 struct workload {
     std::string name;
@@ -16,4 +16,4 @@ struct workload {
 
 const std::vector<workload>& built_in_workloads();
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::events

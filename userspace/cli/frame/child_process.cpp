@@ -2,11 +2,11 @@
 #include "child_process.hpp"
 
 #include "command.hpp"
+#include "limits.hpp"
 #include "output.hpp"
 #include "support/error.hpp"
 
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -28,6 +28,7 @@ namespace {
     if (read(start, &go, 1) == 1) {
         sigprocmask(SIG_SETMASK, &none, nullptr);
         dup2(output, STDOUT_FILENO);
+        restore_limits();
         execvp(argv.front(), argv.data());
 
         const int error = errno;
@@ -56,6 +57,7 @@ std::vector<char*> argv_of(std::vector<std::string>& words)
 void become(std::vector<std::string> words)
 {
     const std::vector<char*> argv = argv_of(words);
+    restore_limits();
     execvp(argv.front(), argv.data());
     fail_to_run(words.front(), errno);
 }
@@ -64,7 +66,7 @@ child_process::child_process(std::vector<std::string> words, int output) : name_
 {
     const std::vector<char*> argv = argv_of(words);
 
-    // If our parent left it ignored, the kernel would throw the status away.
+    // If our parent left SIGCHLD ignored, the kernel would throw the child's status away.
     std::signal(SIGCHLD, SIG_DFL);
 
     std::array<int, 2> answer{};
@@ -106,16 +108,6 @@ void child_process::release()
     }
 }
 
-int child_process::wait()
-{
-    return reap(0).value_or(exit_failure);
-}
-
-std::optional<int> child_process::try_wait()
-{
-    return reap(WNOHANG);
-}
-
 void child_process::close_pipes() noexcept
 {
     close(start_[0]);
@@ -123,14 +115,16 @@ void child_process::close_pipes() noexcept
     close(std::exchange(answer_, -1));
 }
 
-std::optional<int> child_process::reap(int flags) noexcept
+std::optional<child_process::ending> child_process::reap(int flags) noexcept
 {
     int status = 0;
-    if (!status_ && TEMP_FAILURE_RETRY(wait4(pid_, &status, flags, &usage_)) == pid_) {
-        signal_ = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        status_ = signal_ != 0 ? exit_after_signal(signal_) : WEXITSTATUS(status);
+    rusage usage{};
+    if (!ending_ && TEMP_FAILURE_RETRY(wait4(pid_, &status, flags, &usage)) == pid_) {
+        const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        ending_ =
+            ending{signal != 0 ? exit_after_signal(signal) : WEXITSTATUS(status), signal, usage};
     }
-    return status_;
+    return ending_;
 }
 
 } // namespace chainpmu::cli

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <sys/resource.h>
-#include <sys/types.h>
+#include <sys/wait.h>
 
 #include <array>
 #include <optional>
@@ -11,7 +11,7 @@
 
 namespace chainpmu::cli {
 
-// As a shell has them.
+// The statuses that a shell gives when it cannot start a program.
 inline constexpr int exit_cannot_run = 126;
 inline constexpr int exit_not_found = 127;
 
@@ -19,9 +19,18 @@ inline constexpr int exit_not_found = 127;
 [[noreturn]] void become(std::vector<std::string> words);
 
 // A user's program, held before exec so that events can be opened on it. No shell is involved.
-// It starts with no signal blocked. If it is never released, it never runs.
+// The program starts with no signal blocked, and the user's limits. If it is never released, it
+// never runs.
 class child_process {
 public:
+    struct ending {
+        // The exit status, or 128 + the signal.
+        int status = 1;
+        // The signal that ended the program, or 0.
+        int signal = 0;
+        rusage usage{};
+    };
+
     // `output` becomes its standard output.
     explicit child_process(std::vector<std::string> words, int output = 1);
     child_process(const child_process&) = delete;
@@ -34,28 +43,20 @@ public:
     // Returns after the exec. Throws an exit_error with one of the statuses above if that fails.
     void release();
 
-    // The exit status, or 128 + the signal that ended it.
-    int wait();
-    // Empty while it runs.
-    std::optional<int> try_wait();
-
-    // Once it has ended.
-    [[nodiscard]] const rusage& usage() const noexcept { return usage_; }
-    // The signal that ended it, or 0.
-    [[nodiscard]] int signal() const noexcept { return signal_; }
+    ending wait() { return reap(0).value_or(ending{}); }
+    // Empty while the program runs.
+    std::optional<ending> try_wait() { return reap(WNOHANG); }
 
 private:
     void close_pipes() noexcept;
-    std::optional<int> reap(int flags) noexcept;
+    std::optional<ending> reap(int flags) noexcept;
 
     std::string name_;
     pid_t pid_ = -1;
     // The reading end stays open here too, so that writing to a dead child raises no SIGPIPE.
     std::array<int, 2> start_{};
     int answer_ = -1;
-    std::optional<int> status_;
-    int signal_ = 0;
-    rusage usage_{};
+    std::optional<ending> ending_;
 };
 
 } // namespace chainpmu::cli

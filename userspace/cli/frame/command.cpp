@@ -3,30 +3,39 @@
 
 namespace chainpmu::cli {
 
-const std::vector<std::string>& arguments::all(const std::string& key) const
+option::option(std::vector<option*>& list, std::string names, std::string value_name,
+               std::string help, option_rules rules)
+    : names(std::move(names)), value_name(std::move(value_name)), help(std::move(help)),
+      rules(std::move(rules))
 {
-    const auto found = values.find(key);
-    if (found == values.end()) {
-        throw std::logic_error("the option " + key + " was not declared");
-    }
-    return found->second;
+    list.push_back(this);
 }
 
-std::optional<std::string> arguments::text(const std::string& key) const
+option arguments::add(std::string names, std::string value_name, std::string help,
+                      option_rules rules)
 {
-    return has(key) ? std::optional(all(key).back()) : std::nullopt;
+    return {options, std::move(names), std::move(value_name), std::move(help), std::move(rules)};
 }
 
-std::optional<std::uint64_t> arguments::number(const std::string& key, std::uint64_t least,
-                                               std::uint64_t most) const
+option arguments::add_flag(std::string names, std::string help, option_rules rules)
 {
-    if (!has(key)) {
+    return add(std::move(names), "", std::move(help), std::move(rules));
+}
+
+std::optional<std::string> option::text() const
+{
+    return is_given() ? std::optional(values.back()) : std::nullopt;
+}
+
+std::optional<std::uint64_t> option::number(std::uint64_t least, std::uint64_t most) const
+{
+    if (!is_given()) {
         return std::nullopt;
     }
-    const std::optional<std::uint64_t> number = parse_number(all(key).back());
+    const std::optional<std::uint64_t> number = parse_number(values.back());
     if (!number || *number < least || *number > most) {
-        throw usage_error(key + " takes a number from " + std::to_string(least) + " to " +
-                          std::to_string(most) + ", not " + in_quotes(all(key).back()));
+        throw usage_error(name() + " takes a number from " + std::to_string(least) + " to " +
+                          std::to_string(most) + ", not " + in_quotes(values.back()));
     }
     return number;
 }
@@ -41,14 +50,14 @@ const command* command::subcommand(const std::string& word) const
     return nullptr;
 }
 
-option json_option()
+option json_flag(arguments* owner)
 {
-    return {.names = "--json", .help = "Print JSON"};
+    return owner->add_flag("--json", "Print JSON");
 }
 
-option csv_option()
+option csv_flag(arguments* owner, const option& json)
 {
-    return {.names = "--csv", .help = "Print CSV, with a header", .excludes = {"--json"}};
+    return owner->add_flag("--csv", "Print CSV, with a header", {.excludes = {&json}});
 }
 
 } // namespace chainpmu::cli

@@ -6,8 +6,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
-#include <map>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -41,39 +40,82 @@ struct usage_error : exit_error {
     explicit usage_error(const std::string& message) : exit_error(exit_usage, message) {}
 };
 
-struct option {
-    // "-e,--event" or "--json". With no dash, such as "PATTERN", it is a positional argument.
-    std::string names;
-    // What --help calls its value. Empty for a flag, and for a positional argument.
-    // A value or a positional argument that is called FILE or DIR is completed as one.
-    std::string value{};
-    std::string help{};
+struct option;
+
+struct option_rules {
     bool required = false;
     // Every occurrence is kept. Otherwise the last one wins.
     bool repeats = false;
-    // The keys of options that cannot be given with this one.
-    std::vector<std::string> excludes{};
+    // The value names a file to read, which no output may then replace.
+    bool is_input = false;
+    std::vector<const option*> excludes{};
+    const option* needs = nullptr;
     // Values for completion to offer, also after a comma.
     std::function<std::vector<std::string>()> suggest{};
-
-    // The last of its names, by which `arguments` knows it.
-    [[nodiscard]] std::string key() const { return names.substr(names.rfind(',') + 1); }
-    [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
 };
 
-// What the user gave, by each option's key. A key that was not declared is a std::logic_error.
-struct arguments {
-    [[nodiscard]] bool has(const std::string& key) const { return !all(key).empty(); }
-    [[nodiscard]] const std::vector<std::string>& all(const std::string& key) const;
-    [[nodiscard]] std::optional<std::string> text(const std::string& key) const;
-    // Decimal, or hexadecimal after "0x". Anything else, or out of range, is a usage_error.
-    [[nodiscard]] std::optional<std::uint64_t>
-    number(const std::string& key, std::uint64_t least = 0,
-           std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
+// An option or a positional argument, and once the command line is parsed, what was given for it.
+struct option {
+    option(std::vector<option*>& list, std::string names, std::string value_name, std::string help,
+           option_rules rules);
+    option(const option&) = delete;
+    option& operator=(const option&) = delete;
 
-    std::map<std::string, std::vector<std::string>> values;
+    // The last of the names, which messages use.
+    [[nodiscard]] std::string name() const { return names.substr(names.rfind(',') + 1); }
+    [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
+
+    [[nodiscard]] bool is_given() const { return !values.empty(); }
+    [[nodiscard]] std::optional<std::string> text() const;
+    // Decimal, or hexadecimal after "0x". Anything else, or out of range, is a usage_error.
+    [[nodiscard]] std::optional<std::uint64_t> number(std::uint64_t least,
+                                                      std::uint64_t most = UINT64_MAX) const;
+
+    // "-e,--event" or "--json". With no dash, such as "PATTERN", it is a positional argument.
+    std::string names;
+    // What --help calls the value. Empty for a flag, and for a positional argument.
+    // A value or a positional argument that is called FILE or DIR is completed as one.
+    std::string value_name;
+    std::string help;
+    option_rules rules;
+    std::vector<std::string> values;
+};
+
+// The base of a command's arguments, which declares each of its options as a member:
+//
+//     struct sort_arguments : arguments {
+//         option reverse = add_flag("-r,--reverse", "Put the largest first");
+//     };
+struct arguments {
+    arguments() = default;
+    arguments(const arguments&) = delete;
+    arguments& operator=(const arguments&) = delete;
+
+    // Each returns a member, constructed in place and entered in `options`.
+    option add(std::string names, std::string value_name, std::string help,
+               option_rules rules = {});
+    option add_flag(std::string names, std::string help, option_rules rules = {});
+
+    // The members, in the order of their declarations, which is that of --help.
+    std::vector<option*> options;
     // The program to run and its arguments, untouched, if the command takes one.
     std::vector<std::string> program;
+};
+
+// A function that returns an exit status, together with the arguments that it takes.
+struct action {
+    action() = default;
+    template <typename Arguments>
+    action(int (*function)(const Arguments&))
+        : given(std::make_shared<Arguments>()),
+          call([function, own = static_cast<const Arguments*>(given.get())] {
+              return function(*own);
+          })
+    {
+    }
+
+    std::shared_ptr<arguments> given = std::make_shared<arguments>();
+    std::function<int()> call;
 };
 
 struct example {
@@ -85,20 +127,18 @@ struct example {
 struct command {
     std::string name;
     std::string summary;
-    std::vector<option> options{};
     // Ends in "[--] COMMAND [ARGUMENT...]".
     bool takes_program = false;
     std::vector<example> examples{};
-    // Returns the exit status.
-    std::function<int(const arguments&)> run{};
+    action run{};
     std::vector<command> subcommands{};
 
+    [[nodiscard]] const std::vector<option*>& options() const { return run.given->options; }
     // Null if there is none of that name.
     [[nodiscard]] const command* subcommand(const std::string& word) const;
 };
 
-option json_option();
-// Needs json_option() beside it.
-option csv_option();
+option json_flag(arguments* owner);
+option csv_flag(arguments* owner, const option& json);
 
 } // namespace chainpmu::cli

@@ -31,11 +31,11 @@ std::string offer(const std::vector<std::string>& candidates, const std::string&
 
 std::string offer_value(const option& option, const std::string& typed)
 {
-    const std::string& kind = option.is_positional() ? option.names : option.value;
+    const std::string& kind = option.is_positional() ? option.names : option.value_name;
     if (kind == "FILE" || kind == "DIR") {
         return kind == "FILE" ? "file\n" : "directory\n";
     }
-    return offer(option.suggest ? option.suggest() : std::vector<std::string>{}, typed);
+    return offer(option.rules.suggest ? option.rules.suggest() : std::vector<std::string>{}, typed);
 }
 
 std::string offer_names(const command& command, const std::string& typed)
@@ -46,9 +46,9 @@ std::string offer_names(const command& command, const std::string& typed)
         names.push_back(each.name);
     }
     if (typed.starts_with('-') || names.empty()) {
-        for (const option& each : command.options) {
-            if (!each.is_positional()) {
-                names.push_back(each.key());
+        for (const option* each : command.options()) {
+            if (!each->is_positional()) {
+                names.push_back(each->name());
             }
         }
         names.emplace_back("--help");
@@ -58,10 +58,10 @@ std::string offer_names(const command& command, const std::string& typed)
 
 const option* option_with_value(const command& command, const std::string& word)
 {
-    for (const option& each : command.options) {
-        const std::vector<std::string> names = split(each.names, ',');
-        if (!each.value.empty() && std::count(names.begin(), names.end(), word) > 0) {
-            return &each;
+    for (const option* each : command.options()) {
+        const std::vector<std::string> names = split(each->names, ',');
+        if (!each->value_name.empty() && std::count(names.begin(), names.end(), word) > 0) {
+            return each;
         }
     }
     return nullptr;
@@ -69,9 +69,9 @@ const option* option_with_value(const command& command, const std::string& word)
 
 const option* positional(const command& command, std::size_t index)
 {
-    for (const option& each : command.options) {
-        if (each.is_positional() && (index-- == 0 || each.repeats)) {
-            return &each;
+    for (const option* each : command.options()) {
+        if (each->is_positional() && (index-- == 0 || each->rules.repeats)) {
+            return each;
         }
     }
     return nullptr;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "input.hpp"
 
-#include "catalogue/files.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +11,7 @@ namespace chainpmu::cli {
 
 std::string read_input(const std::string& path)
 {
+    constexpr std::size_t largest = std::size_t{2} << 20;
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened(
         path == "-" ? nullptr : std::fopen(path.c_str(), "re"), std::fclose);
     std::FILE* stream = path == "-" ? stdin : opened.get();
@@ -19,14 +19,13 @@ std::string read_input(const std::string& path)
         fail_in_call(errno, "cannot read " + in_quotes(path));
     }
 
-    std::string content(detail::largest_table + 1, '\0');
+    std::string content(largest + 1, '\0');
     content.resize(std::fread(content.data(), 1, content.size(), stream));
     if (std::ferror(stream) != 0) {
         fail_in_call(errno, "cannot read " + in_quotes(path));
     }
-    if (content.size() > detail::largest_table) {
-        fail(EFBIG, in_quotes(path) + " has more than " +
-                        std::to_string(detail::largest_table >> 20) +
+    if (content.size() > largest) {
+        fail(EFBIG, in_quotes(path) + " has more than " + std::to_string(largest >> 20) +
                         " MiB, which no file of counts has: name another");
     }
     return content;

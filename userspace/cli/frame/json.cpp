@@ -13,6 +13,11 @@ std::string dump(const json& value, int indent)
 
 } // namespace
 
+json or_null(const std::string& text)
+{
+    return text.empty() ? json() : json(text);
+}
+
 std::string json_text(const json& value)
 {
     return dump(value, 2);

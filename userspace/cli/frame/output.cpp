@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "output.hpp"
 
-#include "support/error.hpp"
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 
@@ -13,11 +11,6 @@
 
 namespace chainpmu::cli {
 namespace {
-
-std::string_view without_prefix(std::string_view message)
-{
-    return message.substr(message.starts_with(error::prefix) ? error::prefix.size() : 0);
-}
 
 [[noreturn]] void fail_to_write()
 {
@@ -49,13 +42,7 @@ void flush(std::FILE* stream)
 void complain(std::string_view message)
 {
     std::fflush(stdout);
-    std::fputs((std::string(error::prefix) + printable(without_prefix(message)) + '\n').c_str(),
-               stderr);
-}
-
-std::string message_of(const std::exception& error)
-{
-    return std::string(without_prefix(error.what()));
+    std::fputs((std::string(error::prefix) + printable(message) + '\n').c_str(), stderr);
 }
 
 bool is_terminal(std::FILE* stream)

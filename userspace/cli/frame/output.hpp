@@ -2,10 +2,10 @@
 // Writing text, some of which comes from tables, files or processes.
 #pragma once
 
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 #include <cstdio>
-#include <exception>
 
 namespace chainpmu::cli {
 
@@ -15,14 +15,12 @@ void flush(std::FILE* stream = stdout);
 
 // One printable line on standard error, after "chainpmu: ".
 void complain(std::string_view message);
-// what(), without the "chainpmu: " that the library puts first.
-std::string message_of(const std::exception& error);
 
 enum class style { plain, bold, dim, good, warning, bad };
 
 // In that style if the stream is a terminal and NO_COLOR is not set. The text is not escaped.
 std::string paint(std::string_view text, style style, std::FILE* stream = stdout);
-// Whether it can redraw a line, as a progress bar does.
+// Whether the stream can redraw a line, as a progress bar does.
 bool is_terminal(std::FILE* stream);
 
 // Breaks at spaces, so a word that is longer than `width` has a line to itself.

@@ -17,8 +17,10 @@ public:
 
     std::string make_usage(const CLI::App* app, std::string name) const override
     {
-        std::string usage = Formatter::make_usage(app, std::move(name));
-        return usage.insert(usage.rfind('\n'), takes_program_ ? " [[--] COMMAND...]" : "");
+        // What surrounds the line itself differs between versions of CLI11.
+        const std::string usage = Formatter::make_usage(app, name);
+        return "Usage: " + trim(usage.substr(usage.find(name))) +
+               (takes_program_ ? " [[--] COMMAND...]\n" : "\n");
     }
 
     std::string make_option_opts(const CLI::Option* option) const override
@@ -43,38 +45,46 @@ std::string footer_of(const command& command, const std::string& path)
     return footer + (footer.empty() ? "" : "\n") + "See 'man " + page + "' for more.";
 }
 
-void declare(CLI::App& app, const command& command)
+using declared_options = std::map<const option*, CLI::Option*>;
+
+declared_options declare(CLI::App& app, const command& command)
 {
-    for (const option& each : command.options) {
-        if (!each.is_positional() && each.value.empty()) {
-            app.add_flag(each.names, each.help)->disable_flag_override();
+    declared_options declared;
+    for (const option* each : command.options()) {
+        if (!each->is_positional() && each->value_name.empty()) {
+            declared[each] = app.add_flag(each->names, each->help)->disable_flag_override();
             continue;
         }
-        CLI::Option* added = app.add_option(each.names, CLI::callback_t{}, each.help);
-        added->type_name(each.value)->required(each.required)->take_all();
-        if (each.is_positional() && each.repeats) {
+        CLI::Option* added = declared[each] =
+            app.add_option(each->names, CLI::callback_t{}, each->help);
+        added->type_name(each->value_name)->required(each->rules.required)->take_all();
+        if (each->is_positional() && each->rules.repeats) {
             added->expected(1, -1)->allow_extra_args();
         }
     }
-    for (const option& each : command.options) {
-        for (const std::string& other : each.excludes) {
-            app.get_option(each.key())->excludes(app.get_option(other));
+    for (const auto& [each, added] : declared) {
+        for (const option* other : each->rules.excludes) {
+            added->excludes(declared.at(other));
         }
     }
     for (const cli::command& each : command.subcommands) {
         app.add_subcommand(each.name, each.summary);
     }
     app.prefix_command(command.takes_program);
+    return declared;
 }
 
-arguments parse(CLI::App& app, const command& command, const std::vector<std::string>& words)
+// Fills in the command's arguments.
+void parse(CLI::App& app, const command& command, const declared_options& declared,
+           const std::vector<std::string>& words)
 {
     // CLI11 never sees what follows "--": it would offer that to positional arguments.
     const auto end =
         command.takes_program ? std::find(words.begin(), words.end(), "--") : words.end();
     app.parse(std::vector(std::make_reverse_iterator(end), words.rend()));
 
-    arguments given{.values = {}, .program = app.remaining()};
+    arguments& given = *command.run.given;
+    given.program = app.remaining();
     if (!command.takes_program) {
         given.program.clear();
     } else if (!given.program.empty() && given.program.front().starts_with('-')) {
@@ -85,14 +95,17 @@ arguments parse(CLI::App& app, const command& command, const std::vector<std::st
                              words.end());
     }
 
-    for (const option& each : command.options) {
-        std::vector<std::string>& values = given.values[each.key()];
-        values = app.get_option(each.key())->results();
-        if (!each.repeats && values.size() > 1) {
-            values.erase(values.begin(), values.end() - 1);
+    for (option* each : given.options) {
+        const std::vector<std::string>& all = declared.at(each)->results();
+        each->values.assign(each->rules.repeats || all.empty() ? all.begin() : all.end() - 1,
+                            all.end());
+    }
+    for (const option* each : given.options) {
+        if (const option* needed = each->rules.needs;
+            needed != nullptr && each->is_given() && !needed->is_given()) {
+            throw usage_error(each->name() + " needs " + needed->name());
         }
     }
-    return given;
 }
 
 } // namespace
@@ -113,24 +126,25 @@ int parse_and_run(const command& root, std::vector<std::string> words)
     }
 
     const std::string hint = "; see '" + path + " --help'";
-    if (!chosen->run && !words.empty() && !words.front().starts_with('-')) {
+    if (!chosen->run.call && !words.empty() && !words.front().starts_with('-')) {
         throw usage_error("unknown command " + in_quotes(words.front()) + hint);
     }
 
     CLI::App app(chosen->summary, path);
     app.formatter(std::make_shared<help_formatter>(chosen->takes_program));
-    app.footer(footer_of(*chosen, path));
     app.set_help_flag("-h,--help", "Print this help");
     if (chosen == &root) {
         app.set_version_flag("-V,--version", "chainpmu " CHAINPMU_VERSION, "Print the version");
     }
-    declare(app, *chosen);
+    const declared_options declared = declare(app, *chosen);
 
-    arguments given;
+    // From version 2.5, CLI11 would reflow a footer, and so break the lines of its examples.
+    const std::string help = trim(app.help()) + "\n\n" + footer_of(*chosen, path) + '\n';
+
     try {
-        given = parse(app, *chosen, words);
+        parse(app, *chosen, declared, words);
     } catch (const CLI::CallForHelp&) {
-        print(app.help());
+        print(help);
         return exit_success;
     } catch (const CLI::CallForVersion& version) {
         print(std::string(version.what()) + '\n');
@@ -139,11 +153,11 @@ int parse_and_run(const command& root, std::vector<std::string> words)
         throw usage_error(error.what() + hint);
     }
 
-    if (!chosen->run) {
-        print(app.help(), stderr);
+    if (!chosen->run.call) {
+        print(help, stderr);
         return exit_usage;
     }
-    return chosen->run(given);
+    return chosen->run.call();
 }
 
 } // namespace chainpmu::cli

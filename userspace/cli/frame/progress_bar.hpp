@@ -3,7 +3,7 @@
 
 #include "output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace chainpmu::cli {
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -28,41 +28,29 @@ void table::add(std::vector<cell> row)
 
 std::string table::text(std::FILE* stream) const
 {
-    std::vector<std::vector<cell>> lines = rows_;
-    if (std::any_of(columns_.begin(), columns_.end(),
-                    [](const column& each) { return !each.heading.empty(); })) {
-        std::vector<cell>& headings = *lines.emplace(lines.begin());
-        for (const column& each : columns_) {
-            headings.emplace_back(each.heading, style::bold);
+    std::vector<std::vector<sized_text>> lines;
+    const auto add_line = [&](const std::vector<cell>& cells) {
+        lines.emplace_back();
+        for (const auto& [raw, style] : cells) {
+            const std::string text = printable(raw);
+            lines.back().push_back(
+                {text.empty() ? "" : paint(text, style, stream), width_of(text)});
         }
-    }
+    };
 
-    std::vector<std::size_t> widths(columns_.size());
-    for (std::vector<cell>& line : lines) {
-        for (std::size_t index = 0; index < line.size(); ++index) {
-            line[index].text = printable(line[index].text);
-            widths[index] = std::max(widths[index], width_of(line[index].text));
-        }
+    std::vector<cell> headings;
+    std::vector<align> alignments;
+    bool has_heading = false;
+    for (const auto& [heading, alignment] : columns_) {
+        headings.emplace_back(heading, style::bold);
+        alignments.push_back(alignment);
+        has_heading |= !heading.empty();
     }
-
-    std::string result;
-    for (const std::vector<cell>& line : lines) {
-        // Spaces are owed until something follows them, so that no line ends in any.
-        std::size_t owed = 0;
-        for (std::size_t index = 0; index < line.size(); ++index) {
-            const auto& [text, style] = line[index];
-            const std::size_t padding = widths[index] - width_of(text);
-            const std::size_t before = columns_[index].alignment == align::right ? padding : 0;
-            owed += before;
-            if (!text.empty()) {
-                result.append(owed, ' ').append(paint(text, style, stream));
-                owed = 0;
-            }
-            owed += padding - before + 2;
-        }
-        result += '\n';
+    if (has_heading) {
+        add_line(headings);
     }
-    return result;
+    std::for_each(rows_.begin(), rows_.end(), add_line);
+    return in_columns(lines, alignments);
 }
 
 std::string table::csv() const

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output.hpp"
+#include "support/columns.hpp"
 #include "support/csv.hpp"
 
 namespace chainpmu::cli {
@@ -9,8 +10,6 @@ namespace chainpmu::cli {
 // Rows of any text. Both renderings make it printable.
 class table {
 public:
-    enum class align { left, right };
-
     struct column {
         std::string heading;
         align alignment = align::left;
@@ -33,8 +32,7 @@ public:
     void add(std::vector<cell> row);
     [[nodiscard]] bool empty() const noexcept { return rows_.empty(); }
 
-    // Aligned, and styled to suit that stream, if any. If every heading is empty, there is no such
-    // line.
+    // Aligned, and styled if `stream` is a terminal. Headings that are all empty get no line.
     [[nodiscard]] std::string text(std::FILE* stream = stdout) const;
     [[nodiscard]] std::string csv() const;
 

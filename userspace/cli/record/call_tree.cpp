@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <set>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 namespace {
 
 frame frame_at(const std::string& file, const symbol_table& symbols, std::uint64_t offset)
@@ -17,7 +17,7 @@ frame frame_at(const std::string& file, const symbol_table& symbols, std::uint64
     if (!name.empty()) {
         return {name, file};
     }
-    // These two have no offsets that anybody could look up.
+    // Nobody could look up an offset in the kernel or in unknown code, so none is shown.
     if (file == unknown_file || file == kernel_file) {
         return {file, file};
     }
@@ -100,4 +100,4 @@ std::string folded(const named_stacks& stacks)
     return text;
 }
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

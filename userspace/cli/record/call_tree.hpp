@@ -4,7 +4,7 @@
 
 #include "stacks.hpp"
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 
 struct frame {
     // A function, "FILE+0xOFFSET" in stripped code, or at the root a program.
@@ -25,14 +25,14 @@ std::uint64_t total_of(const named_stacks& stacks);
 struct hot_function {
     frame where;
     std::uint64_t self = 0;
-    // With what it calls.
+    // With the weight of the functions that it calls.
     std::uint64_t total = 0;
 };
 
-// Those with samples of their own, hottest first.
+// The functions with samples of their own, hottest first.
 std::vector<hot_function> hottest(const named_stacks& stacks);
 
 // "program;main;work 1234", as other flame graph tools read it.
 std::string folded(const named_stacks& stacks);
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

@@ -1,21 +1,37 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "events/selection.hpp"
 #include "flame_graph.hpp"
 #include "frame/destination.hpp"
 #include "frame/json.hpp"
+#include "frame/output.hpp"
 #include "frame/table.hpp"
+#include "measure/options.hpp"
+#include "measure/scope.hpp"
 #include "recorder.hpp"
-#include "stat/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <climits>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 namespace {
+
+struct record_arguments : arguments {
+    option event =
+        add("-e,--event", "EVENT", "What to sample, instead of cycles", {.suggest = event_names});
+    option frequency = add("-F,--freq", "N", "Take about N samples a second (1000)");
+    option period =
+        add("-c,--count", "N", "Take a sample every N events", {.excludes = {&frequency}});
+    option pid = add("-p,--pid", "PID", "Sample this running process");
+    option timeout = measure::timeout_option(this);
+    option output = add("-o,--output", "FILE", "Write the flame graph to FILE (flamegraph.svg)");
+    option folded = add("--folded", "FILE", "Write folded stacks too");
+    option top = add("-n,--top", "N", "Show N functions (15)");
+    option tables = measure::tables_option(this);
+    option json = json_flag(this);
+};
 
 struct findings {
     std::string title;
@@ -51,8 +67,7 @@ double percent_of(std::uint64_t weight, const findings& found)
 
 std::string as_text(const findings& found, const recorded& result)
 {
-    table rows(
-        {{"self", table::align::right}, {"total", table::align::right}, {"file"}, {"function"}});
+    table rows({{"self", align::right}, {"total", align::right}, {"file"}, {"function"}});
     for (const auto& [where, self, total] : found.functions) {
         rows.add({{fmt::format("{:6.2f}%", percent_of(self, found)), style::bold},
                   fmt::format("{:.2f}%", percent_of(total, found)),
@@ -86,116 +101,92 @@ std::string as_json(const findings& found, const recorded& result)
                       {"notes", result.notes}});
 }
 
-recording_plan plan_of(const arguments& given)
+recording_plan plan_of(const record_arguments& given)
 {
-    if (given.program.empty() && !given.has("--pid")) {
+    if (given.program.empty() && !given.pid.is_given()) {
         throw usage_error("nothing to sample: give a command or -p; see 'chainpmu record -h'");
     }
-    const std::string event = given.text("--event").value_or("");
-    if (given.has("--event")) {
+    const std::string event = given.event.text().value_or("");
+    if (given.event.is_given()) {
         const std::vector<detail::event_group> groups = detail::parse_event_list(event);
         if (groups.size() > 1 || groups.front().events.size() > 1) {
             throw usage_error("--event takes one event here, not " + in_quotes(event));
         }
     }
-    return {event,
-            {.period = given.number("--count", 1, INT64_MAX).value_or(0),
-             .frequency = given.number("--freq", 1, 100'000).value_or(1000),
-             .call_chain = true,
-             .mappings = true},
-            given.program,
-            static_cast<pid_t>(given.number("--pid", 1, INT_MAX).value_or(0)),
-            stat::milliseconds_of(given, "--timeout"),
-            given.has("--json") || given.text("--output") == "-" || given.text("--folded") == "-"
-                ? STDERR_FILENO
-                : STDOUT_FILENO};
+    sampling how = measure::stack_sampling();
+    how.period = given.period.number(1, INT64_MAX).value_or(0);
+    how.frequency = given.frequency.number(1, 100'000).value_or(how.frequency);
+    return {event, how, given.program, static_cast<pid_t>(given.pid.number(1, INT_MAX).value_or(0)),
+            measure::milliseconds_of(given.timeout)};
 }
 
-int run(const arguments& given)
+int run(const record_arguments& given)
 {
-    choose_tables(given);
-    const recording_plan plan = plan_of(given);
-    const std::uint64_t top = given.number("--top", 1).value_or(15);
-    const std::string picture_name = given.text("--output").value_or("flamegraph.svg");
-    if (given.text("--folded") == picture_name) {
-        throw usage_error("--folded and --output need a file each");
+    measure::choose_tables(given.tables);
+    recording_plan plan = plan_of(given);
+    const std::uint64_t top = given.top.number(1).value_or(15);
+    const std::string picture_name = given.output.text().value_or("flamegraph.svg");
+    const old_file fate = given.output.is_given() ? old_file::replaced : old_file::set_aside;
+    const std::optional<std::string> stacks_name = given.folded.text();
+    if (stacks_name && (are_one_output(picture_name, *stacks_name) ||
+                        (fate == old_file::set_aside &&
+                         is_one_file(name_set_aside(picture_name), *stacks_name)))) {
+        throw usage_error("--folded and the flame graph need a file each");
     }
-    destination picture(picture_name, false);
+    destination picture(picture_name, inputs_of(given), fate);
     std::optional<destination> stacks_file;
-    if (given.has("--folded")) {
-        stacks_file.emplace(given.text("--folded"), false);
+    if (stacks_name) {
+        stacks_file.emplace(*stacks_name, inputs_of(given));
     }
+    // A pipe gets the one thing that was asked for.
+    const bool is_taken =
+        picture.stream() == stdout || (stacks_file && stacks_file->stream() == stdout);
+    plan.output = is_taken || given.json.is_given() ? STDERR_FILENO : STDOUT_FILENO;
 
-    recorded result = take_samples(plan);
+    const measure::scope whom{.program = plan.program,
+                              .processes = measure::listed_tasks(given.pid)};
+    supervisor program(whom.processes);
+    recorded result = take_samples(plan, program);
     const named_stacks stacks = name_stacks(result.collected);
     if (stacks.empty()) {
         throw exit_error(
-            result.status != exit_success ? result.status : exit_failure,
+            program.status() != exit_success ? program.status() : exit_failure,
             "there are no samples of " + in_quotes(result.event) +
                 ": run for longer, raise -F, or ask 'chainpmu doctor' whether sampling works");
     }
     add_notes(result, stacks);
 
-    const stat::scope whom{.program = plan.program,
-                           .processes = stat::listed_tasks(given, "--pid")};
     const std::uint64_t samples = result.collected.samples();
-    findings found{fmt::format("{} sample{} of {} in {}", with_commas(samples),
-                               samples == 1 ? "" : "s", result.event, whom.subject()),
-                   total_of(stacks), hottest(stacks), picture_name};
+    const std::string title = fmt::format("{} sample{} of {} in ", with_commas(samples),
+                                          samples == 1 ? "" : "s", result.event);
+    findings found{title + whom.subject(), total_of(stacks), hottest(stacks), picture_name};
     found.functions.resize(std::min<std::size_t>(found.functions.size(), top));
 
-    picture.write(flame_graph(stacks, found.title, result.event));
+    picture.write(flame_graph(stacks, title + whom.shared_subject(), result.event));
+    if (picture.has_set_aside()) {
+        result.notes.push_back("the previous flame graph is now " +
+                               in_quotes(name_set_aside(picture_name).string()));
+    }
     if (stacks_file) {
         stacks_file->write(folded(stacks));
     }
-    // A pipe gets the one thing that was asked for.
-    const bool is_taken =
-        picture.stream() == stdout || (stacks_file && stacks_file->stream() == stdout);
-    print(given.has("--json") ? as_json(found, result) : as_text(found, result),
+    print(given.json.is_given() ? as_json(found, result) : as_text(found, result),
           is_taken ? stderr : stdout);
     flush();
-
-    if (result.signal != 0 && result.status == exit_after_signal(result.signal)) {
-        die_of(result.signal);
-    }
-    return result.status;
+    return program.conclude();
 }
 
 } // namespace
-} // namespace chainpmu::cli::profiling
 
-namespace chainpmu::cli {
-
-command record_command()
+command subcommand()
 {
-    return {
-        .name = "record",
-        .summary = "Show a program's hottest functions, and draw a flame graph",
-        .options = {{.names = "-e,--event",
-                     .value = "EVENT",
-                     .help = "What to sample, instead of cycles",
-                     .suggest = event_names},
-                    {.names = "-F,--freq",
-                     .value = "N",
-                     .help = "Take about N samples a second (1000)"},
-                    {.names = "-c,--count",
-                     .value = "N",
-                     .help = "Take a sample every N events",
-                     .excludes = {"--freq"}},
-                    {.names = "-p,--pid", .value = "PID", .help = "Sample this running process"},
-                    stat::timeout_option(),
-                    {.names = "-o,--output",
-                     .value = "FILE",
-                     .help = "Write the flame graph to FILE (flamegraph.svg)"},
-                    {.names = "--folded", .value = "FILE", .help = "Write folded stacks too"},
-                    {.names = "-n,--top", .value = "N", .help = "Show N functions (15)"},
-                    tables_option(),
-                    json_option()},
-        .takes_program = true,
-        .examples = {{"chainpmu record ./program", "see where its cycles go"},
-                     {"chainpmu record -e l1d_cache_refill -p 1234 --timeout 5000",
-                      "see where a process misses the cache"}},
-        .run = profiling::run};
+    return {.name = "record",
+            .summary = "Show a program's hottest functions, and draw a flame graph",
+            .takes_program = true,
+            .examples = {{"chainpmu record ./program", "see where its cycles go"},
+                         {"chainpmu record -e l1d_cache_refill -p 1234 --timeout 5000",
+                          "see where a process misses the cache"}},
+            .run = run};
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::record

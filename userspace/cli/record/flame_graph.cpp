@@ -3,11 +3,11 @@
 
 #include "frame/output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 namespace {
 
 // In pixels.
@@ -64,7 +64,7 @@ std::string xml_text(std::string_view text)
     return escaped;
 }
 
-// As much of it as fits, cut between characters.
+// As much of the text as fits, cut between characters.
 std::string label_within(const std::string& text, double width)
 {
     const auto room = static_cast<std::size_t>(std::max(width - 6, 0.0) / letter_width);
@@ -143,4 +143,4 @@ std::string flame_graph(const named_stacks& stacks, const std::string& title,
     return svg + "</svg>\n";
 }
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

@@ -3,10 +3,10 @@
 
 #include "call_tree.hpp"
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 
 // An SVG that refers to nothing outside it, and has no script. `unit` is what the weights count.
 std::string flame_graph(const named_stacks& stacks, const std::string& title,
                         const std::string& unit);
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

@@ -1,48 +1,49 @@
 // SPDX-License-Identifier: MIT
 #include "recorder.hpp"
 
-#include "frame/output.hpp"
-#include "frame/waiter.hpp"
-#include "stat/counters.hpp"
+#include "support/error.hpp"
 
 #include <algorithm>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 namespace {
 
-constexpr std::chrono::milliseconds drain_interval{50};
-
-sampler open_sampler(const recording_plan& plan, const options& options, recorded& result)
+measure::sample_source open_planned(const recording_plan& plan, const target& whom,
+                                    recorded& result)
 {
+    const auto open = [&](const std::string& event) {
+        return measure::open_source(event, plan.how, whom, plan.process == 0);
+    };
     try {
-        return sampler(plan.event.empty() ? "cycles" : plan.event, plan.how, options);
+        return open(plan.event.empty() ? "cycles" : plan.event);
     } catch (const refusal& error) {
-        if (!plan.event.empty()) {
+        // A user who may not sample cycles may not sample time either.
+        if (!plan.event.empty() || is_denial(error)) {
             throw;
         }
-        sampler by_time("cpu-clock", plan.how, options);
         result.notes.push_back("time was sampled in place of cycles: " + message_of(error));
-        return by_time;
+        return open("cpu-clock");
     }
 }
 
-clock::time_point time_of(const record& each)
+clock::time_point time_of(const chainpmu::record& each)
 {
     return std::visit([](const auto& typed) { return typed.time; }, each);
 }
 
 // Buffers are emptied one after another, so a sample may arrive before the mapping that it is in.
 // What is newer than `complete_until` waits in `pending` for the next call.
-void collect(sampler& source, clock::time_point complete_until, std::vector<record>& pending,
-             stack_collector& collected)
+void collect(sampler& source, clock::time_point complete_until,
+             std::vector<chainpmu::record>& pending, stack_collector& collected)
 {
     const auto waiting = std::ssize(pending);
-    for (record& each : source.drain()) {
+    for (chainpmu::record& each : source.drain()) {
         pending.push_back(std::move(each));
     }
-    std::inplace_merge(
-        pending.begin(), pending.begin() + waiting, pending.end(),
-        [](const record& one, const record& other) { return time_of(one) < time_of(other); });
+    std::inplace_merge(pending.begin(), pending.begin() + waiting, pending.end(),
+                       [](const chainpmu::record& one, const chainpmu::record& other) {
+                           return time_of(one) < time_of(other);
+                       });
 
     auto next = pending.begin();
     for (; next != pending.end() && time_of(*next) < complete_until; ++next) {
@@ -53,22 +54,16 @@ void collect(sampler& source, clock::time_point complete_until, std::vector<reco
 
 } // namespace
 
-recorded take_samples(const recording_plan& plan)
+recorded take_samples(const recording_plan& plan, supervisor& program)
 {
     const bool is_attached = plan.process != 0;
-    waiter ending(is_attached ? std::vector{plan.process} : std::vector<pid_t>{}, false);
-    std::optional<child_process> program;
-    child_process* child =
-        plan.program.empty() ? nullptr : &program.emplace(plan.program, plan.output);
+    const pid_t child = program.prepare(plan.program, plan.output);
 
     recorded result;
-    const options whom{.target = target::process(is_attached ? plan.process : program->pid()),
-                       .children = true,
-                       .kernel = stat::may_count_kernel(),
-                       .start_on_exec = !is_attached};
-    sampler source = open_sampler(plan, whom, result);
+    auto [source, drain_interval, has_kernel] =
+        open_planned(plan, target::process(is_attached ? plan.process : child), result);
     result.event = source.event().name();
-    if (!whom.kernel) {
+    if (!has_kernel) {
         result.notes.emplace_back(
             "only user mode was sampled, as this user may not sample the kernel");
     }
@@ -76,26 +71,20 @@ recorded take_samples(const recording_plan& plan)
         source.start();
         result.collected.adopt(plan.process);
     }
-    if (child != nullptr) {
-        child->release();
-    }
+    program.release();
 
-    const clock::time_point end =
-        plan.timeout.count() > 0 ? clock::now() + plan.timeout : clock::time_point::max();
-    std::vector<record> pending;
+    const clock::time_point end = plan.timeout.count() > 0 ? clock::now() + plan.timeout : never;
+    std::vector<chainpmu::record> pending;
     while (clock::now() < end &&
-           ending.wait(child, std::min(end, clock::now() + drain_interval)) != news::end) {
+           program.wait(std::min(end, clock::now() + drain_interval)) != news::end) {
         collect(source, clock::now(), pending, result.collected);
     }
     source.stop();
-    collect(source, clock::time_point::max(), pending, result.collected);
+    collect(source, never, pending, result.collected);
 
     result.lost = source.lost();
-    result.signal = ending.signal();
-    const std::optional<int> status = child != nullptr ? child->try_wait() : std::nullopt;
-    result.status =
-        status.value_or(result.signal != 0 ? exit_after_signal(result.signal) : exit_success);
+    program.finish();
     return result;
 }
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

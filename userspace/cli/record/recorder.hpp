@@ -2,23 +2,25 @@
 // Samples a command or a process until it ends.
 #pragma once
 
+#include "frame/supervisor.hpp"
+#include "measure/sampling.hpp"
 #include "stacks.hpp"
 
-#include <chainpmu/sampler.hpp>
+#include <unistd.h>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 
 struct recording_plan {
     // Empty for cycles, or the clock where there are none.
     std::string event;
     sampling how;
     std::vector<std::string> program;
-    // If not 0 this is sampled, for as long as any `program` runs.
+    // If not 0, the process to sample in place of `program`, which then only sets for how long.
     pid_t process;
-    // Or zero.
+    // Zero for none.
     std::chrono::milliseconds timeout;
     // The command's standard output.
-    int output;
+    int output = STDOUT_FILENO;
 };
 
 struct recorded {
@@ -26,11 +28,9 @@ struct recorded {
     std::string event{};
     std::uint64_t lost = 0;
     std::vector<std::string> notes{};
-    int status = 0;
-    // The one that ended the recording, or 0. It is still blocked.
-    int signal = 0;
 };
 
-recorded take_samples(const recording_plan& plan);
+// The supervisor must watch the plan's process, if there is one. It gets the exit status.
+recorded take_samples(const recording_plan& plan, supervisor& program);
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

@@ -11,7 +11,7 @@
 #include <fstream>
 #include <sstream>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 namespace {
 
 bool is_in_kernel(std::uint64_t address)
@@ -62,7 +62,7 @@ void stack_collector::adopt(pid_t process)
     }
 }
 
-void stack_collector::add(const record& next)
+void stack_collector::add(const chainpmu::record& next)
 {
     if (const auto* taken = std::get_if<sample>(&next)) {
         add_sample(*taken);
@@ -126,7 +126,7 @@ void stack_collector::map(pid_t process, std::uint64_t start, std::uint64_t end,
         files_.push_back(name);
     }
 
-    // It replaces what was there, and may leave the two ends of that.
+    // A new mapping replaces what it overlaps. An older one may stick out at either end.
     std::map<std::uint64_t, mapping>& mappings = processes_[process].mappings;
     if (const auto after = mappings.lower_bound(end); after != mappings.begin()) {
         const auto [first, last] = *std::prev(after);
@@ -154,4 +154,4 @@ location stack_collector::locate(const process_state& process, std::uint64_t add
     return {found.start.file, found.start.offset + address - first};
 }
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

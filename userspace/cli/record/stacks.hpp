@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 
 inline constexpr std::string_view kernel_file = "[kernel]";
 inline constexpr std::string_view unknown_file = "[unknown]";
@@ -31,13 +31,13 @@ struct raw_stack {
 
 class stack_collector {
 public:
-    // For a process that ran before sampling began.
+    // Reads the mappings of a process that ran before sampling began.
     void adopt(pid_t process);
     // In order of time.
-    void add(const record& next);
+    void add(const chainpmu::record& next);
 
     [[nodiscard]] const std::vector<std::string>& files() const noexcept { return files_; }
-    // The sum of each one's periods.
+    // For each stack, the sum of its samples' periods.
     [[nodiscard]] const std::map<raw_stack, std::uint64_t>& stacks() const noexcept
     {
         return stacks_;
@@ -70,4 +70,4 @@ private:
     bool was_throttled_ = false;
 };
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

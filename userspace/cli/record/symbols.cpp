@@ -12,7 +12,7 @@
 #include <fstream>
 #include <memory>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 namespace {
 
 std::string demangled(const std::string& name)
@@ -36,7 +36,7 @@ std::vector<GElf_Phdr> code_segments(Elf* elf)
     return segments;
 }
 
-// Of a function's aliases, "malloc" and not "__libc_malloc".
+// Chooses among a function's aliases: "malloc" is plainer than "__libc_malloc".
 bool is_plainer(std::string_view one, std::string_view other)
 {
     return std::pair(one.find_first_not_of('_'), one.size()) <
@@ -52,7 +52,7 @@ symbol_table symbol_table::of_program(const std::string& file)
         !file.starts_with('/') || !std::filesystem::is_regular_file(file, missing)) {
         return table;
     }
-    // Or libdw would tell a server what was profiled, and wait for it.
+    // With this variable set, libdw would tell a server what was profiled, and wait for it.
     unsetenv("DEBUGINFOD_URLS");
 
     static const Dwfl_Callbacks callbacks{dwfl_build_id_find_elf, dwfl_standard_find_debuginfo,
@@ -119,4 +119,4 @@ std::string symbol_table::name_at(std::uint64_t offset) const
     return demangled(std::prev(after)->second.name);
 }
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

@@ -6,11 +6,11 @@
 #include <map>
 #include <string>
 
-namespace chainpmu::cli::profiling {
+namespace chainpmu::cli::record {
 
 class symbol_table {
 public:
-    // These are empty if the file cannot be read. A program's separate debug file is read too.
+    // Each table is empty if its file cannot be read. A program's separate debug file is read too.
     static symbol_table of_program(const std::string& file);
     static symbol_table of_kernel();
 
@@ -26,4 +26,4 @@ private:
     std::map<std::uint64_t, symbol> by_start_;
 };
 
-} // namespace chainpmu::cli::profiling
+} // namespace chainpmu::cli::record

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "counting/open_errors.hpp"
+#include "counting/open_plan.hpp"
 #include "frame/child_process.hpp"
 #include "machine/machine.hpp"
 #include "machine/system.hpp"
@@ -14,10 +14,14 @@
 
 #include <thread>
 
-namespace chainpmu::cli::running {
+namespace chainpmu::cli::run {
 namespace {
 
 constexpr std::uint64_t cpu_cycles = 0x11;
+
+struct run_arguments : arguments {
+    option kernel = add_flag("-k,--kernel", "Count cycles in the kernel too");
+};
 
 const detail::pmu& usable_module(const detail::machine& machine)
 {
@@ -83,7 +87,7 @@ void keep_across_exec(int event)
     }
 }
 
-int run(const arguments& given)
+int run(const run_arguments& given)
 {
     if (given.program.empty()) {
         throw usage_error("nothing to run: give a command; see 'chainpmu run -h'");
@@ -91,7 +95,7 @@ int run(const arguments& given)
 
     const detail::machine machine = detail::machine::discover();
     const detail::pmu& module = usable_module(machine);
-    const perf_event_attr attr = own_cycles(module, given.has("--kernel"));
+    const perf_event_attr attr = own_cycles(module, given.kernel.is_given());
     const int event = open_while_asleep(attr);
     if (event < 0) {
         detail::fail_to_open(-event, {"cycles", attr, {}, &module, machine.paranoid});
@@ -102,23 +106,20 @@ int run(const arguments& given)
     }
 
     keep_across_exec(event);
-    // So its process ID, its signals and its exit status are the program's own.
+    // With exec and no child, the process ID, the signals and the exit status are the program's
+    // own.
     become(given.program);
 }
 
 } // namespace
-} // namespace chainpmu::cli::running
 
-namespace chainpmu::cli {
-
-command run_command()
+command subcommand()
 {
     return {.name = "run",
             .summary = "Run a program that reads PMCCNTR_EL0 itself",
-            .options = {{.names = "-k,--kernel", .help = "Count cycles in the kernel too"}},
             .takes_program = true,
             .examples = {{"chainpmu run ./bench", "let a bare 'mrs PMCCNTR_EL0' work"}},
-            .run = running::run};
+            .run = run};
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::run

@@ -3,8 +3,8 @@
 
 #include "frame/command.hpp"
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::run {
 
-command run_command();
+command subcommand();
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::run

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "events/metric_list.hpp"
-#include "events/selection.hpp"
 #include "frame/destination.hpp"
-#include "metric_plan.hpp"
-#include "metric_report.hpp"
+#include "frame/output.hpp"
+#include "measure/metric_plan.hpp"
+#include "measure/metric_report.hpp"
+#include "measure/options.hpp"
 #include "report.hpp"
+#include "support/sysfs.hpp"
 
 #include <csignal>
 
@@ -15,41 +16,144 @@ namespace {
 
 constexpr std::uint64_t max_runs = 1'000'000;
 
-std::vector<detail::event_group> events_of(const arguments& given)
+std::vector<std::string> metric_names()
 {
-    std::vector<std::string> lists = given.all("--event");
-    if (lists.empty() && !given.has("--metrics")) {
-        lists = {given.has("--all-cpus") || given.has("--cpu") || given.has("--cgroup")
+    return metrics::metric_names(metrics::metric_table::of_this_machine({}));
+}
+
+struct stat_arguments : arguments {
+    option events = add("-e,--event", "EVENTS", "Events to count, in perf's syntax",
+                        {.repeats = true, .suggest = event_names});
+    option detailed = add_flag("-d,--detailed", "Count cache loads and misses too");
+    option metrics =
+        add("-M,--metrics", "NAMES", "Metrics, or groups of them, from 'chainpmu events metrics'",
+            {.repeats = true, .suggest = metric_names});
+    option metric_files = metrics_file_option(this);
+    option rerun = rerun_flag(this, {.needs = &metrics});
+    option tables = tables_option(this);
+    option all_cpus = add_flag("-a,--all-cpus", "Count on every CPU");
+    option cpus = add("-C,--cpu", "CPUS", "Count on these CPUs, such as 0,2-3", {.repeats = true});
+    option pids = add("-p,--pid", "PIDS", "Count these running processes",
+                      {.repeats = true, .excludes = {&all_cpus, &cpus}});
+    option tids = add("-t,--tid", "TIDS", "Count these running threads",
+                      {.repeats = true, .excludes = {&all_cpus, &cpus, &pids}});
+    option cgroups = add("-G,--cgroup", "NAMES", "Count these cgroups, each by itself",
+                         {.repeats = true, .excludes = {&pids, &tids}});
+    option per_cpu = add_flag("-A,--no-aggr", "Show each CPU by itself");
+    option per_core = add_flag("--per-core", "Show each core by itself", {.excludes = {&per_cpu}});
+    option per_thread = add_flag("--per-thread", "Show each thread of -p or -t by itself",
+                                 {.excludes = {&per_cpu, &per_core, &repeat, &rerun}});
+    option per_core_type = add_flag("--per-core-type", "Show each type of core by itself");
+    option no_inherit = add_flag("-i,--no-inherit", "Leave out child processes");
+    option repeat = add("-r,--repeat", "N", "Run N times, and print the mean and its spread");
+    option interval =
+        add("-I,--interval-print,--interval", "MS", "Print the counts of every MS milliseconds",
+            {.excludes = {&repeat, &rerun}});
+    option interval_count =
+        add("--interval-count", "N", "Stop after N intervals", {.needs = &interval});
+    option total =
+        add_flag("--summary", "Print the total after the intervals", {.needs = &interval});
+    option delay = add("-D,--delay", "MS", "Start counting after MS milliseconds");
+    option timeout = timeout_option(this);
+    option no_scale = add_flag("--no-scale", "Do not scale up events that took turns");
+    option output =
+        add("-o,--output", "FILE", "Print to FILE, or - for standard output, not standard error");
+    option append = add_flag("--append", "Keep what FILE holds");
+    option separator = add("-x,--field-separator", "SEP", "Print the columns of 'perf stat -x'",
+                           {.excludes = {&json, &csv}});
+    option perf_json = add_flag("-j,--json-output", "Print the lines of 'perf stat -j'",
+                                {.excludes = {&json, &csv, &separator}});
+    option json = json_flag(this);
+    option csv = csv_flag(this, json);
+};
+
+scope scope_of(const stat_arguments& given, bool has_mixed_metrics)
+{
+    scope chosen{.program = given.program,
+                 .cpus = listed_cpus(given.cpus),
+                 .processes = listed_tasks(given.pids),
+                 .threads = listed_tasks(given.tids, "thread"),
+                 .by_core_type = given.per_core_type.is_given() || has_mixed_metrics};
+    if (given.cgroups.is_given()) {
+        chosen.cgroups = split(join(given.cgroups.values, ",") + ',', ',');
+        chosen.cgroups.pop_back();
+    }
+    if (chosen.cpus.empty() && (given.all_cpus.is_given() || given.cgroups.is_given())) {
+        chosen.cpus = cpus_that_are("online");
+        chosen.all_cpus = true;
+    }
+
+    if (given.per_cpu.is_given() || given.per_core.is_given()) {
+        chosen.division = given.per_cpu.is_given() ? division::by_cpu : division::by_core;
+        if (chosen.cpus.empty()) {
+            throw usage_error("-A and --per-core divide the counts of CPUs: add -a or -C");
+        }
+    } else if (given.per_thread.is_given()) {
+        chosen.division = division::by_thread;
+        if (chosen.processes.empty() && chosen.threads.empty()) {
+            throw usage_error("--per-thread needs threads that are running: add -p or -t");
+        }
+    }
+    return chosen;
+}
+
+std::vector<std::string> listed_metrics(const stat_arguments& given)
+{
+    std::vector<std::string> names;
+    for (const std::string& list : given.metrics.values) {
+        for (const std::string& name : split(list.empty() ? "," : list, ',')) {
+            if (names.emplace_back(trim(name)).empty()) {
+                throw usage_error("--metrics takes names between commas, not " + in_quotes(list));
+            }
+        }
+    }
+    return names;
+}
+
+std::vector<detail::event_group> events_of(const stat_arguments& given)
+{
+    std::vector<std::string> lists = given.events.values;
+    if (lists.empty() && !given.metrics.is_given()) {
+        lists = {given.all_cpus.is_given() || given.cpus.is_given() || given.cgroups.is_given()
                      ? "cpu-clock"
                      : "task-clock",
                  "context-switches,cpu-migrations,page-faults",
                  "cycles,instructions,branches,branch-misses"};
     }
-    if (given.has("--detailed")) {
+    if (given.detailed.is_given()) {
         lists.emplace_back("L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses");
     }
 
     return parse_event_lists(lists);
 }
 
-std::optional<metric_plan> metrics_of(const arguments& given)
+std::optional<metric_plan> metrics_of(const stat_arguments& given)
 {
-    if (!given.has("--metrics")) {
+    if (!given.metrics.is_given()) {
         return std::nullopt;
     }
-    std::vector tables = metrics::metric_table::of_this_machine(metric_files(given));
+    std::vector tables = metrics::metric_table::of_this_machine(metric_files(given.metric_files));
     std::vector chosen = metrics::choose_metrics(tables, listed_metrics(given));
     return metric_plan(std::move(tables), std::move(chosen), events_of(given));
+}
+
+destination destination_of(const stat_arguments& given)
+{
+    const std::optional<std::string> path = given.output.text();
+    const old_file fate = given.append.is_given()     ? old_file::appended_to
+                          : given.interval.is_given() ? old_file::overwritten
+                                                      : old_file::replaced;
+    return path ? destination(*path, inputs_of(given), fate) : destination();
 }
 
 // One use of the command, from its arguments to its reports.
 class session {
 public:
-    explicit session(const arguments& given)
+    explicit session(const stat_arguments& given)
         : given_(given), events_(everywhere(events_of(given))), metrics_(metrics_of(given)),
-          repeats_(given.number("--repeat", 1, max_runs).value_or(1)),
-          runner_(scope_of(), settings_of()),
-          destination_(given.text("--output"), given.has("--append"))
+          repeats_(given.repeat.number(1, max_runs).value_or(1)),
+          destination_(destination_of(given)),
+          runner_(scope_of(given, metrics_ && metrics_->is_mixed()), settings_of())
     {
     }
 
@@ -58,19 +162,19 @@ public:
         std::vector<measurement> runs;
         while (runs.size() < repeats_ && !runner_.was_interrupted()) {
             measurement next =
-                metrics_ ? metrics_->count(runner_, given_.has("--rerun")) : runner_.run(events_);
+                metrics_ ? metrics_->count(runner_, given_.rerun.is_given()) : runner_.run(events_);
             // A run that was cut short would spoil the mean.
             if (runs.empty() || (!runner_.was_interrupted() &&
                                  next.readings.size() == runs.front().readings.size())) {
                 runs.push_back(std::move(next));
             }
-            if (given_.has("--rerun") && runner_.status() != exit_success) {
+            if (given_.rerun.is_given() && runner_.status() != exit_success) {
                 break;
             }
         }
         report(runs, true);
 
-        if (given_.has("--summary")) {
+        if (given_.total.is_given()) {
             context_.is_total = true;
             report({total_}, false);
         }
@@ -78,46 +182,39 @@ public:
     }
 
 private:
-    [[nodiscard]] scope scope_of() const
-    {
-        scope chosen = scope::of(given_);
-        chosen.by_core_type |= metrics_ && metrics_->is_mixed();
-        return chosen;
-    }
-
     run_settings settings_of()
     {
-        return {.children = !given_.has("--no-inherit"),
-                .delay = milliseconds_of(given_, "--delay", 0),
-                .timeout = milliseconds_of(given_, "--timeout"),
-                .interval = milliseconds_of(given_, "--interval"),
-                .most_intervals = given_.number("--interval-count", 1).value_or(UINT64_MAX),
+        return {.children = !given_.no_inherit.is_given(),
+                .delay = milliseconds_of(given_.delay, 0),
+                .timeout = milliseconds_of(given_.timeout),
+                .interval = milliseconds_of(given_.interval),
+                .most_intervals = given_.interval_count.number(1).value_or(UINT64_MAX),
                 .on_interval = [this](const measurement& interval) { report({interval}, false); }};
     }
 
-    // Where the report itself goes to standard error, this is a part of it, so that it can still be
-    // parsed.
+    // Standard error must say so. If the report goes there, the message becomes a note within it,
+    // since a stray line would break its format.
     void say_that_nothing_counted(summary& all)
     {
-        const std::string note = "nothing could be counted";
-        add_once(context_.notes, note);
+        const note nothing{note::kind::general, "nothing could be counted"};
+        add_once(context_.notes, nothing);
         if (destination_.stream() != stderr) {
-            complain(note + ": " + all.rows.front().note);
-        } else if (given_.has("--csv") || given_.has("--json-output")) {
-            // These have notes only on their rows.
-            all.rows.back().note += "; " + note;
+            complain(nothing.text + ": " + all.rows.front().notes_text());
+        } else if (given_.csv.is_given() || given_.perf_json.is_given()) {
+            // These formats have notes only on their rows.
+            all.rows.back().notes.push_back(nothing);
         }
     }
 
     void report(const std::vector<measurement>& runs, bool is_last)
     {
-        summary all = summarise(runs, !given_.has("--no-scale"));
+        summary all = summarise(runs, !given_.no_scale.is_given());
         context_.time = runs.back().time;
-        context_.pmus = runner_.pmus();
-        for (const std::string& note : runner_.notes()) {
-            add_once(context_.notes, note);
+        context_.pmus.assign(runner_.journal().pmus.begin(), runner_.journal().pmus.end());
+        for (const note& each : runner_.journal().notes) {
+            add_once(context_.notes, each);
         }
-        if (given_.has("--summary") && !context_.is_total) {
+        if (given_.total.is_given() && !context_.is_total) {
             extend(total_, runs.back());
         }
 
@@ -126,7 +223,7 @@ private:
         }
         if (std::any_of(all.metrics.begin(), all.metrics.end(),
                         [](const metric_row& each) { return each.value && each.is_unchecked; })) {
-            add_once(context_.notes, std::string(unchecked_note));
+            add_once(context_.notes, {note::kind::general, unchecked_note});
         }
         has_counted_ |= std::any_of(all.rows.begin(), all.rows.end(),
                                     [](const row& each) { return each.status == status::counted; });
@@ -141,148 +238,76 @@ private:
 
     [[nodiscard]] std::string formatted(const summary& all) const
     {
-        if (given_.has("--json")) {
+        if (given_.json.is_given()) {
             return json_report(all, context_);
         }
-        if (given_.has("--json-output")) {
+        if (given_.perf_json.is_given()) {
             return perf_json_report(all, context_);
         }
-        if (given_.has("--csv")) {
+        if (given_.csv.is_given()) {
             return csv_report(all, context_);
         }
-        if (const std::optional<std::string> separator = given_.text("--field-separator")) {
+        if (const std::optional<std::string> separator = given_.separator.text()) {
             return separated_report(all, context_, *separator == "\\t" ? "\t" : *separator);
         }
         return text_report(all, context_, destination_.stream());
     }
 
-    const arguments& given_;
+    const stat_arguments& given_;
     const event_source events_;
     const std::optional<metric_plan> metrics_;
     const std::uint64_t repeats_;
-    runner runner_;
     destination destination_;
-    context context_{.subject = runner_.scope().subject()};
-    // Of the intervals so far.
+    runner runner_;
+    context context_{.subject = given_.output.is_given() || given_.json.is_given()
+                                    ? runner_.scope().shared_subject()
+                                    : runner_.scope().subject()};
+    // The sum of the intervals so far, for --summary.
     measurement total_{};
     bool has_counted_ = false;
 };
 
-int run(const arguments& given)
+int run(const stat_arguments& given)
 {
-    for (const std::string key : {"--repeat", "--rerun"}) {
-        if (given.program.empty() && given.has(key)) {
-            throw usage_error(key + " needs a command to run");
+    for (const option* each : {&given.repeat, &given.rerun}) {
+        if (given.program.empty() && each->is_given()) {
+            throw usage_error(each->name() + " needs a command to run");
         }
     }
-    for (const auto& [key, needed] :
-         {std::pair{"--interval-count", "--interval"}, std::pair{"--summary", "--interval"},
-          std::pair{"--rerun", "--metrics"}}) {
-        if (given.has(key) && !given.has(needed)) {
-            throw usage_error(std::string(key) + " needs " + needed);
-        }
-    }
-    if (given.program.empty() && scope::of(given).is_program()) {
+    if (given.program.empty() && scope_of(given, false).is_program()) {
         throw usage_error("nothing to count: give a command, -a, -C or -p; see 'chainpmu stat -h'");
     }
-    if (given.text("--field-separator") == "") {
+    if (given.separator.text() == "") {
         throw usage_error("--field-separator cannot be empty");
     }
-    choose_tables(given);
+    choose_tables(given.tables);
     try {
         return session(given).run();
     } catch (const std::system_error& error) {
         // By now the command has been ended.
         if (error.code().value() == EPIPE) {
-            die_of(SIGPIPE);
+            let_signal_through(SIGPIPE);
         }
         throw;
     }
 }
 
 } // namespace
-} // namespace chainpmu::cli::stat
 
-namespace chainpmu::cli {
-
-command stat_command()
+command subcommand()
 {
-    return {
-        .name = "stat",
-        .summary = "Count the events of a command, a process or some CPUs",
-        .options =
-            {{.names = "-e,--event",
-              .value = "EVENTS",
-              .help = "Events to count, in perf's syntax",
-              .repeats = true,
-              .suggest = event_names},
-             {.names = "-d,--detailed", .help = "Count cache loads and misses too"},
-             stat::metrics_option(),
-             metrics_file_option(),
-             stat::rerun_option(),
-             tables_option(),
-             {.names = "-a,--all-cpus", .help = "Count on every CPU"},
-             {.names = "-C,--cpu",
-              .value = "CPUS",
-              .help = "Count on these CPUs, such as 0,2-3",
-              .repeats = true},
-             {.names = "-p,--pid",
-              .value = "PIDS",
-              .help = "Count these running processes",
-              .repeats = true,
-              .excludes = {"--all-cpus", "--cpu"}},
-             {.names = "-t,--tid",
-              .value = "TIDS",
-              .help = "Count these running threads",
-              .repeats = true,
-              .excludes = {"--all-cpus", "--cpu", "--pid"}},
-             {.names = "-G,--cgroup",
-              .value = "NAMES",
-              .help = "Count these cgroups, each by itself",
-              .repeats = true,
-              .excludes = {"--pid", "--tid"}},
-             {.names = "-A,--no-aggr", .help = "Show each CPU by itself"},
-             {.names = "--per-core", .help = "Show each core by itself", .excludes = {"--no-aggr"}},
-             {.names = "--per-thread",
-              .help = "Show each thread of -p or -t by itself",
-              .excludes = {"--no-aggr", "--per-core", "--repeat", "--rerun"}},
-             {.names = "--per-core-type", .help = "Show each type of core by itself"},
-             {.names = "-i,--no-inherit", .help = "Leave out child processes"},
-             {.names = "-r,--repeat",
-              .value = "N",
-              .help = "Run N times, and print the mean and its spread"},
-             {.names = "-I,--interval-print,--interval",
-              .value = "MS",
-              .help = "Print the counts of every MS milliseconds",
-              .excludes = {"--repeat", "--rerun"}},
-             {.names = "--interval-count", .value = "N", .help = "Stop after N intervals"},
-             {.names = "--summary", .help = "Print the total after the intervals"},
-             {.names = "-D,--delay", .value = "MS", .help = "Start counting after MS milliseconds"},
-             stat::timeout_option(),
-             {.names = "--no-scale", .help = "Do not scale up events that took turns"},
-             {.names = "-o,--output",
-              .value = "FILE",
-              .help = "Print to FILE, or - for standard output, not standard error"},
-             {.names = "--append", .help = "Keep what FILE holds"},
-             {.names = "-x,--field-separator",
-              .value = "SEP",
-              .help = "Print the columns of 'perf stat -x'",
-              .excludes = {"--json", "--csv"}},
-             {.names = "-j,--json-output",
-              .help = "Print the lines of 'perf stat -j'",
-              .excludes = {"--json", "--csv", "--field-separator"}},
-             json_option(),
-             csv_option()},
-        .takes_program = true,
-        .examples = {{"chainpmu stat ./program", "count the default events"},
-                     {"chainpmu stat -r 10 -e '{cycles,instructions}:u' -- gzip -kf data",
-                      "count two events together, in user mode, over ten runs"},
-                     {"chainpmu stat -M ipc,MPKI ./program", "work out ratios"},
-                     {"chainpmu stat -a -I 1000 -e l1d_cache,l1d_cache_refill",
-                      "watch every CPU, each second, until Ctrl-C"},
-                     {"chainpmu stat -p 1234 --json -o counts.json -- sleep 5",
-                      "count a running process for five seconds"}},
-        .run = stat::run};
+    return {.name = "stat",
+            .summary = "Count the events of a command, a process or some CPUs",
+            .takes_program = true,
+            .examples = {{"chainpmu stat ./program", "count the default events"},
+                         {"chainpmu stat -r 10 -e '{cycles,instructions}:u' -- gzip -kf data",
+                          "count two events together, in user mode, over ten runs"},
+                         {"chainpmu stat -M ipc,MPKI ./program", "work out ratios"},
+                         {"chainpmu stat -a -I 1000 -e l1d_cache,l1d_cache_refill",
+                          "watch every CPU, each second, until Ctrl-C"},
+                         {"chainpmu stat -p 1234 --json -o counts.json -- sleep 5",
+                          "count a running process for five seconds"}},
+            .run = run};
 }
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::stat

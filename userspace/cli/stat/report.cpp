@@ -3,12 +3,12 @@
 
 #include "frame/json.hpp"
 #include "frame/table.hpp"
-#include "metric_report.hpp"
+#include "measure/metric_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <span>
+#include <utility>
 
 namespace chainpmu::cli::stat {
 namespace {
@@ -30,7 +30,7 @@ std::string unit_name(const row& row)
     return unit_of(row).value_or(detail::event_unit{}).name;
 }
 
-// As perf shows it: in its unit, and with a status in place of a missing number.
+// A value as perf shows it: in its unit, and with a status in place of a missing number.
 std::string perf_value(const row& row, bool commas, int decimals = 2)
 {
     if (row.status != status::counted) {
@@ -42,7 +42,7 @@ std::string perf_value(const row& row, bool commas, int decimals = 2)
     return commas ? with_commas(row.value) : std::to_string(row.value);
 }
 
-// To perf, an event that never opened ran for all of its no time.
+// perf prints a coverage of 100% for an event that was never enabled.
 double perf_coverage(const row& row)
 {
     return row.enabled_ns == 0 ? 100 : row.coverage_percent;
@@ -66,25 +66,40 @@ std::string time_of(const context& context)
     return context.time ? fmt::format("{:.9f}", *context.time) : "";
 }
 
+// The keys and the values that name a part in JSON and in CSV, in perf's order.
+json labels_of(const part_name& part)
+{
+    json labels = json::object();
+    const auto add = [&labels](const char* key, const auto& value) {
+        if (value != std::decay_t<decltype(value)>{}) {
+            labels[key] = value;
+        }
+    };
+    add("cpu", part.cpu);
+    add("core", part.core);
+    add("aggregate-number", part.cpus_in_core);
+    add("thread", part.thread);
+    add("core_type", part.core_type);
+    add("cgroup", part.cgroup);
+    return labels;
+}
+
 json with_labels(json object, const part_name& part)
 {
-    for (const auto& [key, label] : part.labels) {
-        object[key] =
-            key == "aggregate-number" ? json(parse_number(label).value_or(0)) : json(label);
-    }
+    object.update(labels_of(part));
     return object;
 }
 
 std::vector<std::string> with_labels(std::vector<std::string> fields, const part_name& part)
 {
-    for (const auto& [key, label] : part.labels) {
-        fields.push_back(label);
+    for (const json& label : labels_of(part)) {
+        fields.push_back(label.is_string() ? label.get<std::string>() : label.dump());
     }
     return fields;
 }
 
-// `fields` has perf's seven columns. The others go where perf has them.
-std::string separated_line(std::vector<std::string> fields, const part_name& part,
+// `fields` has perf's seven columns. The time, the part and the spread go where perf has them.
+std::string separated_line(std::vector<std::string> fields, part_name part,
                            const std::optional<std::string>& spread, const context& context,
                            const std::string& separator)
 {
@@ -96,13 +111,11 @@ std::string separated_line(std::vector<std::string> fields, const part_name& par
     if (const std::string time = time_of(context); !time.empty()) {
         first.push_back(time);
     }
-    for (const auto& [key, label] : part.labels) {
-        if (key == "cgroup") {
-            fields.insert(fields.begin() + after_event, label);
-        } else {
-            first.push_back(key == "cpu" ? "CPU" + label : label);
-        }
+    if (!part.cgroup.empty()) {
+        fields.insert(fields.begin() + after_event, std::exchange(part.cgroup, ""));
     }
+    part.cpu.insert(0, part.cpu.empty() ? "" : "CPU");
+    first = with_labels(first, part);
     fields.insert(fields.begin(), first.begin(), first.end());
     return csv_line(fields, separator);
 }
@@ -128,14 +141,15 @@ std::string spread_text(const std::optional<spread>& spread)
     return spread ? fmt::format("( +- {:5.2f}% )", spread->percent) : "";
 }
 
-std::span<const std::string> new_notes(const context& context)
+std::vector<std::string> new_notes(const context& context)
 {
-    return std::span(context.notes).subspan(context.notes_shown);
+    return texts_of({context.notes.begin() + static_cast<std::ptrdiff_t>(context.notes_shown),
+                     context.notes.end()});
 }
 
 std::string text_rows(const std::vector<row>& some, const context& context, std::FILE* stream)
 {
-    constexpr auto right = table::align::right;
+    constexpr auto right = align::right;
     table rows({{"", right}, {""}, {""}, {""}, {""}});
 
     for (const row& row : some) {
@@ -213,7 +227,7 @@ json json_of(const row& row)
                 {"spread", json_of(row.spread)},
                 {"ratio",
                  row.ratio ? json{{"value", row.ratio->value}, {"unit", row.ratio->unit}} : json()},
-                {"note", row.note.empty() ? json() : json(row.note)}};
+                {"note", or_null(row.notes_text())}};
     return with_labels(std::move(object), row.part);
 }
 
@@ -243,14 +257,14 @@ std::string separated_report(const summary& summary, const context& context,
     std::string text;
     for (const row& row : summary.rows) {
         const std::string spread =
-            fmt::format("{:.2f}%", row.spread.value_or(stat::spread{}).percent);
+            fmt::format("{:.2f}%", row.spread.value_or(measure::spread{}).percent);
         text += separated_line(
             {perf_value(row, false), unit_name(row), row.event.label,
              std::to_string(row.running_ns), fmt::format("{:.2f}", perf_coverage(row)),
              ratio_value(row), ratio_unit(row)},
             row.part, summary.runs > 1 ? std::optional(spread) : std::nullopt, context, separator);
     }
-    std::vector<std::string> notes(new_notes(context).begin(), new_notes(context).end());
+    std::vector<std::string> notes = new_notes(context);
     for (const metric_row& metric : summary.metrics) {
         text += separated_line(
             {"", "", "", "", metric_coverage(metric), metric_number(metric), unit_and_name(metric)},
@@ -260,7 +274,7 @@ std::string separated_report(const summary& summary, const context& context,
         }
     }
 
-    // Kept to one field, so that no part of a note can become a formula.
+    // A note is kept to one field, so that a spreadsheet takes no part of it for a formula.
     const std::string splitters = separator + ",;";
     for (std::string& note : notes) {
         std::replace_if(
@@ -289,8 +303,8 @@ std::string perf_json_report(const summary& summary, const context& context)
             line["metric-value"] = fmt::format("{:f}", row.ratio->value);
             line["metric-unit"] = row.ratio->unit;
         }
-        if (!row.note.empty()) {
-            line["note"] = row.note;
+        if (!row.notes.empty()) {
+            line["note"] = row.notes_text();
         }
         text += json_line(line);
     }
@@ -313,8 +327,9 @@ std::string csv_report(const summary& summary, const context& context)
     if (context.is_first) {
         text = "time,event,status,value,count,unit,enabled_ns,running_ns,coverage_percent,spread_"
                "percent,ratio,ratio_unit,note";
-        for (const auto& [key, label] : summary.rows.front().part.labels) {
-            text += ',' + key;
+        const json labels = labels_of(summary.rows.front().part);
+        for (const auto& label : labels.items()) {
+            text += ',' + label.key();
         }
         text += '\n';
     }
@@ -333,7 +348,7 @@ std::string csv_report(const summary& summary, const context& context)
                                                    : "",
                                         ratio_value(row),
                                         ratio_unit(row),
-                                        row.note};
+                                        row.notes_text()};
         text += csv_line(with_labels(std::move(fields), row.part));
     }
     for (const metric_row& metric : summary.metrics) {
@@ -357,10 +372,6 @@ std::string csv_report(const summary& summary, const context& context)
 
 std::string json_report(const summary& summary, const context& context)
 {
-    const auto if_known = [](std::optional<double> number) {
-        return number ? json(*number) : json();
-    };
-
     json events = json::array();
     for (const row& row : summary.rows) {
         events.push_back(json_of(row));
@@ -371,15 +382,15 @@ std::string json_report(const summary& summary, const context& context)
     }
     const json report{{"subject", context.subject},
                       {"pmus", context.pmus},
-                      {"time", if_known(context.time)},
+                      {"time", or_null(context.time)},
                       {"runs", summary.runs},
                       {"elapsed_seconds", summary.elapsed_seconds},
                       {"elapsed_spread", json_of(summary.elapsed_spread)},
-                      {"user_seconds", if_known(summary.user_seconds)},
-                      {"system_seconds", if_known(summary.system_seconds)},
+                      {"user_seconds", or_null(summary.user_seconds)},
+                      {"system_seconds", or_null(summary.system_seconds)},
                       {"events", events},
                       {"metrics", metrics},
-                      {"notes", context.notes}};
+                      {"notes", texts_of(context.notes)}};
     return context.time || context.is_total ? json_line(report) : json_text(report);
 }
 

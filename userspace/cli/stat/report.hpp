@@ -1,23 +1,25 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "summary.hpp"
+#include "measure/summary.hpp"
 
 #include <cstdio>
 
 namespace chainpmu::cli::stat {
+
+using namespace measure;
 
 // What is known about a summary besides its numbers.
 struct context {
     // "'ls -l'", "CPUs 0-3" or "process 1".
     std::string subject;
     std::vector<std::string> pmus{};
-    std::vector<std::string> notes{};
-    // Since the start, at the end of an interval.
+    std::vector<note> notes{};
+    // For an interval: the seconds from the start of counting to its end.
     std::optional<double> time{};
-    // The total that follows the intervals.
+    // The report is the total that follows the intervals.
     bool is_total = false;
-    // Not a later interval, which needs no headings.
+    // Only the first report has headings.
     bool is_first = true;
     // How many of the notes an earlier interval has shown.
     std::size_t notes_shown = 0;

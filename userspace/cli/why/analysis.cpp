@@ -6,7 +6,7 @@
 namespace chainpmu::cli::why {
 namespace {
 
-// Where shares overlap there is no rest to compare them with. Below this, none is the cause.
+// Shares that overlap do not add up to a whole, so the largest is named only from this size on.
 constexpr double least_telling_percent = 10;
 
 bool has_layout(const metrics::metric_table& table, const layout& layout)
@@ -176,7 +176,7 @@ std::vector<metrics::metric> metrics_to_count(const metrics::metric_table& table
     };
 
     for (const layout& each : layouts()) {
-        // One that cannot be had, as without the number of slots, gives way to the next.
+        // A layout that cannot be counted, as without the number of slots, gives way to the next.
         if (has_layout(table, each) && table.find(each.shares.front().metric)->obstacle.empty()) {
             for (const share_rule& rule : each.shares) {
                 want(rule.metric);

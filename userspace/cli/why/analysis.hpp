@@ -3,7 +3,6 @@
 #pragma once
 
 #include "guide.hpp"
-#include "metrics/metric_table.hpp"
 #include "observation.hpp"
 
 namespace chainpmu::cli::why {
@@ -25,10 +24,10 @@ struct analysis {
     // Null if the core has none.
     const why::layout* layout = nullptr;
     std::vector<share> shares{};
-    // Why none of them has a value, or empty.
+    // Why no share has a value, or empty.
     std::string no_shares{};
     std::optional<share> largest{};
-    // Those behind the largest share, or all if there is none.
+    // The miss rates behind the largest share, or all of them if no share stands out.
     std::vector<metric_value> rates{};
 
     std::string cannot_tell{};
@@ -37,7 +36,7 @@ struct analysis {
     std::string event_to_sample = "cycles";
 };
 
-// Those that analyse() uses.
+// The metrics that analyse() uses.
 std::vector<metrics::metric> metrics_to_count(const metrics::metric_table& table);
 
 // `seen` must outlive the result.

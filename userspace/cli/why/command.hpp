@@ -3,8 +3,8 @@
 
 #include "frame/command.hpp"
 
-namespace chainpmu::cli {
+namespace chainpmu::cli::why {
 
-command why_command();
+command subcommand();
 
-} // namespace chainpmu::cli
+} // namespace chainpmu::cli::why

@@ -2,8 +2,8 @@
 // The counts that "chainpmu why" explains, wherever they come from.
 #pragma once
 
-#include "metrics/core.hpp"
 #include "metrics/evaluation.hpp"
+#include "metrics/metric_table.hpp"
 
 namespace chainpmu::cli::why {
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "perf_counts.hpp"
 
-#include "catalogue/files.hpp"
 #include "frame/output.hpp"
-#include "resolve/generic.hpp"
+#include "resolve/resolver.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>
@@ -78,14 +77,14 @@ public:
     observation finish()
     {
         if (pmus_.size() > 1 || (!pmu_.empty() && pmus_.empty())) {
-            detail::fail_in_file(EINVAL, file_,
-                                 "types of core must not be mixed: give --pmu one of its PMUs (" +
-                                     printable(join({named_.begin(), named_.end()}, ", ")) + ')');
+            fail_in_file(EINVAL, file_,
+                         "types of core must not be mixed: give --pmu one of its PMUs (" +
+                             printable(join({named_.begin(), named_.end()}, ", ")) + ')');
         }
         if (counts_.groups.empty()) {
-            detail::fail_in_file(EINVAL, file_,
-                                 "it has no counts; name a file of 'chainpmu why --save', or of "
-                                 "'perf stat -x,' without -A, --per-core or --per-thread");
+            fail_in_file(EINVAL, file_,
+                         "it has no counts; name a file of 'chainpmu why --save', or of "
+                         "'perf stat -x,' without -A, --per-core or --per-thread");
         }
         observation seen{.subject = in_quotes(file_.string()), .cores = {{core_, "", counts_}}};
         if (!skipped_.empty()) {
@@ -99,7 +98,7 @@ public:
 private:
     [[noreturn]] void refuse(const std::string& cause) const
     {
-        detail::fail_in_file(EINVAL, file_, "line " + std::to_string(number_) + ": " + cause);
+        fail_in_file(EINVAL, file_, "line " + std::to_string(number_) + ": " + cause);
     }
 
     void add(const std::vector<std::string>& columns, std::optional<double> value)
@@ -182,7 +181,7 @@ private:
     std::size_t number_ = 0;
     std::size_t count_ = 0;
     std::vector<std::size_t> skipped_;
-    // Those of the file, and those whose events were taken.
+    // The PMUs that the file names, and the PMUs whose events were taken.
     std::set<std::string> named_, pmus_;
     std::optional<std::string> levels_;
     metrics::counts counts_;

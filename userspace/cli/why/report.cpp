@@ -3,9 +3,9 @@
 
 #include "frame/shell_words.hpp"
 #include "frame/table.hpp"
-#include "stat/metric_report.hpp"
+#include "measure/metric_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -30,7 +30,7 @@ std::string sampling_command(const observation& seen, const analysis& core)
 std::string title_of(const analysis& core)
 {
     const std::string list = std::filesystem::path(core.seen->core.events.table()).filename();
-    std::string title = core.seen->core.full_id() + (list.empty() ? "" : " (" + list + ')') +
+    std::string title = core.seen->core.model.full_id() + (list.empty() ? "" : " (" + list + ')') +
                         (core.seen->cpus.empty() ? "" : ", " + core.seen->cpus);
     title = paint(printable(title), style::bold);
     if (core.cycles == 0U) {
@@ -50,7 +50,7 @@ std::string bars_of(const analysis& core)
         return '\n' + wrapped("No breakdown: ", core.no_shares);
     }
 
-    table rows({{""}, {"", table::align::right}, {""}, {""}});
+    table rows({{""}, {"", align::right}, {""}, {""}});
     for (const auto& [rule, metric] : core.shares) {
         const style look = core.largest && core.largest->rule == rule ? style::bold : style::plain;
         rows.add(
@@ -58,14 +58,14 @@ std::string bars_of(const analysis& core)
               look},
              {metric.value ? fmt::format("{:.2f}%", *metric.value) : "<absent>", look},
              {metric.value ? bar_of(*metric.value) : "", look},
-             {stat::remark_on(metric), style::dim}});
+             {measure::remark_on(metric), style::dim}});
     }
     return fmt::format("\n{}{}:\n{}", core.layout->heading,
                        core.layout->overlaps ? " (these overlap: do not add them up)" : "",
                        rows.text());
 }
 
-// Those that are absent take a line for each kind of reason, to keep to one screen.
+// All the absent rates share one line, so that the report keeps to one screen.
 std::string rates_of(const analysis& core)
 {
     std::vector<metric_value> known;
@@ -84,7 +84,7 @@ std::string rates_of(const analysis& core)
     std::string text = has_cause
                            ? fmt::format("\nMiss rates behind \"{}\":\n", core.largest->rule->title)
                            : "\nMiss rates:\n";
-    text += stat::metrics_as_text(known, stdout);
+    text += measure::metrics_as_text(known, stdout);
     if (absent.size() == 1) {
         text += wrapped("  absent: ", absent.front() + ", as " + reason);
     } else if (!absent.empty()) {
@@ -99,7 +99,7 @@ std::vector<std::string> notes_on(const observation& seen, const std::vector<ana
 {
     std::vector<std::string> notes = seen.notes;
     if (std::any_of(cores.begin(), cores.end(), std::mem_fn(&analysis::is_unchecked))) {
-        notes.emplace_back(stat::unchecked_note);
+        notes.emplace_back(measure::unchecked_note);
     }
     return notes;
 }
@@ -108,7 +108,7 @@ json json_of(const std::vector<metric_value>& metrics)
 {
     json list = json::array();
     for (const metric_value& each : metrics) {
-        list.push_back(stat::metric_as_json(each));
+        list.push_back(measure::metric_as_json(each));
     }
     return list;
 }
@@ -124,7 +124,7 @@ std::string screen(const observation& seen, const std::vector<analysis>& cores, 
             continue;
         }
         text += bars_of(core);
-        text += lists_all ? "\nAll metrics:\n" + stat::metrics_as_text(core.metrics, stdout)
+        text += lists_all ? "\nAll metrics:\n" + measure::metrics_as_text(core.metrics, stdout)
                           : rates_of(core);
         text += '\n' + wrapped("Next:  ", core.advice);
         text +=
@@ -139,25 +139,23 @@ std::string screen(const observation& seen, const std::vector<analysis>& cores, 
 
 std::string as_json(const observation& seen, const std::vector<analysis>& cores)
 {
-    const auto if_any = [](const std::string& text) { return text.empty() ? json() : json(text); };
-
     json list = json::array();
     for (const analysis& core : cores) {
         json shares = json::array();
         for (const auto& [rule, metric] : core.shares) {
-            shares.push_back(stat::metric_as_json(metric));
+            shares.push_back(measure::metric_as_json(metric));
             shares.back().update({{"title", rule->title}, {"depth", rule->depth}});
         }
         list.push_back(
-            {{"cpu", core.seen->core.full_id()},
-             {"cycles", core.cycles ? json(*core.cycles) : json()},
+            {{"cpu", core.seen->core.model.full_id()},
+             {"cycles", or_null(core.cycles)},
              {"shares", shares},
              {"shares_overlap", core.layout != nullptr && core.layout->overlaps},
              {"largest", core.largest ? json(core.largest->metric.name) : json()},
              {"rates", json_of(core.rates)},
-             {"advice", if_any(core.advice)},
-             {"command", if_any(core.advice.empty() ? "" : sampling_command(seen, core))},
-             {"cannot_tell", if_any(core.cannot_tell)},
+             {"advice", or_null(core.advice)},
+             {"command", or_null(core.advice.empty() ? "" : sampling_command(seen, core))},
+             {"cannot_tell", or_null(core.cannot_tell)},
              {"metrics", json_of(core.metrics)}});
     }
     return json_text(

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "saved_counts.hpp"
 
-#include "catalogue/lookup.hpp"
-#include "catalogue/table_entry.hpp"
+#include "catalogue/saved_files.hpp"
 #include "frame/command.hpp"
 #include "frame/json.hpp"
 #include "frame/shell_words.hpp"
@@ -47,27 +46,25 @@ std::string saved_text(const observation& seen)
         for (std::size_t group = 0; group < counts.groups.size(); ++group) {
             for (const metrics::event_count& each : counts.groups[group]) {
                 // A number means the same with any tables, or none.
-                const catalogue_entry* entry = detail::find_own(core.events, each.event);
-                events.push_back(
-                    {{"Cpu", core.full_id()},
-                     {"Slots", core.slots},
-                     {"On", cpus},
-                     {"Group", group},
-                     {"EventName", each.event},
-                     {"EventCode", entry != nullptr ? json(hex(entry->config)) : json()},
-                     {"Count", each.value ? json(*each.value) : json()},
-                     {"Coverage", each.coverage},
-                     {"Missing", each.value ? json() : json(each.missing)}});
+                const std::optional<std::uint64_t> number = core.number_of(each.event);
+                events.push_back({{"Cpu", core.model.full_id()},
+                                  {"Slots", core.slots},
+                                  {"On", cpus},
+                                  {"Group", group},
+                                  {"EventName", each.event},
+                                  {"EventCode", number ? json(hex(*number)) : json()},
+                                  {"Count", or_null(each.value)},
+                                  {"Coverage", each.coverage},
+                                  {"Missing", each.value ? json() : json(each.missing)}});
             }
         }
     }
-    return json_text({{"Format", counts_format.name},
-                      {"Version", counts_format.version},
-                      {"Subject", seen.subject},
-                      {"Target", seen.target},
-                      {"Seconds", seen.cores.front().counts.seconds.value_or(0)},
-                      {"Notes", join(seen.notes, "\n")},
-                      {"Events", events}});
+    return detail::saved_file_text(counts_format,
+                                   {{"Subject", seen.subject},
+                                    {"Target", seen.target},
+                                    {"Seconds", seen.cores.front().counts.seconds.value_or(0)},
+                                    {"Notes", join(seen.notes, "\n")},
+                                    {"Events", events}});
 }
 
 observation read_saved(const std::string& text, const std::filesystem::path& file)
@@ -76,7 +73,7 @@ observation read_saved(const std::string& text, const std::filesystem::path& fil
     std::optional<double> seconds;
     const auto read_header = [&](const detail::table_entry& header) {
         seen.subject = header.text("Subject");
-        // It ends up in a line for the user to run, so it must be nothing but words.
+        // The target ends up in a line for the user to run, so it must be nothing but words.
         try {
             const std::string target = header.text("Target");
             seen.target = target.empty() ? seen.target : quote_command(split_command(target));
@@ -106,9 +103,6 @@ observation read_saved(const std::string& text, const std::filesystem::path& fil
              entry.number("Count"), coverage, entry.text("Missing")});
         counts.seconds = seconds;
     });
-    if (seen.cores.empty()) {
-        detail::fail_in_file(EINVAL, file, "it has no Events; save it again");
-    }
     return seen;
 }
 

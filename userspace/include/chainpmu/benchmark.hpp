@@ -22,7 +22,9 @@ struct benchmark_options {
     std::array<std::uint64_t, 4> reserved{};
 };
 
-// One event's count for one call, without the cost of calling and counting.
+// One event's count for one call, without the cost of counting. Instructions and branches are also
+// without those of the loop. A core overlaps that loop with the work, so cycles and times keep it:
+// they are never below the cycle or two of an empty call.
 struct cost_per_call {
     std::string event;
     // Over the batches of calls in which the event was counted all the time. Empty if there was
@@ -34,12 +36,15 @@ struct cost_per_call {
     std::uint64_t calls_per_batch = 0;
     // False if the time ran out first.
     bool steady = false;
+    // The type of core that it ran on: its MIDR without the revision, such as 0x410fd030 for a
+    // Cortex-A53. Zero on other architectures.
+    std::uint64_t midr = 0;
 
     // Room for later members.
-    std::array<std::uint64_t, 4> reserved{};
+    std::array<std::uint64_t, 3> reserved{};
 };
 
-// Prints a line for each, such as "cycles  41.25 per call, spread 0.5".
+// Prints a line for each, such as "cycles  41.25 per call, spread 0.5", and one for the core.
 CHAINPMU_EXPORT std::ostream& operator<<(std::ostream& out,
                                          const std::vector<cost_per_call>& costs);
 
@@ -69,6 +74,8 @@ CHAINPMU_EXPORT std::vector<cost_per_call> benchmark_batches(event_set& events, 
 
 // Calls `callable` in batches until the result is steady, and returns a cost for each event. Its
 // result is kept alive; pass its inputs through do_not_optimize(). Throws as measure() does.
+// Where there are several types of core, the thread stays meanwhile on the fastest that it may use
+// and that counts the events. To choose another, set its affinity first.
 template <std::invocable Callable>
 std::vector<cost_per_call> benchmark(event_set& events, Callable callable,
                                      const benchmark_options& options = {})

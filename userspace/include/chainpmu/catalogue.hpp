@@ -121,8 +121,8 @@ CHAINPMU_EXPORT std::string event_caveat(const event& event);
 
 // Writes the events of each CPU model as a table that use_event_tables() takes, and returns the
 // file. A folder gets "probed.json". An existing file is replaced in one step, or not at all.
-// Throws what reading the table again would throw, EINVAL if the destination is no regular file,
-// and the system's error if it cannot be written.
+// A pipe or a device is written directly. Throws what reading the table again would throw, EEXIST
+// if the file is an executable, and the system's error if it cannot be written.
 CHAINPMU_EXPORT std::filesystem::path
 save_event_table(const std::filesystem::path& destination,
                  const std::map<std::string, std::vector<catalogue_entry>>& events_by_cpu);

@@ -13,13 +13,14 @@
  *     chainpmu_read(set, counts, 2);
  *
  * A function that returns int gives 0, or else an errno value; chainpmu_error() then has the
- * cause and the remedy. None lets an exception through.
+ * cause and the remedy. None lets an exception through. pthread_cancel() can end a thread in a
+ * read or in chainpmu_region_enter(), and waits until any other function has returned.
  */
 #ifndef CHAINPMU_CHAINPMU_H
 #define CHAINPMU_CHAINPMU_H
 
 /* NOLINTBEGIN(modernize-*): this is C */
-#include <linux/chainpmu.h>
+#include <chainpmu/detail/reader.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -64,9 +65,11 @@ struct chainpmu_count {
 
 /*
  * Events that are counted together. Any thread may read a set, but not while another starts,
- * stops, resets or closes it.
+ * stops, resets or closes it. Only chainpmu_open() can make one: the library keeps more than this.
  */
-struct chainpmu_set;
+struct chainpmu_set {
+    struct chainpmu_reader* reader; /* private: the first event's, for chainpmu_read_value() */
+};
 
 /*
  * Opens 1 to 128 events, stopped, by names such as "cycles", "inst_retired" or "r08". Errors:
@@ -127,11 +130,9 @@ static inline __attribute__((always_inline)) int chainpmu_read_value(const struc
                                                                      uint64_t* value)
 {
 #ifdef __aarch64__
-    /* A set begins with the address of its first reader. */
-    struct chainpmu_reader* reader = *(struct chainpmu_reader* const*)(const void*)set;
     __u64 count;
 
-    if (__builtin_expect(chainpmu_try_own_read(reader, &count), 1)) {
+    if (__builtin_expect(chainpmu_read_own_once(set->reader, &count), 1)) {
         *value = count;
         return 0;
     }

@@ -14,7 +14,7 @@ public:
 
     // Opens the event as `options` say, stopped.
     counter(const options& options, chainpmu::event event)
-        : set_({std::move(event)}, options), reader_(set_.quick_reader())
+        : set_({std::move(event)}, options), reader_(&set_.reader())
     {
     }
 
@@ -35,7 +35,7 @@ public:
     {
         std::uint64_t value = 0;
         detail::times times{};
-        if (detail::try_quick_count(reader_, value, times)) [[likely]] {
+        if (detail::try_quick_count(*reader_, value, times)) [[likely]] {
             return {value, std::chrono::nanoseconds(times.enabled),
                     std::chrono::nanoseconds(times.running)};
         }
@@ -51,7 +51,7 @@ public:
     [[nodiscard, gnu::always_inline]] std::optional<std::uint64_t> value() const
     {
         std::uint64_t value = 0;
-        if (detail::try_quick_value(reader_, value)) [[likely]] {
+        if (detail::try_quick_value(*reader_, value)) [[likely]] {
             return value;
         }
         return read_slowly().value;

@@ -13,16 +13,11 @@
 #include <span>
 #include <vector>
 
-struct chainpmu_set;
-
 namespace chainpmu {
 
-class event_set;
-
 namespace detail {
+struct c_set;
 class open_plan;
-// For the chainpmu command, which has parsed its events already. Not in the shared library.
-CHAINPMU_HIDDEN event_set open_set(const open_plan& plan);
 } // namespace detail
 
 // Events that are chosen at run time and counted together. counter and group wrap it.
@@ -44,6 +39,8 @@ public:
     //   E2BIG    if the events do not all fit, and options.multiplex is false
     // and any other error of perf_event_open().
     explicit event_set(std::vector<event> events, const options& options = {});
+    // Opens events that have been resolved already. Only the library's own code can make a plan.
+    CHAINPMU_HIDDEN explicit event_set(const detail::open_plan& plan);
 
     // Each takes over the events of `other`, which may then only be assigned to or destroyed.
     event_set(event_set&& other) noexcept;
@@ -90,8 +87,7 @@ public:
 
 private:
     friend class counter;
-    friend struct ::chainpmu_set;
-    friend event_set detail::open_set(const detail::open_plan& plan);
+    friend struct detail::c_set;
     class CHAINPMU_HIDDEN state;
 
     CHAINPMU_HIDDEN event_set(const detail::open_plan& plan, std::vector<event>&& events,
@@ -99,9 +95,8 @@ private:
 
     // Every callable goes through this one function, so that the overhead is always the same.
     void measure_call(void (*call)(void*), void* context, std::span<count> counts);
-    [[nodiscard]] detail::direct_reader* first_reader() const noexcept;
-    // The same, from a library whose readers need no baseline, as the quick reads assume.
-    [[nodiscard]] detail::direct_reader* quick_reader() const noexcept;
+    // The first event's, for the reads that programs inline. A move leaves it where it is.
+    [[nodiscard]] detail::direct_reader& reader() const noexcept;
 
     std::unique_ptr<state> state_;
 };

@@ -52,7 +52,7 @@ struct path_report {
     std::array<std::uint64_t, 4> reserved{};
 };
 
-// Documentation/library.md has the columns and the keys.
+// The man page chainpmu(3) has the columns and the keys.
 enum class report_format { text, json, csv };
 
 // Prints a row or an object for each path, thread and event.

@@ -39,8 +39,9 @@ class CHAINPMU_EXPORT sampler {
 public:
     // Opens the event and its buffers, stopped. Of the options, target, children, kernel, chained
     // and start_on_exec apply.
-    // Throws as event_set's constructor does; EINVAL if a member of `sampling` is out of range; and
-    // ENOTSUP if no PMU can sample the event, or give the branches, memory or precision.
+    // Throws as event_set's constructor does; EINVAL if a member of `sampling` is out of range;
+    // ENOTSUP if no PMU can sample the event, or give the branches, memory or precision; and EPERM
+    // if the user may not lock the buffers' memory.
     explicit sampler(chainpmu::event event, const sampling& sampling = {},
                      const options& options = {});
     // Each takes over the event of `other`, which may then only be assigned to or destroyed.

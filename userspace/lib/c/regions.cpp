@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "errors.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 
 #include <chainpmu/profile.hpp>
@@ -20,6 +21,8 @@ static_assert(sizeof(chainpmu::profile::region) == sizeof(chainpmu_region));
 int chainpmu_profile_open(chainpmu_profile** profile, const char* const* names, size_t count,
                           const chainpmu_options* options)
 {
+    // Looking names up opens files, which destructors close.
+    const chainpmu::cancellation_delay delay;
     return guarded([&] {
         pointee(profile, "profile") = nullptr;
         *profile =

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 
 target_sources(chainpmu_objects PRIVATE
   architected.cpp
@@ -7,9 +7,9 @@ target_sources(chainpmu_objects PRIVATE
   files.cpp
   mapfile.cpp
   pmu_view.cpp
+  saved_files.cpp
   table.cpp
-  table_entry.cpp
-  table_saving.cpp)
+  table_entry.cpp)
 target_link_libraries(chainpmu_objects PRIVATE nlohmann_json::nlohmann_json)
 
 set(tables ${CMAKE_INSTALL_DATADIR}/chainpmu/arch)

@@ -219,6 +219,23 @@ std::optional<catalogue_entry> catalogue::find(std::string_view name) const
     return own != nullptr ? *own : state_->find_in_siblings(key);
 }
 
+detail::zero_risk detail::zero_risk_of(const catalogue_entry& entry)
+{
+    // A PMU can advertise only the common events, which lists often leave out.
+    constexpr std::uint64_t last_common = 0x3f;
+    const bool is_unlisted = entry.origin == event_origin::architected;
+
+    if (entry.probed == probe_result::counting || entry.advertised == true) {
+        return zero_risk::none;
+    }
+    if (entry.advertised == false) {
+        return is_unlisted ? zero_risk::certain : zero_risk::unadvertised;
+    }
+    return is_unlisted && entry.config > last_common && entry.listed_as.empty()
+               ? zero_risk::unlisted
+               : zero_risk::none;
+}
+
 const catalogue_entry* detail::find_own(const catalogue& catalogue, const std::string& folded)
 {
     for (const catalogue_entry& event : catalogue.events()) {

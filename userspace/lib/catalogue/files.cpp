@@ -6,12 +6,7 @@
 
 #include <chainpmu/catalogue.hpp>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <mutex>
@@ -31,10 +26,9 @@ fs::path& chosen_tables()
 void check_size(const fs::path& table, std::uintmax_t size)
 {
     if (size > detail::largest_table) {
-        detail::fail_in_file(EFBIG, table,
-                             "a table may have at most " +
-                                 std::to_string(detail::largest_table >> 20) +
-                                 " MiB; remove what is no event");
+        fail_in_file(EFBIG, table,
+                     "a table may have at most " + std::to_string(detail::largest_table >> 20) +
+                         " MiB; remove what is no event");
     }
 }
 
@@ -44,26 +38,13 @@ std::uintmax_t size_of(const fs::path& file)
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);
     if (error == std::errc::not_supported) {
-        detail::fail_in_file(ENOTSUP, file, "cannot read it as a regular file; copy it to one");
+        fail_in_file(ENOTSUP, file, "cannot read it as a regular file; copy it to one");
     }
     if (error) {
         fail_in_call(error.value(),
                      printable(file.string()) + ": cannot read it as a regular file");
     }
     return size;
-}
-
-// Returns 0 or an errno.
-int write_durably(int descriptor, std::string_view content)
-{
-    while (!content.empty()) {
-        const ssize_t written = write(descriptor, content.data(), content.size());
-        if (written < 0) {
-            return errno;
-        }
-        content.remove_prefix(static_cast<std::size_t>(written));
-    }
-    return fsync(descriptor) == 0 ? 0 : errno;
 }
 
 } // namespace
@@ -99,11 +80,6 @@ void use_event_tables(const fs::path& tables)
 }
 
 namespace detail {
-
-void fail_in_file(int error, const fs::path& file, const std::string& cause)
-{
-    fail(error, printable(file.string()) + ": " + cause);
-}
 
 void check_tables(const fs::path& tables)
 {
@@ -159,42 +135,6 @@ std::string read_table_file(const fs::path& file)
         fail_in_call(errno, printable(file.string()) + ": cannot read it");
     }
     return content;
-}
-
-void replace_file(const fs::path& file, const std::string& content)
-{
-    check_size(file, content.size());
-
-    // A link keeps pointing at the table, and a device is never replaced.
-    std::error_code missing;
-    const fs::path target = fs::exists(file, missing) ? fs::canonical(file, missing) : file;
-    struct stat old {};
-    const bool existed = stat(file.c_str(), &old) == 0;
-    if (existed && !S_ISREG(old.st_mode)) {
-        fail_in_file(EINVAL, file, "a table can only be saved as a regular file; name one");
-    }
-
-    const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-    const fs::path draft = target.parent_path() /
-                           (".chainpmu-" + std::to_string(gettid()) + '-' + std::to_string(now));
-    const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        fail_in_call(errno, printable(file.string()) + ": cannot save the table");
-    }
-    if (existed) {
-        // Some file systems have no modes, and that is no reason to fail.
-        fchmod(descriptor, old.st_mode & ACCESSPERMS);
-    }
-
-    int error = write_durably(descriptor, content);
-    close(descriptor);
-    if (error == 0 && rename(draft.c_str(), target.c_str()) != 0) {
-        error = errno;
-    }
-    if (error != 0) {
-        unlink(draft.c_str());
-        fail_in_call(error, printable(file.string()) + ": cannot save the table");
-    }
 }
 
 } // namespace detail

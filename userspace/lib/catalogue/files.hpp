@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// Finding, reading and writing the files of tables.
+// Finding and reading the files of tables.
 #pragma once
 
 #include <filesystem>
@@ -25,9 +25,6 @@ struct file_format {
 constexpr std::string_view saved_format = "chainpmu-events";
 constexpr std::uint64_t saved_version = 1;
 
-[[noreturn]] void fail_in_file(int error, const std::filesystem::path& file,
-                               const std::string& cause);
-
 // Throws unless it is a file, or a folder with tables in it.
 void check_tables(const std::filesystem::path& tables);
 
@@ -35,8 +32,5 @@ void check_tables(const std::filesystem::path& tables);
 std::vector<std::filesystem::path> json_files(const std::filesystem::path& folder);
 
 std::string read_table_file(const std::filesystem::path& file);
-
-// All at once, or not at all.
-void replace_file(const std::filesystem::path& file, const std::string& content);
 
 } // namespace chainpmu::detail

@@ -2,6 +2,7 @@
 #include "mapfile.hpp"
 
 #include "files.hpp"
+#include "support/error.hpp"
 #include "support/text.hpp"
 
 #include <regex.h>

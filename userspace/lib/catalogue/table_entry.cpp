@@ -15,26 +15,30 @@ constexpr std::size_t deepest_nesting = 32;
 // Bounds the memory that a file of tiny values can take.
 constexpr std::size_t most_values = 100'000;
 
-// Keeps nothing. It throws at the first syntax error or passed limit, and names the entry.
-class fault_finder : public nlohmann::json_sax<table_json> {
+// Builds a table's values in one pass. It throws at the first syntax error or passed limit, and
+// names the entry. The library's callback parser could do that too, but takes quadratic time over
+// an array of objects.
+class table_builder : public nlohmann::json_sax<table_json> {
 public:
-    explicit fault_finder(const std::filesystem::path& file) : file_(file) {}
+    table_builder(table_json& table, const std::filesystem::path& file) : table_(table), file_(file)
+    {
+    }
 
-    bool null() override { return add(); }
-    bool boolean(bool /*value*/) override { return add(); }
-    bool number_integer(std::int64_t /*value*/) override { return add(); }
-    bool number_unsigned(std::uint64_t /*value*/) override { return add(); }
-    bool number_float(double /*value*/, const std::string& /*text*/) override { return add(); }
-    bool string(std::string& /*value*/) override { return add(); }
-    bool binary(binary_t& /*value*/) override { return add(); }
-    bool start_object(std::size_t /*size*/) override { return descend(false); }
-    bool start_array(std::size_t /*size*/) override { return descend(depth_ == 0 || is_events_); }
-    bool end_object() override { return ascend(); }
-    bool end_array() override { return ascend(); }
+    bool null() override { return add(nullptr); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_integer(std::int64_t value) override { return add(value); }
+    bool number_unsigned(std::uint64_t value) override { return add(value); }
+    bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+    bool string(std::string& value) override { return add(value); }
+    bool binary(binary_t& /*value*/) override { return add(nullptr); }
+    bool start_object(std::size_t /*size*/) override { return add(table_json::value_t::object); }
+    bool start_array(std::size_t /*size*/) override { return add(table_json::value_t::array); }
+    bool end_object() override { return close(); }
+    bool end_array() override { return close(); }
 
     bool key(std::string& key) override
     {
-        is_events_ = depth_ == 1 && fold(trim(key)) == "events";
+        key_ = fold(trim(key));
         return true;
     }
 
@@ -52,84 +56,75 @@ public:
 private:
     [[noreturn]] void refuse(int error, const std::string& cause) const
     {
-        const std::string place = list_depth_ != 0 && depth_ > list_depth_ ? "" : "after ";
+        const std::string place = list_depth_ != 0 && open_.size() > list_depth_ ? "" : "after ";
         fail_in_file(error, file_,
                      entries_ == 0 ? cause
                                    : place + "entry " + std::to_string(entries_) + ": " + cause);
     }
 
-    bool add()
+    bool add(table_json value)
     {
         if (++values_ > most_values) {
             refuse(EFBIG, "a file may have at most " + std::to_string(most_values) +
                               " values; split it, or remove what is no event");
         }
-        entries_ += list_depth_ != 0 && depth_ == list_depth_ ? 1 : 0;
-        is_events_ = false;
+        entries_ += list_depth_ != 0 && open_.size() == list_depth_ ? 1 : 0;
+
+        table_json* added = &table_;
+        if (open_.empty()) {
+            table_ = std::move(value);
+        } else if (auto* const array = open_.back()->get_ptr<table_json::array_t*>()) {
+            added = &array->emplace_back(std::move(value));
+        } else {
+            auto& object = open_.back()->get_ref<table_json::object_t&>();
+            added = &object.emplace(key_, std::move(value))->second;
+        }
+        if (added->is_structured()) {
+            open(*added);
+        }
         return true;
     }
 
-    bool descend(bool is_list)
+    void open(table_json& container)
     {
-        add();
-        if (depth_++ == deepest_nesting) {
+        const bool holds_entries =
+            open_.empty() || (open_.size() == 1 && table_.is_object() && key_ == "events");
+        open_.push_back(&container);
+        if (open_.size() > deepest_nesting) {
             refuse(EFBIG, "a table may be nested at most " + std::to_string(deepest_nesting) +
                               " deep; remove what is no event");
         }
-        list_depth_ = is_list ? depth_ : list_depth_;
-        return true;
+        list_depth_ = holds_entries && container.is_array() ? open_.size() : list_depth_;
     }
 
-    bool ascend()
+    bool close()
     {
-        list_depth_ = depth_-- == list_depth_ ? 0 : list_depth_;
+        list_depth_ = open_.size() == list_depth_ ? 0 : list_depth_;
+        open_.pop_back();
         return true;
     }
 
+    table_json& table_;
     const std::filesystem::path& file_;
-    std::size_t depth_ = 0;
-    // That of the array of entries, while it is open.
+    // The arrays and objects that have not been closed yet, outermost first.
+    std::vector<table_json*> open_;
+    std::string key_;
+    // The depth of the array of entries while that is open, and otherwise 0.
     std::size_t list_depth_ = 0;
     std::size_t entries_ = 0;
     std::size_t values_ = 0;
-    // The next value is a saved table's Events.
-    bool is_events_ = false;
 };
-
-// NOLINTNEXTLINE(misc-no-recursion): `levels` bounds it
-bool is_within(const table_json& value, std::size_t levels)
-{
-    bool within = !value.is_structured() || levels > 0;
-    for (auto inner = value.begin(); within && value.is_structured() && inner != value.end();) {
-        within = is_within(*inner++, levels - 1);
-    }
-    return within;
-}
 
 table_json parse_table(const std::string& text, const std::filesystem::path& file)
 {
-    const auto find_fault = [&] {
-        fault_finder finder(file);
-        table_json::sax_parse(text, &finder, table_json::input_format_t::json, /*strict=*/true,
-                              /*ignore_comments=*/true);
-    };
-
-    // Every value but the first follows one of these marks, so a sound table is parsed only once.
-    const auto marks = std::count_if(text.begin(), text.end(), [](char letter) {
-        return letter == ',' || letter == '[' || letter == '{';
-    });
-    if (std::cmp_greater_equal(marks, most_values)) {
-        find_fault();
-    }
-    table_json table =
-        table_json::parse(text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
-    if (table.is_discarded() || !is_within(table, deepest_nesting)) {
-        find_fault();
-    }
+    table_json table;
+    table_builder builder(table, file);
+    table_json::sax_parse(text, &builder, table_json::input_format_t::json, /*strict=*/true,
+                          /*ignore_comments=*/true);
     return table;
 }
 
-// Without the nulls.
+// The values that an object has for a key, but for nulls.
 std::vector<const table_json*> members_of(const table_json& value, std::string_view key)
 {
     std::vector<const table_json*> found;
@@ -303,7 +298,12 @@ void for_each_saved_entry(const std::string& text, const std::filesystem::path& 
     const table_entry whole(table, file, 0);
     whole.check_format(format);
     header(whole);
-    visit_lists(lists_in(table), file, visit);
+    const std::vector lists = lists_in(table);
+    if (std::all_of(lists.begin(), lists.end(),
+                    [](const table_json* list) { return list->empty(); })) {
+        whole.refuse("it has no Events; save it again");
+    }
+    visit_lists(lists, file, visit);
 }
 
 } // namespace chainpmu::detail

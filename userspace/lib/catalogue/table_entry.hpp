@@ -14,15 +14,8 @@
 
 namespace chainpmu::detail {
 
-// Makes the parser fold an object's keys, and keep both values of a key that is given twice.
-template <typename Key, typename Value, typename... Rest>
-struct folded_members : std::multimap<Key, Value, Rest...> {
-    using std::multimap<Key, Value, Rest...>::multimap;
-
-    Value& operator[](const Key& key) { return this->emplace(fold(trim(key)), nullptr)->second; }
-};
-
-using table_json = nlohmann::basic_json<folded_members>;
+// An object's keys are folded, and a key that is given twice keeps both of its values.
+using table_json = nlohmann::basic_json<std::multimap>;
 
 // One entry, or a saved table's header. It knows where it is, for the sake of messages.
 class table_entry {
@@ -76,7 +69,7 @@ enum class other_json { refuse, ignore };
 void for_each_entry(const std::string& text, const std::filesystem::path& file, other_json other,
                     const std::function<void(const table_entry&)>& visit);
 
-// For an object of this format with an array of Events. `header` gets the object, first.
+// For an object of this format with at least one of Events. `header` gets the object, first.
 void for_each_saved_entry(const std::string& text, const std::filesystem::path& file,
                           const file_format& format,
                           const std::function<void(const table_entry&)>& header,

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "arithmetic.hpp"
 #include "batches.hpp"
+#include "catalogue/architected.hpp"
+#include "machine/cpu_model.hpp"
+#include "resolve/resolver.hpp"
+#include "support/affinity.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -41,9 +45,9 @@ public:
         }
     }
 
-    void add_batch(detail::batch batch, samples& into)
+    void add_batch(detail::batch batch, std::uint64_t calls, samples& into)
     {
-        events_.measure([&] { batch(context_, calls_); }, counts_);
+        events_.measure([&] { batch(context_, calls); }, counts_);
         into.resize(counts_.size());
         for (std::size_t index = 0; index < counts_.size(); ++index) {
             if (counts_[index].coverage() == 1) {
@@ -61,23 +65,89 @@ private:
     std::uint64_t calls_ = 1;
 };
 
-std::vector<cost_per_call> costs_of(const event_set& events, const samples& work,
-                                    const samples& nothing, std::uint64_t calls, double precision)
+struct batch_counts {
+    samples work;
+    // Of as many calls of nothing.
+    samples empty_loop;
+    // Of no calls at all.
+    samples counting;
+};
+
+// Keeps the thread on one type of core while it lives, since each type has its own costs.
+class one_type_of_core {
+public:
+    one_type_of_core(const detail::resolver& here, const std::vector<detail::event_spec>& events)
+    {
+        std::vector<detail::online_model> types = detail::online_models(here.machine().root);
+        if (types.size() > 1) {
+            const affinity& allowed = original_.emplace();
+            narrow(types, [&](int cpu) { return !allowed.had(cpu); });
+            for (const detail::event_spec& event : events) {
+                const std::set<int> uncounted = here.uncounted_cpus(event);
+                narrow(types, [&](int cpu) { return uncounted.contains(cpu); });
+            }
+            types = {detail::fastest_of(types, here.machine().root)};
+            if (!affinity::move_to({types.front().cpus.begin(), types.front().cpus.end()})) {
+                fail_in_call(errno, "cannot keep the benchmark on one type of core");
+            }
+        }
+        midr_ = types.empty() ? 0 : parse_number(types.front().model.id).value_or(0);
+    }
+
+    [[nodiscard]] std::uint64_t midr() const { return midr_; }
+
+private:
+    // Unless no CPU would be left.
+    static void narrow(std::vector<detail::online_model>& types, auto is_unfit)
+    {
+        std::vector<detail::online_model> left = types;
+        for (detail::online_model& type : left) {
+            std::erase_if(type.cpus, is_unfit);
+        }
+        std::erase_if(left, [](const detail::online_model& type) { return type.cpus.empty(); });
+        if (!left.empty()) {
+            types = std::move(left);
+        }
+    }
+
+    std::optional<affinity> original_;
+    std::uint64_t midr_ = 0;
+};
+
+std::vector<cost_per_call> costs_of(const std::vector<detail::event_spec>& events,
+                                    const batch_counts& counted, std::uint64_t calls,
+                                    double precision)
 {
     std::vector<cost_per_call> costs;
-    for (std::size_t index = 0; index < work.size(); ++index) {
-        const std::vector<std::uint64_t>& empty = nothing[index];
+    for (std::size_t index = 0; index < events.size(); ++index) {
+        const std::vector<std::uint64_t>& overheads =
+            (detail::counts_operations(events[index]) ? counted.empty_loop
+                                                      : counted.counting)[index];
         costs.push_back(
-            empty.empty() ? cost_per_call{}
-                          : detail::summarize_batches(work[index],
-                                                      *std::min_element(empty.begin(), empty.end()),
-                                                      calls, precision));
-        costs.back().event = events.events()[index].name();
+            overheads.empty()
+                ? cost_per_call{}
+                : detail::summarize_batches(counted.work[index],
+                                            *std::min_element(overheads.begin(), overheads.end()),
+                                            calls, precision));
     }
     return costs;
 }
 
 } // namespace
+
+bool detail::counts_operations(const event_spec& event)
+{
+    std::optional<std::uint64_t> number = raw_number(event.name);
+    for (const auto& [key, value] : event.terms) {
+        number = key == "event" || key == "config" ? value : number;
+    }
+    std::string name = event.name;
+    for (const architected_event& each : architected_events()) {
+        name = each.number == number ? fold(each.name) : name;
+    }
+    return name == "instructions" || name == "branches" || name == "br_pred" ||
+           name.ends_with("_retired") || name.ends_with("_spec");
+}
 
 cost_per_call detail::summarize_batches(std::vector<std::uint64_t> counts, std::uint64_t overhead,
                                         std::uint64_t calls, double precision)
@@ -120,6 +190,10 @@ std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch wo
         fail(EINVAL, "benchmark_options.precision is a share: give it a value above 0 and below 1");
     }
 
+    const detail::resolver here;
+    const std::vector<detail::event_spec> specs = here.read(events.events());
+    const one_type_of_core core(here, specs);
+
     const auto start = std::chrono::steady_clock::now();
     const auto has_time = [&] {
         return std::chrono::duration_cast<std::chrono::milliseconds>(
@@ -128,11 +202,11 @@ std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch wo
     batch_runner runner(events, context);
     runner.choose_size(work);
 
-    samples of_work;
-    samples of_nothing;
+    batch_counts counted;
     for (std::size_t batches = 1, review = first_review;; ++batches) {
-        runner.add_batch(work, of_work);
-        runner.add_batch(nothing, of_nothing);
+        runner.add_batch(work, runner.calls(), counted.work);
+        runner.add_batch(nothing, runner.calls(), counted.empty_loop);
+        runner.add_batch(nothing, 0, counted.counting);
         const bool is_late = !has_time();
         if (batches < review && !is_late) {
             continue;
@@ -140,9 +214,13 @@ std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch wo
 
         review *= 2;
         std::vector<cost_per_call> costs =
-            costs_of(events, of_work, of_nothing, runner.calls(), options.precision);
+            costs_of(specs, counted, runner.calls(), options.precision);
         if (is_late ||
             std::all_of(costs.begin(), costs.end(), std::mem_fn(&cost_per_call::steady))) {
+            for (std::size_t index = 0; index < costs.size(); ++index) {
+                costs[index].event = events.events()[index].name();
+                costs[index].midr = core.midr();
+            }
             return costs;
         }
     }
@@ -166,6 +244,9 @@ std::ostream& operator<<(std::ostream& out, const std::vector<cost_per_call>& co
         } else {
             text << "not counted\n";
         }
+    }
+    if (!costs.empty() && costs.front().midr != 0) {
+        text << "on a core of type " << hex(costs.front().midr) << '\n';
     }
     return out << text.str();
 }

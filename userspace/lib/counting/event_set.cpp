@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: MIT
 #include "cpu_absence.hpp"
+#include "direct_reads.hpp"
 #include "opened_events.hpp"
 #include "overhead.hpp"
-#include "page_times.hpp"
 #include "quick_measure.hpp"
 #include "support/error.hpp"
 #include "thread_memory.hpp"
 
 #include <chainpmu/event_set.hpp>
+
+#include <pthread.h>
 
 #include <algorithm>
 
@@ -53,8 +55,9 @@ public:
         }
     }
 
-    // The kernel's own reset keeps the times, and the counts of children that have exited. So
-    // there is a baseline, which for direct readers is made zero to spare them subtracting it.
+    // The kernel's own reset keeps the times, and the counts of children that have exited, so reads
+    // subtract a baseline. A direct set has no children, and zeroes its counts in the kernel so
+    // that its reads need subtract only times.
     void reset()
     {
         if (!method.direct || memory.is_in_forked_child()) {
@@ -67,9 +70,10 @@ public:
         }
         opened.zero_counts();
         read_totals(baseline_);
-        memory.first_times_at_reset() = {baseline_.front().enabled, baseline_.front().running};
         for (std::size_t index = 0; index < events.size(); ++index) {
-            memory.reader(index).last = 0;
+            detail::direct_reader& reader = memory.reader(index);
+            reader.event.last = 0;
+            reader.at_reset = {baseline_[index].enabled, baseline_[index].running};
         }
         if (running) {
             opened.set_running(true);
@@ -181,7 +185,7 @@ private:
 
     [[nodiscard]] bool try_start_times(std::span<count> counts) const noexcept
     {
-        return try_times(counts.size(), [&](std::size_t index, const totals& times) {
+        return try_times(counts.size(), [&](std::size_t index, const detail::times& times) {
             counts[index] = {0, std::chrono::nanoseconds(times.enabled),
                              std::chrono::nanoseconds(times.running)};
         });
@@ -189,13 +193,13 @@ private:
 
     [[nodiscard]] bool try_end_times(std::size_t size, all_totals& now) const noexcept
     {
-        return try_times(size, [&](std::size_t index, const totals& times) {
+        return try_times(size, [&](std::size_t index, const detail::times& times) {
             now[index].enabled = times.enabled;
             now[index].running = times.running;
         });
     }
 
-    void subtract_start(std::span<count> counts, const all_totals& now) const
+    void subtract_start(std::span<count> counts, std::span<const totals> now) const
     {
         for (std::size_t index = 0; index < counts.size(); ++index) {
             counts[index] =
@@ -232,7 +236,7 @@ private:
         detail::direct_reader* readers = &memory.reader(0);
         for (std::size_t index = 0; index < size; ++index) {
             std::uint64_t value = 0;
-            if (!readers[index].try_read(value)) {
+            if (!detail::try_read_value(readers[index], value)) {
                 return false;
             }
             store(index, value);
@@ -243,11 +247,11 @@ private:
     [[nodiscard]] bool try_times(std::size_t size, auto store) const noexcept
     {
         for (std::size_t index = 0; index < size; ++index) {
-            totals times{};
+            detail::times times{};
             if (!detail::try_read_times(memory.reader(index), times)) {
                 return false;
             }
-            store(index, detail::difference(times, baseline_[index]));
+            store(index, times);
         }
         return true;
     }
@@ -262,6 +266,8 @@ private:
 
     [[gnu::noinline]] void read_slowly(std::span<count> counts) const
     {
+        // A thread that polls a set can be cancelled here, as one that polls a file can.
+        pthread_testcancel();
         all_totals now;
         read_from_kernel(now);
         for (std::size_t index = 0; index < counts.size(); ++index) {
@@ -287,13 +293,9 @@ event_set::event_set(std::vector<event> events, const options& options)
 {
 }
 
-event_set detail::open_set(const open_plan& plan)
+event_set::event_set(const detail::open_plan& plan)
+    : event_set(plan, plan.events(), plan.options().subtract_overhead)
 {
-    std::vector<event> events;
-    for (const event_spec& spec : plan.specs()) {
-        events.emplace_back(spec.text);
-    }
-    return {plan, std::move(events), plan.options().subtract_overhead};
 }
 
 event_set::event_set(const detail::open_plan& plan, std::vector<event>&& events,
@@ -326,14 +328,9 @@ std::chrono::nanoseconds event_set::time_since_cpu_went_offline() const
     return std::chrono::nanoseconds(state_->absence ? state_->absence->lost_ns(state_->opened) : 0);
 }
 
-detail::direct_reader* event_set::first_reader() const noexcept
+detail::direct_reader& event_set::reader() const noexcept
 {
-    return &state_->memory.reader(0);
-}
-
-detail::direct_reader* event_set::quick_reader() const noexcept
-{
-    return first_reader();
+    return state_->memory.reader(0);
 }
 
 void event_set::start()

@@ -2,11 +2,13 @@
 #include "kernel_group.hpp"
 
 #include "machine/system.hpp"
+#include "support/cancellation.hpp"
 #include "support/error.hpp"
 
 #include <chainpmu/event_set.hpp>
 
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -19,14 +21,22 @@ struct group_reading {
     std::array<std::uint64_t, event_set::max_events> events;
 };
 
+bool wait_a_moment()
+{
+    const cancellation_delay delay;
+    return usleep(100) == 0;
+}
+
+// A region's destructor gets here, so the thread must not be cancelled, as libc's read() would
+// allow. A cancellation_delay would do, but its instructions would be counted.
 void read_group(int descriptor, group_reading& result)
 {
     // An inherited group is unreadable for a moment while a child is being set up or torn down.
     ssize_t length = 0;
     int attempts = 0;
     do {
-        length = ::read(descriptor, &result, sizeof(result));
-    } while (length < 0 && errno == ECHILD && ++attempts < 1000 && usleep(100) == 0);
+        length = syscall(SYS_read, descriptor, &result, sizeof(result));
+    } while (length < 0 && errno == ECHILD && ++attempts < 1000 && wait_a_moment());
 
     if (length < 0) {
         fail_in_call(errno, "cannot read the events");
@@ -40,6 +50,7 @@ void read_group(int descriptor, group_reading& result)
 
 kernel_group::~kernel_group()
 {
+    const cancellation_delay delay;
     // The leader goes last, or the others would each become a group of their own for a moment.
     std::for_each(descriptors_.rbegin(), descriptors_.rend(), close);
 }

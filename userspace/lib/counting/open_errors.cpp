@@ -6,8 +6,30 @@
 #include "support/sysfs.hpp"
 #include "support/text.hpp"
 
+#include <sys/resource.h>
+
+#include <tuple>
+
 namespace chainpmu::detail {
 namespace {
+
+// The kernel asks for the same right to read this link as to count the task.
+bool is_another_users(const target& target)
+{
+    std::error_code denied;
+    if (target.what == target::kind::process || target.what == target::kind::thread) {
+        std::ignore =
+            std::filesystem::read_symlink("/proc/" + std::to_string(target.id) + "/exe", denied);
+    }
+    return denied == std::errc::permission_denied;
+}
+
+const char* descriptor_limit_to_raise()
+{
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    return files.rlim_cur < files.rlim_max ? "'ulimit -n'" : "'ulimit -Hn'";
+}
 
 std::string permission_remedy(const attempt& attempt)
 {
@@ -21,8 +43,7 @@ std::string permission_remedy(const attempt& attempt)
                "; run 'sudo sysctl kernel.perf_event_paranoid=" + std::to_string(needed) +
                "', or give the program CAP_PERFMON";
     }
-    if (attempt.target.what == target::kind::process ||
-        attempt.target.what == target::kind::thread) {
+    if (is_another_users(attempt.target)) {
         return "run as the owner of process " + std::to_string(attempt.target.id) +
                ", or give the program CAP_PERFMON";
     }
@@ -49,7 +70,8 @@ std::string module_remedy(const pmu& module)
 
 void fail_to_open(int code, const attempt& attempt)
 {
-    const std::string subject = "cannot count " + in_quotes(attempt.event);
+    const std::string subject =
+        (attempt.is_sampled ? "cannot sample " : "cannot count ") + in_quotes(attempt.event);
     const std::string cannot = subject + ": ";
     const std::string id = std::to_string(attempt.target.id);
 
@@ -62,10 +84,11 @@ void fail_to_open(int code, const attempt& attempt)
                             "or the service's profile, as 'docker run --cap-add PERFMON' does");
     }
     if (code == EACCES || code == EPERM) {
-        throw refusal(code, cannot + permission_remedy(attempt));
+        throw refusal(code, subject, permission_remedy(attempt));
     }
     if (code == EMFILE) {
-        fail(code, cannot + "each event of each thread takes a descriptor; raise 'ulimit -n'");
+        fail(code, cannot + "each event of each thread takes a descriptor; raise " +
+                       descriptor_limit_to_raise());
     }
     if (code == ESRCH) {
         fail(code, cannot + "there is no process " + id + "; check its ID");
@@ -74,18 +97,19 @@ void fail_to_open(int code, const attempt& attempt)
         fail_in_call(code, subject);
     }
     if (code == ENODEV && attempt.target.what == target::kind::cpu) {
-        throw refusal(code, cannot + "CPU " + id + " is offline or has no PMU; choose another");
+        throw refusal(code, subject, "CPU " + id + " is offline or has no PMU; choose another");
     }
     if (attempt.core == nullptr) {
-        throw refusal(code, cannot + "this kernel lacks the event or one of its modifiers; choose "
-                                     "another");
+        throw refusal(code, subject,
+                      "this kernel lacks the event or one of its modifiers; choose "
+                      "another");
     }
     if (attempt.core->is_module()) {
-        throw refusal(code, cannot + module_remedy(*attempt.core));
+        throw refusal(code, subject, module_remedy(*attempt.core));
     }
     throw refusal(code == ENODEV ? code : ENOTSUP,
-                  "this CPU cannot count " + in_quotes(attempt.event) + ": choose an event from " +
-                      (attempt.core->directory / "events").string());
+                  "this CPU cannot count " + in_quotes(attempt.event),
+                  "choose an event from " + (attempt.core->directory / "events").string());
 }
 
 } // namespace chainpmu::detail

@@ -15,6 +15,7 @@ struct attempt {
     chainpmu::target target;
     const pmu* core;
     std::optional<int> paranoid;
+    bool is_sampled = false;
 };
 
 // Throws a `refusal` if the cause is the machine or the user's rights.

@@ -3,7 +3,6 @@
 
 #include "catalogue/architected.hpp"
 #include "machine/cpu_model.hpp"
-#include "machine/sample_trial.hpp"
 #include "machine/system.hpp"
 #include "support/error.hpp"
 #include "support/sysfs.hpp"
@@ -176,10 +175,12 @@ open_plan::open_plan(const resolver& resolver, std::vector<event_spec> specs,
     }
 
     if (plans_.empty()) {
-        throw refusal(ENODEV, "there is no " +
-                                  (only_cpus.empty() ? "CPU " + std::to_string(options.target.id)
-                                                     : name_cpus(only_cpus)) +
-                                  " with a PMU: choose another");
+        throw refusal(ENODEV,
+                      "there is no " +
+                          (only_cpus.empty() ? "CPU " + std::to_string(options.target.id)
+                                             : name_cpus(only_cpus)) +
+                          " with a PMU",
+                      "choose another");
     }
     method_.may_lose_wraps = std::any_of(cores_.begin(), cores_.end(), loses_wraps_here);
 }
@@ -190,6 +191,16 @@ open_plan plan_for(const std::vector<event>& events, const options& options)
     std::vector<event_spec> specs = here.read(events);
     here.avoid_crowding(specs, options);
     return {here, std::move(specs), options};
+}
+
+std::vector<event> open_plan::events() const
+{
+    std::vector<event> named;
+    named.reserve(specs_.size());
+    for (const event_spec& spec : specs_) {
+        named.emplace_back(spec.text);
+    }
+    return named;
 }
 
 // The options add to what the event's own terms ask for.

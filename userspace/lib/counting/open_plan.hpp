@@ -32,6 +32,8 @@ public:
 
     [[nodiscard]] const chainpmu::options& options() const noexcept { return options_; }
     [[nodiscard]] const std::vector<event_spec>& specs() const noexcept { return specs_; }
+    // The same, as they were written.
+    [[nodiscard]] std::vector<event> events() const;
     [[nodiscard]] std::optional<int> cgroup() const noexcept { return cgroup_; }
     // Never empty.
     [[nodiscard]] const std::vector<pmu_plan>& pmus() const noexcept { return plans_; }

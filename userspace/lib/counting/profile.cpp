@@ -30,7 +30,7 @@ struct profile::pass {
 class profile::thread_state {
 public:
     explicit thread_state(const detail::open_plan& plan)
-        : size_(plan.specs().size()), set_(detail::open_set(plan)), regions_(size_)
+        : size_(plan.specs().size()), set_(std::in_place, plan), regions_(size_)
     {
         set_->start();
     }
@@ -49,7 +49,7 @@ public:
             if (own.set_) {
                 own.set_->read(next->counts);
             }
-        } catch (const std::system_error&) {
+        } catch (...) {
             const std::lock_guard lock(own.mutex_);
             std::erase(own.open_, next.get());
             throw;

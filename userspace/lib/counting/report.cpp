@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "support/columns.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
@@ -12,7 +13,6 @@ namespace chainpmu {
 namespace {
 
 using row = std::vector<std::string>;
-constexpr std::size_t text_columns = 2;
 
 std::string cell(const std::optional<std::uint64_t>& value, const char* missing = "-")
 {
@@ -43,20 +43,17 @@ row make_row(const std::string& name, pid_t thread, std::uint64_t all_passes,
 
 void print_aligned(std::ostream& out, const std::vector<row>& rows)
 {
-    std::vector<std::size_t> widths(rows.front().size());
-    for (const row& cells : rows) {
-        for (std::size_t column = 0; column < widths.size(); ++column) {
-            widths[column] = std::max(widths[column], cells[column].size());
-        }
-    }
+    std::vector<align> columns{align::left, align::left};
+    columns.resize(rows.front().size(), align::right);
 
+    std::vector<std::vector<sized_text>> lines;
     for (const row& cells : rows) {
-        for (std::size_t column = 0; column < widths.size(); ++column) {
-            const std::string padding(widths[column] - cells[column].size(), ' ');
-            out << (column < text_columns ? cells[column] + padding : padding + cells[column])
-                << (column + 1 < widths.size() ? "  " : "\n");
+        lines.emplace_back();
+        for (const std::string& text : cells) {
+            lines.back().push_back({text, text.size()});
         }
     }
+    out << in_columns(lines, columns);
 }
 
 void write_text(std::ostream& out, const std::vector<path_report>& paths)

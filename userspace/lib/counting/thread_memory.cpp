@@ -49,8 +49,6 @@ std::uint64_t this_thread_identity()
 thread_memory::thread_memory()
     : contents_(static_cast<contents*>(map_wiped_on_fork(sizeof(contents))))
 {
-    static_assert(offsetof(contents, readers) ==
-                  offsetof(contents, first_times_at_reset) + sizeof(times));
     contents_->thread = this_thread_identity();
 }
 
@@ -64,8 +62,8 @@ thread_memory::~thread_memory()
 void thread_memory::unmap_pages() noexcept
 {
     for (direct_reader& reader : std::span(contents_->readers).first(mapped_)) {
-        if (reader.page != nullptr) {
-            munmap(const_cast<perf_event_mmap_page*>(reader.page), page_size());
+        if (reader.event.page != nullptr) {
+            munmap(const_cast<perf_event_mmap_page*>(reader.event.page), page_size());
         }
         reader = {};
     }
@@ -80,8 +78,8 @@ bool thread_memory::map_pages(const std::vector<int>& descriptors)
             return false;
         }
         mapped_ = index + 1;
-        reader(index).page = static_cast<const perf_event_mmap_page*>(page);
-        reader(index).owner = __builtin_thread_pointer();
+        reader(index).event.page = static_cast<const perf_event_mmap_page*>(page);
+        reader(index).event.thread = __builtin_thread_pointer();
     }
     return true;
 }

@@ -25,11 +25,6 @@ public:
     [[nodiscard]] bool is_in_forked_child() const noexcept { return contents_->thread == 0; }
     [[nodiscard]] bool is_in_opening_thread() const;
 
-    [[nodiscard]] times& first_times_at_reset() const noexcept
-    {
-        return contents_->first_times_at_reset;
-    }
-
     [[nodiscard]] direct_reader& reader(std::size_t index) const noexcept
     {
         return contents_->readers[index];
@@ -38,8 +33,6 @@ public:
 private:
     struct contents {
         std::uint64_t thread;
-        // Programs find it just before the first reader.
-        times first_times_at_reset;
         std::array<direct_reader, event_set::max_events> readers;
     };
 

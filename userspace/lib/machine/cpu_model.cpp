@@ -97,15 +97,28 @@ bool cpu_model::is_amd() const
     return vendor == amd;
 }
 
+std::string cpu_model::full_id() const
+{
+    std::string midr = id;
+    if (is_arm()) {
+        midr[4] = hex(revision >> 4).back();
+        midr.back() = hex(revision).back();
+    }
+    return midr;
+}
+
+std::optional<cpu_model> arm_model_of(int cpu, const std::filesystem::path& root)
+{
+    return cpu_model::parse(first_line(cpu_folder(cpu, root) / "regs/identification/midr_el1"));
+}
+
 std::vector<online_model> online_models(const std::filesystem::path& root)
 {
-    const std::filesystem::path folder = root / "sys/devices/system/cpu";
     const std::set<int> online = cpus_that_are("online", root);
     std::vector<online_model> models;
 
     for (const int cpu : online) {
-        const std::optional<cpu_model> model = cpu_model::parse(
-            first_line(folder / ("cpu" + std::to_string(cpu)) / "regs/identification/midr_el1"));
+        const std::optional<cpu_model> model = arm_model_of(cpu, root);
         if (!model) {
             continue;
         }
@@ -122,6 +135,17 @@ std::vector<online_model> online_models(const std::filesystem::path& root)
         models.push_back({*x86, {online.begin(), online.end()}});
     }
     return models;
+}
+
+online_model fastest_of(const std::vector<online_model>& models, const std::filesystem::path& root)
+{
+    const auto capacity_of = [&](const online_model& type) {
+        return parse_number(first_line(cpu_folder(type.cpus.front(), root) / "cpu_capacity"))
+            .value_or(0);
+    };
+    return *std::max_element(
+        models.rbegin(), models.rend(),
+        [&](const auto& one, const auto& other) { return capacity_of(one) < capacity_of(other); });
 }
 
 std::uint64_t config_field::bits(const cpu_model& model) const

@@ -16,6 +16,8 @@ struct cpu_model {
 
     [[nodiscard]] bool is_arm() const { return vendor.empty(); }
     [[nodiscard]] bool is_amd() const;
+    // The id, and on Arm with the revision: "0x410fd034".
+    [[nodiscard]] std::string full_id() const;
 
     std::string id;
     // On Arm: the module's core_type.
@@ -30,6 +32,9 @@ struct cpu_model {
 // Throws with the forms that a CPU can be given in.
 cpu_model model_named(std::string_view cpu);
 
+// From the CPU's MIDR. Empty if it is offline, or no Arm core.
+std::optional<cpu_model> arm_model_of(int cpu, const std::filesystem::path& root);
+
 struct online_model {
     cpu_model model;
     std::vector<int> cpus;
@@ -37,6 +42,10 @@ struct online_model {
 
 // In the order of their CPUs, each at its oldest revision. Empty on other architectures.
 std::vector<online_model> online_models(const std::filesystem::path& root);
+
+// Each model needs a CPU. Among equal or unknown capacities it takes the last, as big cores
+// usually come last.
+online_model fastest_of(const std::vector<online_model>& models, const std::filesystem::path& root);
 
 // A number in a table, and where it goes in config.
 struct config_field {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
-// The PMUs and the settings that sysfs and procfs show.
+// The cores, the PMUs and the settings that sysfs and procfs show.
 #pragma once
 
+#include "cpu_model.hpp"
 #include "pmu.hpp"
 
 namespace chainpmu::detail {

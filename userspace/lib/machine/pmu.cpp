@@ -15,7 +15,7 @@ namespace {
 
 constexpr int word_bits = 64;
 
-format_field field_at(__u64 perf_event_attr::*word, int shift, int width)
+format_field field_at(__u64 perf_event_attr::* word, int shift, int width)
 {
     format_field field{word, {}};
     for (int bit = shift; bit < shift + width; ++bit) {

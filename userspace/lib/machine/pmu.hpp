@@ -16,7 +16,7 @@ namespace chainpmu::detail {
 
 // Where a PMU keeps a field such as "event" or "long".
 struct format_field {
-    __u64 perf_event_attr::*word;
+    __u64 perf_event_attr::* word;
     std::set<int> bits;
 
     // False, with nothing changed, if the value does not fit.

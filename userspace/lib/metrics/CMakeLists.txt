@@ -8,15 +8,12 @@ target_sources(chainpmu_objects PRIVATE
   metric_table.cpp
   planning.cpp)
 
-set(full_metrics ${CMAKE_INSTALL_FULL_DATADIR}/chainpmu/metrics)
-file(RELATIVE_PATH metrics_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${full_metrics})
-target_compile_definitions(chainpmu_objects PRIVATE
-  CHAINPMU_INSTALLED_METRICS="${full_metrics}"
-  CHAINPMU_METRICS_FROM_PROGRAM="${metrics_from_program}")
-install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/chainpmu/metrics)
-
-# Lets the programs that are built in this folder find our metrics without being installed.
-function(chainpmu_put_metrics_in folder)
-  file(MAKE_DIRECTORY ${folder})
-  file(CREATE_LINK ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/data ${folder}/chainpmu-metrics SYMBOLIC)
-endfunction()
+# Our own metrics are compiled in, so that a program that is copied alone has them.
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/data data/*.json)
+set(our_metrics "")
+foreach(name ${files})
+  file(READ data/${name} text)
+  string(APPEND our_metrics "{\"${name}\", R\"json(${text})json\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS data/${name})
+endforeach()
+configure_file(our_metrics.hpp.in ${PROJECT_BINARY_DIR}/generated/our_metrics.hpp @ONLY)

@@ -81,17 +81,6 @@ std::vector<core> core::of_this_machine()
     return cores;
 }
 
-std::string core::full_id() const
-{
-    if (!model.is_arm()) {
-        return model.id;
-    }
-    std::string id = model.id;
-    id[4] = hex(model.revision >> 4).back();
-    id.back() = hex(model.revision).back();
-    return id;
-}
-
 std::string core::name_of(const event_spec& event) const
 {
     const bool on_core = event.pmu.empty() || is_core_pmu(event.pmu);
@@ -105,9 +94,7 @@ std::string core::name_of(const event_spec& event) const
         }
     }
 
-    if (const catalogue_entry* own = find_own(events, name); !number && own != nullptr) {
-        number = own->config;
-    }
+    number = number ? number : number_of(name);
     number = number ? number : raw_number(name);
     if (!model.is_arm()) {
         return name;
@@ -119,6 +106,12 @@ std::string core::name_of(const event_spec& event) const
     return number ? plain_name(events.by_config(*number).name) : name;
 }
 
+std::optional<std::uint64_t> core::number_of(const std::string& name) const
+{
+    const catalogue_entry* own = find_own(events, name);
+    return own != nullptr ? std::optional(own->config) : std::nullopt;
+}
+
 bool core::knows(const std::string& name) const
 {
     return generic_names().contains(name) || find_own(events, name) != nullptr ||
@@ -128,19 +121,13 @@ bool core::knows(const std::string& name) const
 std::string core::objection_to(const std::string& name) const
 {
     const catalogue_entry* entry = find_own(events, name);
-    if (entry == nullptr || entry->probed == probe_result::counting) {
+    const zero_risk risk = entry != nullptr ? zero_risk_of(*entry) : zero_risk::none;
+    if (risk == zero_risk::none) {
         return "";
     }
-    // Either would read 0, and pass for a measurement.
-    if (entry->advertised == false) {
-        return "this PMU does not have the event " + in_quotes(name);
-    }
-    constexpr std::uint64_t last_common = 0x3f;
-    if (entry->origin == event_origin::architected && entry->config > last_common &&
-        entry->advertised != true && entry->listed_as.empty()) {
-        return "no list of this core's has the event " + in_quotes(name);
-    }
-    return "";
+    return (risk == zero_risk::unlisted ? "no list of this core's has the event "
+                                        : "this PMU does not have the event ") +
+           in_quotes(name);
 }
 
 } // namespace chainpmu::detail::metrics

@@ -18,19 +18,17 @@ struct core {
     // One for each type that is online. Never empty.
     static std::vector<core> of_this_machine();
 
-    // With the revision, unlike catalogue::cpu().
-    [[nodiscard]] std::string full_id() const;
-
     // One name for all the spellings and the number of an event, by which it can also be opened.
     [[nodiscard]] std::string name_of(const event_spec& event) const;
-    // These two take such a name.
+    // These three take such a name.
+    [[nodiscard]] std::optional<std::uint64_t> number_of(const std::string& name) const;
     [[nodiscard]] bool knows(const std::string& name) const;
-    // Why a count of it would mean nothing here, or empty.
+    // Why a count of the event would mean nothing here, or empty.
     [[nodiscard]] std::string objection_to(const std::string& name) const;
 
     catalogue events;
     cpu_model model;
-    // Operations that it can dispatch in a cycle, or 0 if unknown.
+    // Operations that the core can dispatch in a cycle, or 0 if unknown.
     std::uint64_t slots = 0;
 };
 

@@ -3,6 +3,8 @@
 
 #include "catalogue/files.hpp"
 #include "catalogue/table_entry.hpp"
+#include "our_metrics.hpp"
+#include "resolve/generic.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -76,13 +78,13 @@ public:
     explicit definition_reader(const core& core) : core_(core) {}
 
     // A file's first entry may say what holds for all of its metrics.
-    void read_file(const fs::path& file)
+    void read(const std::string& text, const fs::path& file)
     {
         std::string cpus;
         std::set<std::string> names;
         definition blank{.source = file.filename()};
 
-        for_each_entry(read_table_file(file), file, other_json::refuse, [&](const auto& entry) {
+        for_each_entry(text, file, other_json::refuse, [&](const auto& entry) {
             if (!entry.text("Format").empty()) {
                 entry.check_format(metric_format);
                 cpus = entry.text("Cpus");
@@ -92,8 +94,10 @@ public:
                 }
                 return;
             }
-            // Such as a copy of one of perf's files.
-            if (!entry.text("EventName").empty()) {
+            // Neither an event, as in a copy of one of perf's files, nor a nameless ratio is a
+            // metric.
+            if (!entry.text("EventName").empty() ||
+                (entry.text("MetricName").empty() && !entry.text("StatUnit").empty())) {
                 return;
             }
 
@@ -115,7 +119,7 @@ public:
         std::error_code missing;
         for (const fs::path& file :
              fs::is_directory(path, missing) ? json_files(path) : std::vector{path}) {
-            read_file(file);
+            read(read_table_file(file), file);
         }
     }
 
@@ -191,31 +195,15 @@ private:
     bool has_read_standard_ = false;
 };
 
-// Empty if there is none.
-fs::path our_folder()
-{
-    // Beside the program is for a build that is not installed.
-    std::error_code missing;
-    const fs::path programs = fs::read_symlink("/proc/self/exe", missing).parent_path();
-    for (const fs::path& folder :
-         {programs / "chainpmu-metrics", programs / CHAINPMU_METRICS_FROM_PROGRAM,
-          fs::path(CHAINPMU_INSTALLED_METRICS)}) {
-        if (folder.is_absolute() && fs::is_directory(folder, missing)) {
-            return folder.lexically_normal();
-        }
-    }
-    return {};
-}
-
 } // namespace
 
 definitions read_definitions(const core& core, const std::vector<fs::path>& own_files)
 {
     definition_reader reader(core);
-    if (const fs::path ours = our_folder(); core.model.is_arm() && !ours.empty()) {
-        reader.read_files(ours);
-    }
     if (core.model.is_arm()) {
+        for (const auto& [name, text] : our_metrics) {
+            reader.read(text, name);
+        }
         reader.read_vendors_table();
     }
 
@@ -229,6 +217,28 @@ definitions read_definitions(const core& core, const std::vector<fs::path>& own_
         reader.read_files(path);
     }
     return std::move(reader.found);
+}
+
+const std::vector<simple_ratio>& simple_ratios()
+{
+    static const std::vector<simple_ratio> all = [] {
+        std::vector<simple_ratio> found;
+        for (const auto& [name, text] : our_metrics) {
+            for_each_entry(text, name, other_json::refuse, [&](const table_entry& entry) {
+                if (const std::string unit = entry.text("StatUnit"); !unit.empty()) {
+                    const definition ratio = completed({}, entry);
+                    const formula steps = parse_formula(ratio.expression);
+                    if (steps.size() != 3 || steps.back().what != operation::divide) {
+                        entry.refuse("a StatUnit needs a MetricExpr of the form A / B");
+                    }
+                    found.push_back(
+                        {plain_name(steps[0].name), plain_name(steps[1].name), ratio.scale, unit});
+                }
+            });
+        }
+        return found;
+    }();
+    return all;
 }
 
 } // namespace chainpmu::detail::metrics

@@ -20,4 +20,16 @@ struct definitions {
 // Of two with one name, the later holds.
 definitions read_definitions(const core& core, const std::vector<std::filesystem::path>& own_files);
 
+// A formula of the form A / B, which "chainpmu stat" shows beside A's count on any processor.
+struct simple_ratio {
+    // By plain_name().
+    std::string numerator;
+    std::string denominator;
+    double scale;
+    std::string unit;
+};
+
+// The entries of our own files that have a StatUnit.
+const std::vector<simple_ratio>& simple_ratios();
+
 } // namespace chainpmu::detail::metrics

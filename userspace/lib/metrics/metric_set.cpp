@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "counting/capacity.hpp"
 #include "evaluation.hpp"
 #include "metric_table.hpp"
 #include "planning.hpp"
@@ -35,17 +36,17 @@ metrics::core core_of_this_thread()
     return cores.front();
 }
 
-// Empty if it opens.
+// Why the event does not open, or empty if it does.
 std::string refusal_of(const std::string& name, const options& options)
 {
     try {
         const event_set trial({name}, options);
         return "";
     } catch (const refusal& error) {
-        if (error.code().value() == EACCES || error.code().value() == EPERM) {
+        if (is_denial(error)) {
             throw;
         }
-        return error.what() + refusal::prefix.size();
+        return message_of(error);
     }
 }
 
@@ -71,7 +72,7 @@ public:
             events.assign(all.begin(), all.end());
         }
 
-        const std::size_t counters = metrics::free_counters() / (options.chained ? 2 : 1);
+        const std::size_t counters = detail::free_counters() / (options.chained ? 2 : 1);
         for (const metrics::event_names& group : metrics::plan_groups(chosen, counters)) {
             sets.emplace_back(std::vector<event>(group.begin(), group.end()), options);
             counted.emplace_back(group.size());

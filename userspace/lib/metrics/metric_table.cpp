@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "metric_table.hpp"
 
-#include "definitions.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -163,7 +162,7 @@ private:
         try {
             event = parse_event(text);
         } catch (const mistake& error) {
-            refuse(metric, error.what() + mistake::prefix.size());
+            refuse(metric, message_of(error));
         }
         const bool has_fields = std::any_of(event.terms.begin(), event.terms.end(), [](auto& term) {
             return term.value && term.key != "event";

@@ -2,8 +2,7 @@
 // The metrics of one type of core, ready to be evaluated.
 #pragma once
 
-#include "core.hpp"
-#include "metric.hpp"
+#include "definitions.hpp"
 
 namespace chainpmu::detail::metrics {
 

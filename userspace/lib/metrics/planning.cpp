@@ -1,31 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include "planning.hpp"
 
-#include "counting/open_plan.hpp"
 #include "resolve/generic.hpp"
-
-#include <chainpmu/event_set.hpp>
 
 #include <algorithm>
 
 namespace chainpmu::detail::metrics {
 namespace {
-
-// A group can open and yet never run, if a pinned event holds a counter.
-bool runs_beside_cycles(const resolver& resolver, std::size_t others)
-{
-    std::vector<event> events(others, "instructions");
-    events.emplace_back("cycles");
-    try {
-        event_set trial =
-            open_set({resolver, resolver.read(events), {.multiplex = false, .direct = false}});
-        std::vector<count> counted(events.size());
-        trial.measure([] {}, counted);
-        return counted.front().coverage() > 0;
-    } catch (const std::system_error&) {
-        return false;
-    }
-}
 
 event_names united(event_names group, const event_names& more)
 {
@@ -38,18 +19,6 @@ event_names united(event_names group, const event_names& more)
 }
 
 } // namespace
-
-std::size_t free_counters()
-{
-    constexpr std::size_t usual = 6;
-    const resolver here;
-    std::size_t fitting = 0;
-    for (std::size_t stride = 16; stride > 0; stride /= 2) {
-        fitting += runs_beside_cycles(here, fitting + stride) ? stride : 0;
-    }
-    // Then nothing can be counted now, and opening the real events will say why.
-    return fitting == 0 ? usual : fitting;
-}
 
 std::size_t counters_needed(const event_names& events)
 {

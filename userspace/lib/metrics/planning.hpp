@@ -8,9 +8,6 @@ namespace chainpmu::detail::metrics {
 
 using event_names = std::vector<std::string>;
 
-// How many events really count at once beside cycles, now and on this machine. It tries.
-std::size_t free_counters();
-
 // Few groups, such that one has all the events of each metric without an obstacle. Only a metric
 // that is too large by itself makes a group of more than `counters`.
 std::vector<event_names> plan_groups(std::span<const metric> metrics, std::size_t counters);

@@ -24,15 +24,17 @@ std::string doubt_about(const catalogue_entry& entry, const catalogue& model)
                                         : ", and this CPU's list says that its number counts " +
                                               in_quotes(entry.listed_as));
     }
-    // The PMU vouches only for the common events, which lists often leave out.
-    constexpr std::uint64_t last_common = 0x3f;
-    if (entry.origin == event_origin::architected && entry.config > last_common &&
-        entry.advertised != true && entry.probed != probe_result::counting &&
-        entry.listed_as.empty() && !model.table().empty()) {
-        return "not in the list of " + printable(model.table()) +
-               ", so it may count nothing here; 'chainpmu events probe' can tell";
+    const std::string advice = ", so it may count nothing here; 'chainpmu events probe' can tell";
+    switch (zero_risk_of(entry)) {
+    case zero_risk::unlisted:
+        return (model.table().empty() ? "in no list of this core's"
+                                      : "not in the list of " + printable(model.table())) +
+               advice;
+    case zero_risk::unadvertised:
+        return "not advertised by the PMU" + advice;
+    default:
+        return "";
     }
-    return "";
 }
 
 } // namespace
@@ -45,9 +47,7 @@ void encode_nothing(perf_event_attr& attr)
 
 std::string objection(const catalogue_entry& entry)
 {
-    // It would read 0, and pass for a measurement.
-    if (entry.origin == event_origin::architected && entry.advertised == false &&
-        entry.probed != probe_result::counting) {
+    if (zero_risk_of(entry) == zero_risk::certain) {
         return "its PMU does not advertise the event; to try all the same, give the number " +
                hex(entry.config);
     }
@@ -77,7 +77,7 @@ choice::choice(const std::string& folded, const pmu& core, const std::vector<cat
         }
     }
     if (!found() && !reason.empty()) {
-        throw refusal(ENOTSUP, "this CPU cannot count " + in_quotes(folded) + ": " + reason);
+        throw refusal(ENOTSUP, "this CPU cannot count " + in_quotes(folded), reason);
     }
 }
 
@@ -130,9 +130,8 @@ bool choice::needs_split(const open_check& opens) const
 void choice::encode(perf_event_attr& attr) const
 {
     if (!has_one_encoding()) {
-        throw refusal(ENOTSUP, in_quotes(name_) +
-                                   " differs between this machine's types of core: give the "
-                                   "spelling for one, from 'chainpmu events show'");
+        throw refusal(ENOTSUP, in_quotes(name_) + " differs between this machine's types of core",
+                      "give the spelling for one, from 'chainpmu events show'");
     }
 
     const std::vector<const on_model*> here = covered();
@@ -160,20 +159,27 @@ void choice::encode(perf_event_attr& attr) const
     }
 }
 
-std::string choice::caveat() const
+std::set<int> choice::uncounted_cpus() const
 {
-    std::vector<std::string> notes;
     std::set<int> uncounted;
-
     for (const auto& [model, entry] : models_) {
         if (!entry) {
             uncounted.insert(model->cpus().begin(), model->cpus().end());
-        } else if (std::string doubt = doubt_about(*entry, *model);
-                   !doubt.empty() && notes.empty()) {
+        }
+    }
+    return uncounted;
+}
+
+std::string choice::caveat() const
+{
+    std::vector<std::string> notes;
+    for (const auto& [model, entry] : models_) {
+        if (std::string doubt = entry ? doubt_about(*entry, *model) : "";
+            !doubt.empty() && notes.empty()) {
             notes.push_back(std::move(doubt));
         }
     }
-    if (found() && !uncounted.empty()) {
+    if (const std::set<int> uncounted = uncounted_cpus(); found() && !uncounted.empty()) {
         notes.push_back("not counted on " + name_cpus(uncounted) + ", whose type of core lacks it");
     }
     return join(notes, "; ");

@@ -32,6 +32,8 @@ public:
 
     void encode(perf_event_attr& attr) const;
 
+    // Those whose type of core lacks the event.
+    [[nodiscard]] std::set<int> uncounted_cpus() const;
     [[nodiscard]] std::string caveat() const;
 
 private:

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 // The public questions about this machine's events.
 #include "generic.hpp"
-#include "machine/sample_trial.hpp"
+#include "machine/system.hpp"
 #include "resolver.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

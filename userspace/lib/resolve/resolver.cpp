@@ -4,8 +4,10 @@
 #include "catalogue/architected.hpp"
 #include "catalogue/lookup.hpp"
 #include "crowding.hpp"
+#include "machine/cpu_model.hpp"
 #include "machine/system.hpp"
 #include "support/error.hpp"
+#include "support/sysfs.hpp"
 #include "support/text.hpp"
 #include "terms.hpp"
 
@@ -61,8 +63,8 @@ perf_event_attr encode_off_core(const event_spec& spec, const std::vector<const 
     const pmu& other = *named.front();
     // Opened on each CPU, it would be counted many times over.
     if (other.is_uncore()) {
-        throw refusal(ENOTSUP,
-                      "cannot count " + in_quotes(spec.text) + ": use perf for an uncore PMU");
+        throw refusal(ENOTSUP, "cannot count " + in_quotes(spec.text),
+                      "use perf for an uncore PMU");
     }
     if (named.size() > 1) {
         throw mistake(EINVAL, in_quotes(spec.pmu) + " matches both " + other.name + " and " +
@@ -251,14 +253,16 @@ void resolver::fail_for_want_of_pmu(const event_spec& spec) const
     perf_event_attr unused{};
     encode_terms(spec, module_format(), unused);
 
-    const std::string cannot = "cannot count " + in_quotes(spec.text) + ": ";
+    const std::string cannot = "cannot count " + in_quotes(spec.text);
     if (!machine_.cores.empty()) {
-        throw refusal(ENOENT, cannot + "the chainpmu module is not loaded; on arm64 run 'sudo "
-                                       "insmod chainpmu.ko'");
+        throw refusal(ENOENT, cannot,
+                      "the chainpmu module is not loaded; on arm64 run 'sudo "
+                      "insmod chainpmu.ko'");
     }
-    throw refusal(ENODEV, cannot + "the kernel has no hardware counters and the chainpmu module is "
-                                   "not loaded; on arm64 run 'sudo insmod chainpmu.ko', and in a "
-                                   "virtual machine enable its PMU");
+    throw refusal(ENODEV, cannot,
+                  "the kernel has no hardware counters and the chainpmu module is "
+                  "not loaded; on arm64 run 'sudo insmod chainpmu.ko', and in a "
+                  "virtual machine enable its PMU");
 }
 
 perf_event_attr resolver::encode_name(const event_spec& spec, const pmu& core) const
@@ -278,8 +282,8 @@ perf_event_attr resolver::encode_name(const event_spec& spec, const pmu& core) c
         return encode_event_file(core, file);
     }
     if (is_generic) {
-        throw refusal(ENOTSUP, "this CPU cannot count " + in_quotes(spec.text) +
-                                   ": choose an event from 'chainpmu events list'");
+        throw refusal(ENOTSUP, "this CPU cannot count " + in_quotes(spec.text),
+                      "choose an event from 'chainpmu events list'");
     }
     if (!spec.name.empty() && !raw_number(spec.name)) {
         fail_as_unknown(spec, known_names());
@@ -325,6 +329,37 @@ perf_event_attr resolver::encode(const event_spec& spec, const pmu* core) const
     attr = encode_name(spec, *core);
     encode_terms(spec, format, attr);
     return attr;
+}
+
+std::set<int> resolver::uncounted_cpus(const event_spec& spec) const
+{
+    const std::vector<const pmu*> named = named_pmus(spec.pmu);
+    if (machine_.cores.empty() || is_software(spec) ||
+        (!named.empty() && !is_core(named.front(), machine_))) {
+        return {};
+    }
+    const pmu core = named.empty() ? machine_.best_pmus().front() : *named.front();
+    const std::optional<choice> chosen = choose(spec, core);
+    std::set<int> uncounted = chosen ? chosen->uncounted_cpus() : std::set<int>{};
+
+    for (const int cpu : named.empty() ? std::set<int>{} : cpus_that_are("online", machine_.root)) {
+        if (std::none_of(named.begin(), named.end(),
+                         [&](const pmu* each) { return each->covers_any({cpu}); })) {
+            uncounted.insert(cpu);
+        }
+    }
+
+    if (core.is_module() && !spec.terms.empty()) {
+        perf_event_attr attr{};
+        encode_terms(spec, core.format(), attr);
+        const std::uint64_t tied_to = CHAINPMU_GET(&attr, CHAINPMU_CORE_TYPE);
+        for (const auto& [model, cpus] : online_models(machine_.root)) {
+            if (tied_to != 0 && tied_to != model.core_type) {
+                uncounted.insert(cpus.begin(), cpus.end());
+            }
+        }
+    }
+    return uncounted;
 }
 
 std::string resolver::caveat(const event_spec& spec) const

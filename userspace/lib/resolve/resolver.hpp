@@ -41,6 +41,9 @@ public:
     // Sets the type and the config words. `core` is one of pmus_for(), or null if there are none.
     [[nodiscard]] perf_event_attr encode(const event_spec& spec, const pmu* core) const;
 
+    // The online CPUs on which the event counts nothing: it names another cluster's PMU, is tied to
+    // another type of core, or is one that they lack.
+    [[nodiscard]] std::set<int> uncounted_cpus(const event_spec& spec) const;
     // See event_caveat().
     [[nodiscard]] std::string caveat(const event_spec& spec) const;
     // Empty unless sysfs gives the event a scale or a unit.

@@ -58,9 +58,10 @@ perf_event_attr encode_event_file(const pmu& pmu, const std::string& file)
     try {
         encode_terms({.terms = parse_terms(terms, file)}, pmu.format(), attr);
     } catch (const mistake&) {
-        throw refusal(ENOTSUP, "event " + in_quotes(file) + " of " + pmu.name +
-                                   " needs the terms " + in_quotes(terms) +
-                                   ": give the event's number instead");
+        throw refusal(ENOTSUP,
+                      "event " + in_quotes(file) + " of " + pmu.name + " needs the terms " +
+                          in_quotes(terms),
+                      "give the event's number instead");
     }
     return attr;
 }

@@ -145,6 +145,9 @@ void ask_for_fields(const sampling& sampling, perf_event_attr& attr)
     }
     if (sampling.call_chain) {
         attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
+        // Newer kernels want the right to count the kernel for its frames, even if no sample is
+        // taken there.
+        attr.exclude_callchain_kernel = attr.exclude_kernel;
     }
     if (sampling.memory) {
         attr.sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;

@@ -2,6 +2,7 @@
 #include "sample_buffer.hpp"
 
 #include "machine/system.hpp"
+#include "sampling_errors.hpp"
 #include "support/error.hpp"
 
 #include <sys/ioctl.h>
@@ -66,9 +67,7 @@ void sample_buffer::map()
     void* memory =
         mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_SHARED, descriptors_.front(), 0);
     if (memory == MAP_FAILED) {
-        const int error = errno;
-        fail(error, "cannot map a sample buffer of " + std::to_string(size_ / 1024) +
-                        " KiB: lower sampling.buffer_size, or raise kernel.perf_event_mlock_kb");
+        fail_to_map(errno, size_);
     }
     mapping_ = {static_cast<std::uint64_t*>(memory), length / word};
     reader_.emplace(*static_cast<perf_event_mmap_page*>(memory), mapping_.last(size_ / word));

@@ -31,7 +31,7 @@ sampling checked_sampling(sampling sampling, const detail::event_spec& spec)
         fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
     }
     if (sampling.period >> 63 != 0 || (sampling.period == 0 && sampling.frequency == 0)) {
-        fail(EINVAL, "give sampling.period a value from 1 to 2^63 - 1, or set sampling.frequency");
+        fail(EINVAL, "give the period a value from 1 to 2^63 - 1, or set a frequency");
     }
     if (sampling.precision > 3) {
         fail(EINVAL, "sampling.precision goes from 0 to 3");
@@ -129,6 +129,7 @@ private:
         auto buffer = buffers_.begin();
         for (const detail::pmu_plan& on : plan.pmus()) {
             detail::attempt attempt = plan.attempt_of(on, 0);
+            attempt.is_sampled = true;
             ask_for_samples(attempt.attr);
             if (sampling.memory && on.core != nullptr && on.core->is_module()) {
                 detail::fail_to_sample(ENOTSUP, attempt);

@@ -32,9 +32,9 @@ TEST_P(EachMethod, CCountsExactly)
         return least_disturbed([&] { return count_from_c(opened.set, spin, iterations); },
                                std::identity{});
     };
-    EXPECT_EQ(count(3000) - count(1000), 2000 * loop_length);
+    EXPECT_TRUE(count_is(2000 * loop_length, count(3000) - count(1000)));
     if (direct()) {
-        EXPECT_LT(count(1), loop_length + 40);
+        EXPECT_TRUE(count_is_between(loop_length, loop_length + 29, count(1)));
     }
 
     // Another thread may not use the counted thread's page.
@@ -58,10 +58,11 @@ TEST_P(EachMethod, CStopsAndResets)
     EXPECT_EQ(chainpmu_read(opened.set, counts.data(), 1), EINVAL);
     ASSERT_EQ(chainpmu_read(opened.set, counts.data(), counts.size()), 0);
     ASSERT_EQ(chainpmu_read_value(opened.set, &value), 0);
-    EXPECT_EQ(value / loop_length / 10, 100U);
+    EXPECT_TRUE(counts_iterations(1000, value, 10));
     EXPECT_EQ(counts[0].value, value);
     EXPECT_EQ(counts[1].running_ns, counts[1].enabled_ns);
-    EXPECT_GE(counts[1].value, value);
+    // No core retires sixteen instructions in a cycle.
+    EXPECT_GE(counts[1].value, is_known_board() ? value * cycles_per_instruction() : value / 16);
 }
 
 } // namespace

@@ -52,15 +52,16 @@ TEST_P(EachMethod, SaysHowItCounts)
 
 TEST_P(EachMethod, MeasureIsExactOnceItsOverheadIsSubtracted)
 {
+    REQUIRE_COUNTERS(2 * counters_per_event());
     options.subtract_overhead = true;
     chainpmu::group counters{options, "instructions", 0x08};
 
     for (const count& nothing : least_of_three(counters, [] {})) {
-        EXPECT_EQ(nothing.value, 0U);
+        EXPECT_TRUE(count_is(0, nothing.value));
     }
     // The callable sets the argument and jumps to spin(), whose return takes the place of its own.
     for (const count& loop : least_of_three(counters, [] { spin(1000); })) {
-        EXPECT_EQ(loop.value, 1000 * loop_length + 2);
+        EXPECT_TRUE(count_is(1000 * loop_length + 2, loop.value));
         EXPECT_EQ(loop.coverage(), 1);
         EXPECT_GT(loop.running.count(), 0);
     }
@@ -72,7 +73,21 @@ TEST_P(EachMethod, OverheadIsWhatMeasuringNothingCounts)
     const count overhead = counters.measure_overhead()[0];
 
     EXPECT_GT(overhead.value, 0U);
-    EXPECT_EQ(least_of_three(counters, [] {})[0].value, overhead.value);
+    EXPECT_TRUE(count_is(overhead.value.value_or(0), least_of_three(counters, [] {})[0].value));
+}
+
+// The figures of Documentation/cost.md.
+TEST(Library, MeasureCountsNoMoreOfItsOwnThanIsPublished)
+{
+    REQUIRE(is_known_board(), "known-board");
+    REQUIRE(has_direct_reads(), "direct-reads");
+    REQUIRE_COUNTERS(4);
+    const std::optional<setting> user_access = set_user_access(true);
+
+    EXPECT_TRUE(count_is_between(1, 17, chainpmu::counter(0x08).measure_overhead().value));
+    for (const count& own : chainpmu::group{0x08, 0x08, 0x08, 0x08}.measure_overhead()) {
+        EXPECT_TRUE(count_is_between(1, 50, own.value));
+    }
 }
 
 TEST_P(EachMethod, DirectReadsMakeNoSystemCall)
@@ -82,7 +97,8 @@ TEST_P(EachMethod, DirectReadsMakeNoSystemCall)
     options.kernel = false;
     chainpmu::counter user_only(options, "instructions");
 
-    EXPECT_EQ(all_levels.measure_overhead().value == user_only.measure_overhead().value, direct());
+    const std::uint64_t in_user_mode = user_only.measure_overhead().value.value_or(0);
+    EXPECT_EQ(bool{count_is(in_user_mode, all_levels.measure_overhead().value)}, direct());
 }
 
 TEST_P(EachMethod, StartStopAndReset)
@@ -92,12 +108,12 @@ TEST_P(EachMethod, StartStopAndReset)
     EXPECT_EQ(counter.read(), count{});
     EXPECT_EQ(counter.value(), std::nullopt);
 
-    for (int round = 1; round <= 2; ++round) {
+    for (std::uint64_t round = 1; round <= 2; ++round) {
         counter.start();
         spin(1000);
         counter.stop();
         spin(1000);
-        EXPECT_EQ(iterations_in(counter.read()), round * 1000);
+        EXPECT_TRUE(counts_iterations(round * 1000, counter.read().value));
         EXPECT_EQ(counter.value(), counter.read().value);
     }
 
@@ -108,7 +124,7 @@ TEST_P(EachMethod, StartStopAndReset)
     spin(500);
     counter.reset();
     spin(70);
-    EXPECT_EQ(iterations_in({.value = counter.value()}), 70);
+    EXPECT_TRUE(counts_iterations(70, counter.value()));
 }
 
 TEST_P(EachMethod, MeasureNestsAndLeavesTheStateAsItWas)
@@ -119,8 +135,8 @@ TEST_P(EachMethod, MeasureNestsAndLeavesTheStateAsItWas)
         inner = counter.measure([] { spin(1000); });
         spin(2000);
     });
-    EXPECT_EQ(iterations_in(inner) / 10, 100);
-    EXPECT_EQ(iterations_in(outer) / 10, 300);
+    EXPECT_TRUE(counts_iterations(1000, inner.value, 10));
+    EXPECT_TRUE(counts_iterations(3000, outer.value, 10));
 
     EXPECT_THROW(counter.measure([] { throw std::runtime_error("from the callable"); }),
                  std::runtime_error);
@@ -131,16 +147,17 @@ TEST_P(EachMethod, MeasureNestsAndLeavesTheStateAsItWas)
 
 TEST_P(EachMethod, CountsPastAWrap)
 {
-    constexpr std::int64_t iterations = 9'000'000;
+    constexpr std::uint64_t iterations = 9'000'000;
     chainpmu::counter counter(options, "instructions");
-    EXPECT_EQ(iterations_in(counter.measure([] { spin(iterations); })), iterations);
+    EXPECT_TRUE(counts_iterations(iterations, counter.measure([] { spin(iterations); }).value));
 }
 
 TEST_P(EachMethod, TimesAgreeWithTheKernels)
 {
     chainpmu::counter counter(options, "instructions");
+    const std::uint64_t iterations = iterations_lasting(std::chrono::milliseconds(10));
     counter.start();
-    spin(20000);
+    spin(iterations);
     const count running = counter.read();
     counter.stop();
     const count stopped = counter.read();
@@ -156,10 +173,12 @@ TEST_P(EachMethod, ExtraEventsTakeTurnsAndShowTheirCoverage)
     std::vector<count> counts(size);
     EXPECT_EQ(set.method().parts, 2U);
 
-    set.measure([] { spin(1'000'000); }, counts);
+    const std::uint64_t iterations = iterations_lasting(std::chrono::milliseconds(500));
+    const auto due = static_cast<double>(iterations * loop_length);
+    set.measure([&] { spin(iterations); }, counts);
     for (const count& count : counts) {
         EXPECT_NEAR(count.coverage(), 0.5, 0.1);
-        EXPECT_NEAR(static_cast<double>(count.scaled().value_or(0)), 5e8, 2.5e7);
+        EXPECT_NEAR(static_cast<double>(count.scaled().value_or(0)), due, due / 20);
     }
 }
 
@@ -180,8 +199,9 @@ TEST_P(EachMethod, TooLargeAGroupSaysWhatWouldFit)
 {
     options.multiplex = false;
     const std::string fitting = "the first " + std::to_string(events_that_fit()) + " would fit";
+    const char* names = events_that_fit() > 1 ? "(r8, r8" : "(r8)";
 
-    EXPECT_TRUE(throws(E2BIG, {fitting, "(r8, r8", "options.multiplex"}, [&] {
+    EXPECT_TRUE(throws(E2BIG, {fitting, names, "options.multiplex"}, [&] {
         const chainpmu::event_set set(std::vector<chainpmu::event>(40, "r8"), options);
     }));
 }
@@ -207,7 +227,7 @@ TEST_P(EachMethod, HandlesMove)
     first = std::move(second);
     first.reset();
     spin(300);
-    EXPECT_EQ(iterations_in({.value = first.value()}), 300);
+    EXPECT_TRUE(counts_iterations(300, first.value()));
     EXPECT_EQ(first.event().name(), "instructions");
 }
 
@@ -219,7 +239,7 @@ TEST_P(EachMethod, AnotherThreadReadsTheOwnersCountAndCannotMeasure)
 
     std::thread([&] {
         spin(50000);
-        EXPECT_EQ(iterations_in({.value = counter.value()}) / 1000, 10);
+        EXPECT_TRUE(counts_iterations(10'000, counter.value(), 1000));
         EXPECT_TRUE(throws(EPERM, {"thread that opened"}, [&] { counter.measure([] {}); }));
     }).join();
 }
@@ -236,7 +256,7 @@ TEST_P(EachMethod, ANewThreadIsNotTakenForADeadOwner)
     std::thread([&, &orphan = counter.value()] {
         usleep(10'000);
         spin(50000);
-        EXPECT_EQ(iterations_in({.value = orphan.value()}) / 1000, 10);
+        EXPECT_TRUE(counts_iterations(10'000, orphan.value(), 1000));
         EXPECT_TRUE(throws(EPERM, {"thread that opened"}, [&] { orphan.measure([] {}); }));
     }).join();
 }
@@ -250,18 +270,18 @@ TEST_P(EachMethod, AForkedChildReadsTheParentsCountAndCannotDisturbIt)
 
     EXPECT_TRUE(passes_in_child([&] {
         spin(50000);
-        EXPECT_EQ(iterations_in({.value = counter.value()}) / 1000, 10);
+        EXPECT_TRUE(counts_iterations(10'000, counter.value(), 1000));
         EXPECT_TRUE(throws(EPERM, {"after fork"}, [&] { counter.stop(); }));
         EXPECT_TRUE(throws(EPERM, {"open new ones"}, [&] { counter.measure([] {}); }));
 
         // The new page may well land where the parent's was.
         chainpmu::counter own(options, "instructions");
         owner.reset();
-        EXPECT_EQ(iterations_in(own.measure([] { spin(700); })), 700);
+        EXPECT_TRUE(counts_iterations(700, own.measure([] { spin(700); }).value));
     }));
 
     spin(10000);
-    EXPECT_EQ(iterations_in(counter.read()) / 1000, 20);
+    EXPECT_TRUE(counts_iterations(20'000, counter.read().value, 1000));
 }
 
 TEST_P(EachMethod, SoftwareEventsJoinIn)
@@ -272,7 +292,7 @@ TEST_P(EachMethod, SoftwareEventsJoinIn)
         spin(1000);
     });
     EXPECT_GE(switches.value, 1U);
-    EXPECT_EQ(iterations_in(instructions) / 10, 100);
+    EXPECT_TRUE(counts_iterations(1000, instructions.value, 10));
 }
 
 TEST(Library, BadArgumentsAreExplained)

@@ -41,10 +41,10 @@ TEST_P(EachMethod, RegionsReportMinimumMedianAndMaximum)
 
     // What is left besides the loop is the caller's own call of spin().
     const chainpmu::statistics& counted = report[0].events.at(0);
-    EXPECT_LT(counted.minimum.value_or(0) - 10 * loop_length, 10U);
-    EXPECT_LT(counted.median.value_or(0) - 30 * loop_length, 10U);
-    EXPECT_LT(counted.maximum.value_or(0) - 1000 * loop_length, 10U);
-    EXPECT_LT(counted.total - 1100 * loop_length, 50U);
+    EXPECT_TRUE(count_is_between(10 * loop_length, 10 * loop_length + 9, counted.minimum));
+    EXPECT_TRUE(count_is_between(30 * loop_length, 30 * loop_length + 9, counted.median));
+    EXPECT_TRUE(count_is_between(1000 * loop_length, 1000 * loop_length + 9, counted.maximum));
+    EXPECT_TRUE(count_is_between(1100 * loop_length, 1100 * loop_length + 49, counted.total));
 }
 
 TEST_P(EachMethod, RegionsNest)
@@ -58,8 +58,8 @@ TEST_P(EachMethod, RegionsNest)
 
     const auto report = profile.report();
     ASSERT_EQ(report.size(), 2U);
-    EXPECT_EQ(iterations_in({.value = report[0].events.at(0).median}) / 100, 30);
-    EXPECT_EQ(iterations_in({.value = report[1].events.at(0).median}) / 100, 20);
+    EXPECT_TRUE(counts_iterations(3000, report[0].events.at(0).median, 100));
+    EXPECT_TRUE(counts_iterations(2000, report[1].events.at(0).median, 100));
 }
 
 TEST_P(EachMethod, EachThreadHasItsOwnRegionsAndGivesItsCountersBack)
@@ -75,8 +75,8 @@ TEST_P(EachMethod, EachThreadHasItsOwnRegionsAndGivesItsCountersBack)
         const auto report = profile.report();
         ASSERT_EQ(report.size(), 2U);
         EXPECT_NE(report[0].thread, report[1].thread);
-        EXPECT_EQ(iterations_in({.value = report[0].events.at(0).median}) / 10, 100);
-        EXPECT_EQ(iterations_in({.value = report[1].events.at(0).median}) / 10, 200);
+        EXPECT_TRUE(counts_iterations(1000, report[0].events.at(0).median, 10));
+        EXPECT_TRUE(counts_iterations(2000, report[1].events.at(0).median, 10));
     }
     EXPECT_EQ(open_descriptors(), before);
 }
@@ -125,15 +125,17 @@ TEST_P(EachMethod, PassesWithoutFullCoverageAreLeftOut)
 {
     const std::size_t size = std::size_t{2} * events_that_fit();
     chainpmu::profile profile(std::vector<chainpmu::event>(size, "instructions"), options);
-    for (int round = 0; round < 60; ++round) {
-        pass(profile, "work", 2000);
+    // A turn lasts a tick, which may be as short as a millisecond.
+    const std::uint64_t iterations = iterations_lasting(std::chrono::milliseconds(1)) / 4;
+    for (int round = 0; round < 240; ++round) {
+        pass(profile, "work", iterations);
     }
 
     const auto report = profile.report();
     for (const chainpmu::statistics& counted : report.at(0).events) {
-        EXPECT_GT(counted.passes, 5U);
-        EXPECT_LT(counted.passes, 40U);
-        EXPECT_EQ(iterations_in({.value = counted.minimum}) / 100, 20);
+        EXPECT_GT(counted.passes, 20U);
+        EXPECT_LT(counted.passes, 160U);
+        EXPECT_TRUE(counts_iterations(iterations, counted.minimum, 100));
     }
 }
 
@@ -161,7 +163,7 @@ TEST_P(EachMethod, AForkedChildGetsRegionsOfItsOwn)
         pass(profile, "child", 3000);
         const chainpmu::region_report last = profile.report().back();
         EXPECT_EQ(last.thread, getpid());
-        EXPECT_EQ(iterations_in({.value = last.events.at(0).median}) / 10, 300);
+        EXPECT_TRUE(counts_iterations(3000, last.events.at(0).median, 10));
     }));
 }
 

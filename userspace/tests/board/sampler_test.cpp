@@ -6,12 +6,26 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <ctime>
 #include <filesystem>
 #include <map>
 
 using namespace chainpmu;
 
 namespace {
+
+// Samples come by cycles or by a timer, and a real core runs several instructions in a cycle.
+// Returns the iterations of spin().
+std::uint64_t spin_for_ms(std::clock_t milliseconds)
+{
+    constexpr std::uint64_t stride = 5000;
+    const std::clock_t end = std::clock() + milliseconds * CLOCKS_PER_SEC / 1000;
+    std::uint64_t iterations = 0;
+    for (; std::clock() < end; iterations += stride) {
+        spin(stride);
+    }
+    return iterations;
+}
 
 class Sampler : public testing::Test {
 protected:
@@ -31,10 +45,9 @@ protected:
 
 TEST_F(Sampler, PeriodsAddUpToTheCountAndFallInTheLoop)
 {
-    constexpr std::uint64_t iterations = 100'000;
     sampler instructions("instructions", {.period = 1'000'000, .call_chain = true});
     instructions.start();
-    spin(iterations);
+    const std::uint64_t iterations = spin_for_ms(100);
     instructions.stop();
 
     std::uint64_t in_loop = 0;
@@ -46,18 +59,34 @@ TEST_F(Sampler, PeriodsAddUpToTheCountAndFallInTheLoop)
         in_loop += offset < 4 * (loop_length + 8) ? sample.period : 0;
     }
     EXPECT_EQ(instructions.method().pmus, std::vector<std::string>{CHAINPMU_NAME});
-    EXPECT_EQ(instructions.counted() / loop_length / 100, iterations / 100);
+    EXPECT_TRUE(counts_iterations(iterations, instructions.counted(), 100));
     // What comes after the last sample is in none.
     EXPECT_LE(in_loop, instructions.counted());
     EXPECT_GE(in_loop, instructions.counted() * 9 / 10);
     EXPECT_EQ(instructions.lost(), 0U);
 }
 
+TEST_F(Sampler, AnOrdinaryUserGetsCallChains)
+{
+    const setting paranoid("/proc/sys/kernel/perf_event_paranoid", "2");
+    EXPECT_TRUE(passes_in_child([] {
+        ASSERT_EQ(setuid(65534), 0);
+        sampler instructions("instructions", {.period = 1'000'000, .call_chain = true});
+        instructions.start();
+        spin_for_ms(50);
+        instructions.stop();
+
+        const std::vector<sample> samples = samples_of(instructions);
+        ASSERT_FALSE(samples.empty());
+        EXPECT_GE(samples.front().call_chain.size(), 2U);
+    }));
+}
+
 TEST_F(Sampler, ChildrenAreSampledAtAFrequency)
 {
     sampler cycles("cycles", {.frequency = 500}, {.children = true});
     cycles.start();
-    EXPECT_TRUE(passes_in_child([] { spin(60'000); }));
+    EXPECT_TRUE(passes_in_child([] { spin_for_ms(30); }));
     cycles.stop();
 
     const std::vector<sample> samples = samples_of(cycles);
@@ -71,13 +100,13 @@ TEST_F(Sampler, AFullBufferReportsItsLosses)
     sampler cycles("cycles", {.period = 200'000, .call_chain = true, .buffer_size = 1},
                    {.target = target::cpu(sched_getcpu())});
     cycles.start();
-    spin(200'000);
+    spin_for_ms(100 * getpagesize() / 4096);
     cycles.stop();
     const std::size_t kept = samples_of(cycles).size();
 
     // Before Linux 6.0, only the next record brings the news.
     cycles.start();
-    spin(10'000);
+    spin_for_ms(10);
     cycles.stop();
     EXPECT_GT(samples_of(cycles).size(), 0U);
     EXPECT_GT(kept, 0U);

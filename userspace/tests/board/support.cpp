@@ -4,6 +4,65 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+namespace {
+
+std::string from_environment(const char* name)
+{
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+std::string folder_of(int cpu)
+{
+    return "/sys/devices/system/cpu/cpu" + std::to_string(cpu);
+}
+
+std::uint64_t allowed_error(std::uint64_t expected)
+{
+    constexpr std::uint64_t quarter_of_a_wrap = std::uint64_t{1} << 30;
+    return is_known_board() ? 0 : std::min(expected / 100 + 100, quarter_of_a_wrap);
+}
+
+} // namespace
+
+bool is_known_board()
+{
+    return !from_environment("BOARD_HAS").empty();
+}
+
+bool board_has(const std::string& feature)
+{
+    return (' ' + from_environment("BOARD_HAS") + ' ').find(' ' + feature + ' ') !=
+           std::string::npos;
+}
+
+std::uint64_t cycles_per_instruction()
+{
+    return std::stoull(from_environment("BOARD_CYCLES_PER_INSTRUCTION"));
+}
+
+bool may_take_cpus_offline()
+{
+    return from_environment("HOTPLUG") == "1";
+}
+
+testing::AssertionResult count_is_between(std::uint64_t least, std::uint64_t most,
+                                          std::optional<std::uint64_t> count)
+{
+    if (!count) {
+        return testing::AssertionFailure() << "there is no count";
+    }
+    const bool is_too_low = *count < least && least - *count > allowed_error(least);
+    const bool is_too_high = *count > most && *count - most > allowed_error(most);
+    return testing::AssertionResult(!is_too_low && !is_too_high)
+           << "counted " << *count << ", for " << least << " to " << most;
+}
+
+testing::AssertionResult count_is(std::uint64_t expected, std::optional<std::uint64_t> count)
+{
+    return count_is_between(expected, expected, count);
+}
+
 [[gnu::noinline]] void spin([[maybe_unused]] std::uint64_t iterations)
 {
 #ifdef __aarch64__
@@ -14,9 +73,26 @@
 #endif
 }
 
-std::int64_t iterations_in(const chainpmu::count& count)
+testing::AssertionResult counts_iterations(std::uint64_t iterations,
+                                           std::optional<std::uint64_t> count, std::uint64_t spare)
 {
-    return count.value ? static_cast<std::int64_t>(*count.value / loop_length) : -1;
+    return count_is_between(iterations * loop_length, (iterations + spare) * loop_length - 1,
+                            count);
+}
+
+std::uint64_t iterations_lasting(std::chrono::milliseconds time)
+{
+    using clock = std::chrono::steady_clock;
+    constexpr std::uint64_t batch = 1000;
+    // A governor takes some tens of milliseconds to raise the clock.
+    const clock::time_point end = clock::now() + std::chrono::milliseconds(50);
+    clock::duration fastest = clock::duration::max();
+
+    for (clock::time_point start = clock::now(); start < end; start = clock::now()) {
+        spin(batch);
+        fastest = std::min(fastest, clock::now() - start);
+    }
+    return static_cast<std::uint64_t>(time * batch / fastest) + 1;
 }
 
 setting::setting(std::string path, const std::string& value) : path_(std::move(path))
@@ -28,6 +104,21 @@ setting::setting(std::string path, const std::string& value) : path_(std::move(p
 setting::~setting()
 {
     std::ofstream(path_) << original_;
+}
+
+bool is_online(int cpu)
+{
+    // An offline CPU has no topology.
+    return access((folder_of(cpu) + "/topology").c_str(), F_OK) == 0;
+}
+
+std::optional<setting> set_online(int cpu, bool online)
+{
+    const std::string path = folder_of(cpu) + "/online";
+    if (!may_take_cpus_offline() || access(path.c_str(), F_OK) != 0) {
+        return std::nullopt;
+    }
+    return std::optional<setting>(std::in_place, path, online ? "1" : "0");
 }
 
 stay_on_cpu::stay_on_cpu(int cpu)
@@ -75,8 +166,12 @@ std::optional<setting> set_user_access(bool allowed)
                                   allowed ? "1" : "0");
 }
 
+int EachMethod::counters_per_event()
+{
+    return chained() && capability("chaining") == 1 ? 2 : 1;
+}
+
 unsigned EachMethod::events_that_fit()
 {
-    return static_cast<unsigned>(capability("counters") /
-                                 (chained() && capability("chaining") == 1 ? 2 : 1));
+    return static_cast<unsigned>(capability("counters") / counters_per_event());
 }

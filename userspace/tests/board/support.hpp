@@ -17,13 +17,39 @@
     if (const bool is_met = (condition); !is_met)                                                  \
     GTEST_SKIP() << "needs " feature
 
+// Of event counters, which the cycle counter is not.
+#define REQUIRE_COUNTERS(number)                                                                   \
+    if (const auto wanted = static_cast<int>(number); capability("counters") < wanted)             \
+    GTEST_SKIP() << "needs " << wanted << "-counters"
+
+// Only an emulated board says what it has.
+bool is_known_board();
+bool board_has(const std::string& feature);
+// Of an emulated board. A real core has no such constant.
+std::uint64_t cycles_per_instruction();
+
+// Some firmware cannot bring a CPU back, and its "online" file does not tell. So the user must ask,
+// with HOTPLUG=1, which is also the name of the feature.
+bool may_take_cpus_offline();
+
+// Exactly so on an emulated board, and on a host within the bound of selftests/lib/compare.h.
+// Both ends are included.
+testing::AssertionResult count_is_between(std::uint64_t least, std::uint64_t most,
+                                          std::optional<std::uint64_t> count);
+testing::AssertionResult count_is(std::uint64_t expected, std::optional<std::uint64_t> count);
+
 inline constexpr std::uint64_t loop_length = 500;
 
 // Executes iterations * loop_length instructions and a return, on arm64.
 void spin(std::uint64_t iterations);
 
-// How many iterations of spin() a count amounts to, or -1 if it has no value.
-std::int64_t iterations_in(const chainpmu::count& count);
+// Whether a count is of that many iterations of spin(), and of less than `spare` more besides.
+testing::AssertionResult counts_iterations(std::uint64_t iterations,
+                                           std::optional<std::uint64_t> count,
+                                           std::uint64_t spare = 1);
+
+// How many iterations of spin() keep this CPU busy for about so long. It spins to find that out.
+std::uint64_t iterations_lasting(std::chrono::milliseconds time);
 
 // Of three runs, the result with the lowest count: a disturbance only ever adds instructions.
 auto least_disturbed(auto run, auto count_in)
@@ -52,6 +78,10 @@ private:
     std::string original_;
 };
 
+bool is_online(int cpu);
+// Until it is destroyed. Empty unless the user has asked for hotplug, and the kernel offers it.
+std::optional<setting> set_online(int cpu, bool online);
+
 // Keeps this thread, and those that it starts, on one CPU while it lives.
 class stay_on_cpu {
 public:
@@ -78,6 +108,7 @@ class EachMethod : public testing::TestWithParam<std::tuple<bool, bool>> {
 protected:
     static bool direct() { return std::get<0>(GetParam()); }
     static bool chained() { return std::get<1>(GetParam()); }
+    static int counters_per_event();
     static unsigned events_that_fit();
 
     void SetUp() override { REQUIRE(!direct() || has_direct_reads(), "direct-reads"); }

@@ -69,7 +69,7 @@ TEST(Target, AnotherProcessWithItsThreadsAndOptionallyChildren)
                                   "instructions");
         const chainpmu::count count = counter.measure([&] { process.run(); });
 
-        EXPECT_EQ(iterations_in(count) / 1000, children ? 13 : 3);
+        EXPECT_TRUE(counts_iterations(children ? 13'000 : 3000, count.value, 1000));
         EXPECT_EQ(count.coverage(), 1);
     }
 }
@@ -81,10 +81,10 @@ TEST(Target, ThisThreadWithAndWithoutChildren)
         counter.start();
         passes_in_child([] { spin(5000); });
         std::thread([] { spin(2000); }).join();
-        EXPECT_EQ(iterations_in(counter.read()) / 1000, children ? 7 : 0);
+        EXPECT_TRUE(counts_iterations(children ? 7000 : 0, counter.read().value, 1000));
 
         counter.reset();
-        EXPECT_EQ(iterations_in(counter.read()) / 1000, 0);
+        EXPECT_TRUE(counts_iterations(0, counter.read().value, 1000));
     }
 }
 
@@ -93,14 +93,16 @@ TEST(Target, ACpuSeesEveryTask)
     const stay_on_cpu pinned;
     chainpmu::counter counter({.target = target::cpu(sched_getcpu())}, "instructions");
 
-    EXPECT_GE(iterations_in(counter.measure([] { passes_in_child([] { spin(5000); }); })), 5000);
+    const chainpmu::count count = counter.measure([] { passes_in_child([] { spin(5000); }); });
+    EXPECT_TRUE(count_is_between(5000 * loop_length, UINT64_MAX, count.value));
 }
 
 TEST(Target, ACpuThatGoesOfflineKeepsItsCountsAndLosesCoverage)
 {
-    const std::string online = "/sys/devices/system/cpu/cpu1/online";
-    REQUIRE(access(online.c_str(), F_OK) == 0, "hotplug");
-    const setting present(online, "1");
+    REQUIRE(may_take_cpus_offline(), "HOTPLUG=1");
+    const std::optional<setting> present = set_online(1, true);
+    REQUIRE(present.has_value(), "hotplug");
+    REQUIRE_COUNTERS(2);
     chainpmu::event_set set({"instructions", "instructions"}, {.target = target::cpu(1)});
     std::array<chainpmu::count, 2> counts;
 
@@ -114,14 +116,14 @@ TEST(Target, ACpuThatGoesOfflineKeepsItsCountsAndLosesCoverage)
     EXPECT_EQ(set.time_since_cpu_went_offline().count(), 0);
 
     {
-        const setting absent(online, "0");
+        const std::optional<setting> absent = set_online(1, false);
     }
     usleep(500'000);
     set.stop();
     set.read(counts);
     EXPECT_GE(set.time_since_cpu_went_offline(), std::chrono::milliseconds(500));
     for (const chainpmu::count& count : counts) {
-        EXPECT_GE(iterations_in(count), 1000);
+        EXPECT_TRUE(count_is_between(1000 * loop_length, UINT64_MAX, count.value));
         EXPECT_GE(count.enabled - count.running, std::chrono::milliseconds(500));
     }
 }
@@ -155,7 +157,7 @@ TEST(Target, AnUnprivilegedUserCountsOrIsToldTheSysctl)
         ASSERT_EQ(setuid(65534), 0);
         chainpmu::counter counter("instructions");
         EXPECT_EQ(counter.method().direct, has_direct_reads());
-        EXPECT_EQ(iterations_in(counter.measure([] { spin(100); })), 100);
+        EXPECT_TRUE(counts_iterations(100, counter.measure([] { spin(100); }).value));
 
         EXPECT_TRUE(throws(EACCES, {"sysctl kernel.perf_event_paranoid=1"},
                            [] { const chainpmu::counter refused({.kernel = true}, "cycles"); }));

@@ -41,23 +41,26 @@ TEST_F(WithoutModule, SoftwareEventsNeedNoPmu)
 TEST_F(WithoutModule, TheKernelsDriverCountsExactly)
 {
     REQUIRE(clusters > 0, "in-tree");
-    chainpmu::group counters{chainpmu::options{.subtract_overhead = true}, "instructions",
-                             "inst_retired", 0x08};
 
-    EXPECT_EQ(counters.method().pmus.size(), clusters);
-    EXPECT_FALSE(counters.method().direct);
-    for (const chainpmu::count& count : least_of_three(counters, [] { spin(1000); })) {
-        EXPECT_EQ(count.value, 1000 * loop_length + 2);
-        EXPECT_EQ(count.coverage(), 1);
+    // Two at a time, which is all that some guests can count.
+    for (const chainpmu::event& other : {chainpmu::event("inst_retired"), chainpmu::event(0x08)}) {
+        chainpmu::group counters{chainpmu::options{.subtract_overhead = true}, "instructions",
+                                 other};
+
+        EXPECT_EQ(counters.method().pmus.size(), clusters);
+        EXPECT_FALSE(counters.method().direct);
+        for (const chainpmu::count& count : least_of_three(counters, [] { spin(1000); })) {
+            EXPECT_TRUE(count_is(1000 * loop_length + 2, count.value));
+            EXPECT_EQ(count.coverage(), 1);
+        }
     }
 }
 
 TEST_F(WithoutModule, ADriverWithNoInterruptIsSaidToLoseWraps)
 {
     REQUIRE(clusters > 0, "in-tree");
-    const char* features = std::getenv("BOARD_HAS");
-    REQUIRE(features != nullptr, "known-board");
-    const bool is_dead = std::string_view(features).find("in-tree-interrupt") == std::string::npos;
+    REQUIRE(is_known_board(), "known-board");
+    const bool is_dead = !board_has("in-tree-interrupt");
 
     EXPECT_EQ(chainpmu::counter("cycles").method().may_lose_wraps, is_dead);
     EXPECT_EQ(chainpmu::event_caveat("cycles").find("2^32") != std::string::npos, is_dead);
@@ -71,9 +74,12 @@ TEST_F(WithoutModule, EveryPartOfASplitSetRuns)
     chainpmu::event_set set(std::vector<chainpmu::event>(40, "instructions"));
     std::vector<chainpmu::count> counts(40);
 
-    set.measure([] { spin(1'000'000); }, counts);
+    const std::uint64_t iterations = iterations_lasting(std::chrono::milliseconds(500));
+    const auto due = static_cast<double>(iterations * loop_length);
+
+    set.measure([&] { spin(iterations); }, counts);
     for (const chainpmu::count& count : counts) {
-        EXPECT_NEAR(static_cast<double>(count.scaled().value_or(0)), 5e8, 5e7);
+        EXPECT_NEAR(static_cast<double>(count.scaled().value_or(0)), due, due / 10);
     }
 }
 
@@ -81,7 +87,8 @@ TEST_F(WithoutModule, ClustersAreSummed)
 {
     REQUIRE(clusters > 1, "clusters");
     const int last = static_cast<int>(sysconf(_SC_NPROCESSORS_CONF)) - 1;
-    const setting online("/sys/devices/system/cpu/cpu" + std::to_string(last) + "/online", "1");
+    const std::optional<setting> online = set_online(last, true);
+    REQUIRE(is_online(last), "hotplug");
     chainpmu::counter counter("instructions");
 
     const chainpmu::count count = counter.measure([&] {
@@ -90,7 +97,7 @@ TEST_F(WithoutModule, ClustersAreSummed)
         spin(200'000);
     });
     // An emulated CPU also counts what the other does meanwhile.
-    EXPECT_EQ(iterations_in(count) / 10'000, 30);
+    EXPECT_TRUE(counts_iterations(300'000, count.value, 10'000));
     EXPECT_EQ(count.coverage(), 1);
 }
 

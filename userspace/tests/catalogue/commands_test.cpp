@@ -150,7 +150,7 @@ TEST(EventsProbe, RefusesBadRequestsBeforeItCounts)
     EXPECT_TRUE(fails(events({"probe", "-w", "jumps"}), 2, "branches, loads"));
     EXPECT_TRUE(fails(events({"probe", "-w", "loads", "--", "true"}), 2, "either"));
     EXPECT_TRUE(fails(events({"probe", "./program"}), 2, "after '--'"));
-    EXPECT_TRUE(fails(events({"probe", "--save", "/absent/t.json"}), 1, "cannot save"));
+    EXPECT_TRUE(fails(events({"probe", "--save", "/absent/t.json"}), 1, "cannot write to"));
 }
 
 } // namespace

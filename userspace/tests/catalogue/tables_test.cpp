@@ -434,7 +434,7 @@ TEST(SavedTable, ReplacesAFileWholeOrNotAtAll)
     EXPECT_EQ(fs::status(folder.path("t.json")).permissions() & fs::perms::group_all,
               fs::perms::none);
     EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 3);
-    EXPECT_TRUE(throws(ENOENT, {"cannot save"},
+    EXPECT_TRUE(throws(ENOENT, {"cannot write to"},
                        [&] { chainpmu::save_event_table(folder.path("no/t.json"), {}); }));
 }
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 // Metrics, why, record and compare, on published counts and on software events.
 #include "assertions.hpp"
-#include "compare/difference.hpp"
+#include "compare/judgement.hpp"
 #include "frame/shell_words.hpp"
 #include "record/flame_graph.hpp"
 #include "support/text.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <numbers>
@@ -15,8 +16,8 @@ namespace answers_test {
 namespace {
 
 using nlohmann::json;
-namespace comparing = chainpmu::cli::comparing;
-namespace profiling = chainpmu::cli::profiling;
+namespace compare = chainpmu::cli::compare;
+namespace record = chainpmu::cli::record;
 
 constexpr const char* a53 = "0x410fd034";
 constexpr const char* a76 = "0x414fd0b0";
@@ -222,7 +223,7 @@ TEST_F(Answers, StatWorksOutAUsersMetrics)
     EXPECT_EQ(metric_in(report, "twice")["value"], 20 * faults);
     EXPECT_EQ(metric_in(report, "half")["value"], faults / 2);
 
-    EXPECT_EQ(in_folder(stat + "-e cs -M half --rerun echo run").out, "run\nrun\n");
+    EXPECT_EQ(in_folder(stat + "-e task-clock -M half --rerun echo run").out, "run\nrun\n");
     EXPECT_TRUE(has(in_folder(stat + "-M twise true").err, "the nearest names are twice"));
     EXPECT_TRUE(has(in_folder(stat + "-M typo true").err,
                     "a.json: entry 3 ('typo'): 'page_fautls' is neither"));
@@ -233,11 +234,11 @@ TEST_F(Answers, StatDividesByThreadAndEndsWithIt)
     const outcome result = in_folder(R"(
         mkfifo go; head -n 1 go >/dev/null &
         until grep -qx head /proc/$!/comm; do :; done
-        chainpmu stat -x, -e task-clock -p $! --per-thread true 2>&1 | cut -d, -f1,4 | sed "s/$!/ID/"
+        chainpmu stat -x, -e task-clock:u -p $! --per-thread true 2>&1 | cut -d, -f1,4 | sed "s/$!/ID/"
         chainpmu stat -j -e task-clock -t $! -I 10 -o out &
         until [ -s out ]; do sleep 0.01; done
         echo >go; wait $!; echo $?)");
-    EXPECT_EQ(result.out, "head-ID,task-clock\n0\n") << result;
+    EXPECT_EQ(result.out, "head-ID,task-clock:u\n0\n") << result;
     EXPECT_TRUE(fails({"stat", "-t", "99999999"}, 1, "there is no thread"));
     EXPECT_TRUE(fails({"stat", "--per-thread", "true"}, 2, "add -p or -t"));
     EXPECT_TRUE(fails({"stat", "-A", "true"}, 2, "add -a or -C"));
@@ -280,14 +281,39 @@ TEST_F(Answers, RecordNamesFunctionsAndKeepsTheOldPictureUntilItHasOne)
         strip -o 'a<b' "$0"
         chainpmu record -e faults -c 1 --folded stacks sh -c 'chainpmu -h; "./a<b" -h; exit 3')");
     EXPECT_EQ(result.status, 3) << result;
-    EXPECT_TRUE(has(folder.read("stacks"), ";main;chainpmu::cli::(anonymous namespace)::run("));
+    EXPECT_TRUE(
+        has(folder.read("stacks"), ";main;chainpmu::cli::(anonymous namespace)::dispatch("));
     EXPECT_TRUE(has(folder.read("stacks"), ";a<b+0x"));
     EXPECT_TRUE(has(folder.read("flamegraph.svg"), "<title>a&#60;b ("));
 }
 
+TEST_F(Answers, RecordRaisesItsOwnLimitsAndNotThoseOfTheCommand)
+{
+    folder.write("threads.py", R"(
+import os, threading
+for _ in range(600):
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+os.mkdir("ready")
+while True: pass)");
+    const outcome result = in_folder(R"(
+        python3 threads.py & trap "kill $!" EXIT
+        until [ -e ready ]; do sleep 0.01; done
+        ulimit -S -n 256 -l 4
+        chainpmu record -e cpu-clock -p $! -o picture -- sh -c 'ulimit -n; ulimit -l; sleep 0.2')");
+
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_TRUE(result.out.starts_with("256\n4\n")) << result;
+}
+
+TEST_F(Answers, RecordNamesOnlyRemediesThatCanBeTyped)
+{
+    EXPECT_TRUE(fails({"record", "-e", "cpu-clock/freq=2000000000/", "-o", "-", "true"}, 1,
+                      "'sudo sysctl kernel.perf_event_max_sample_rate=2000000000'"));
+}
+
 TEST(FlameGraph, WeighsSamplesByPeriodAndKeepsNamesAsText)
 {
-    profiling::stack_collector collected;
+    record::stack_collector collected;
     for (const auto& [address, period] : {std::pair{1UL, 1UL}, {1, 1}, {1, 1}, {UINT64_MAX, 9}}) {
         chainpmu::sample next;
         next.ip = address;
@@ -297,15 +323,15 @@ TEST(FlameGraph, WeighsSamplesByPeriodAndKeepsNamesAsText)
     EXPECT_EQ(collected.stacks().begin()->second, 3U);
     EXPECT_EQ(collected.stacks().rbegin()->second, 9U);
 
-    const profiling::frame odd{"</text><script>&;\n\xff\xef\xbf\xbf", "f"};
-    const profiling::named_stacks stacks{{{{"p"}, odd, odd}, 3}, {{{"p"}, {"b", "f"}}, 1}};
-    const std::string svg = profiling::flame_graph(stacks, "<i>", "<u>");
+    const record::frame odd{"</text><script>&;\n\xff\xef\xbf\xbf", "f"};
+    const record::named_stacks stacks{{{{"p"}, odd, odd}, 3}, {{{"p"}, {"b", "f"}}, 1}};
+    const std::string svg = record::flame_graph(stacks, "<i>", "<u>");
     EXPECT_TRUE(has(
         svg,
         R"(&#60;/text&#62;&#60;script&#62;&#38;;\x0a\xff&#xfffd; (75.00%, 3 &#60;u&#62;) f</title><rect x="10.00" y="74" width="884.00")"));
     EXPECT_EQ(svg.find("<i>"), std::string::npos);
-    EXPECT_TRUE(has(profiling::folded(stacks), R"(p;</text><script>&\x3b\x0a\xff)"));
-    EXPECT_EQ(profiling::hottest(stacks).front().total, 3U);
+    EXPECT_TRUE(has(record::folded(stacks), R"(p;</text><script>&\x3b\x0a\xff)"));
+    EXPECT_EQ(record::hottest(stacks).front().total, 3U);
 }
 
 TEST(FlameGraph, DropsWhatFollowsABrokenFramePointer)
@@ -313,20 +339,20 @@ TEST(FlameGraph, DropsWhatFollowsABrokenFramePointer)
     constexpr std::uint64_t kernel = 0xffff'8000'0000'1000;
     chainpmu::sample next;
     next.call_chain = {kernel, kernel + 9, 0x400, kernel, 0x500};
-    profiling::stack_collector collected;
+    record::stack_collector collected;
     collected.add(next);
 
     EXPECT_EQ(collected.stacks().begin()->first.frames,
-              (std::vector<profiling::location>{{1, kernel}, {1, kernel + 8}, {0, 0}}));
+              (std::vector<record::location>{{1, kernel}, {1, kernel + 8}, {0, 0}}));
 }
 
 TEST(Difference, HasTheBoundsOfStudentsT)
 {
     // These two have closed forms.
-    EXPECT_NEAR(comparing::t_bound(0.95, 1), std::tan(0.95 * std::numbers::pi / 2), 1e-3);
-    EXPECT_NEAR(comparing::t_bound(0.99, 2), 0.99 * std::sqrt(2 / (1 - 0.99 * 0.99)), 1e-3);
-    EXPECT_NEAR(comparing::t_bound(0.95, 10), 2.228, 1e-3);
-    EXPECT_NEAR(comparing::t_bound(0.95, 1e6), 1.960, 5e-3);
+    EXPECT_NEAR(compare::t_bound(0.95, 1), std::tan(0.95 * std::numbers::pi / 2), 1e-3);
+    EXPECT_NEAR(compare::t_bound(0.99, 2), 0.99 * std::sqrt(2 / (1 - 0.99 * 0.99)), 1e-3);
+    EXPECT_NEAR(compare::t_bound(0.95, 10), 2.228, 1e-3);
+    EXPECT_NEAR(compare::t_bound(0.95, 1e6), 1.960, 5e-3);
 }
 
 TEST(Difference, MissesAsOftenAsItsConfidenceSays)
@@ -337,23 +363,23 @@ TEST(Difference, MissesAsOftenAsItsConfidenceSays)
         std::vector<std::uint64_t> values(6);
         std::generate(values.begin(), values.end(),
                       [&] { return static_cast<std::uint64_t>(noise(random)); });
-        return comparing::series::of(values);
+        return compare::series::of(values);
     };
 
     int alarms = 0;
     for (int trial = 0; trial < 2000; ++trial) {
-        const comparing::series before = runs(1e3);
-        alarms += comparing::difference(before, runs(5e3), 0.95).is_significant() ? 1 : 0;
+        const compare::series before = runs(1e3);
+        alarms += compare::difference(before, runs(5e3), 0.95).is_significant() ? 1 : 0;
     }
     EXPECT_NEAR(alarms, 100, 30);
 }
 
 TEST(Difference, ExceedsALimitOnlyIfItIsMoreThanNoise)
 {
-    EXPECT_TRUE(comparing::difference({5, 100, 0}, {5, 103, 0}, 0.95).exceeds(2));
-    EXPECT_FALSE(comparing::difference({5, 100, 0}, {5, 102, 0}, 0.95).exceeds(2));
-    EXPECT_FALSE(comparing::difference({5, 100, 9}, {5, 103, 9}, 0.95).exceeds(2));
-    EXPECT_TRUE(comparing::difference({5, 0, 0}, {5, 1, 0}, 0.95).exceeds(2));
+    EXPECT_TRUE(compare::difference({5, 100, 0}, {5, 103, 0}, 0.95).exceeds(2));
+    EXPECT_FALSE(compare::difference({5, 100, 0}, {5, 102, 0}, 0.95).exceeds(2));
+    EXPECT_FALSE(compare::difference({5, 100, 9}, {5, 103, 9}, 0.95).exceeds(2));
+    EXPECT_TRUE(compare::difference({5, 0, 0}, {5, 1, 0}, 0.95).exceeds(2));
 }
 
 TEST(ShellWords, AreSplitAndQuotedAsAShellDoes)
@@ -373,9 +399,10 @@ TEST_F(Answers, CompareInterleavesAndStopsAtAFailure)
     EXPECT_TRUE(fails({"compare", "true", "sh -c 'exit 7'"}, 7, "failed with status 7"));
     EXPECT_TRUE(fails({"compare", "true"}, 2, "give two commands"));
     EXPECT_TRUE(fails({"compare", "--fail-above", "2%", "true", "true"}, 2, "instructions=2%"));
-    EXPECT_TRUE(
-        has(in_folder("chainpmu compare -e faults -r 2 --markdown true 'true \"<b>|*\"'").out,
-            R"(- new: true "\<b\>\|\*")"));
+    EXPECT_TRUE(has(in_folder("ln -s /bin/true '<b>|*'; chainpmu compare -e faults -r 2 --markdown "
+                              "true '\"./<b>|*\"'")
+                        .out,
+                    R"(- new: './\<b\>\|\*')"));
 }
 
 TEST_F(Answers, CompareShowsItsProgressOnlyOnATerminal)
@@ -404,6 +431,65 @@ TEST_F(Answers, CompareHoldsACommandToABaseline)
     const outcome unchecked = in_folder(against + "task-clock=50% true");
     EXPECT_EQ(unchecked.status, 1);
     EXPECT_TRUE(has(unchecked.err, "cannot be checked"));
+}
+
+TEST_F(Answers, ALimitFollowsItsEventUnderAnyLabel)
+{
+    for (const auto& [event, limit] : std::vector<std::pair<std::string, std::string>>{
+             {"software/config=2/u", "software/config=2/"},
+             {"faults/name=mine/", "page-faults"},
+             {"faults/name=mine/u", "mine"},
+             {"task-clock", "faults/name=mine/"}}) {
+        const auto compare = [&, event = event, limit = limit](const char* arguments) {
+            return in_folder(fmt::format(R"(event={} limit='--fail-above {}=50%'
+                worse='sh -c "/bin/true; /bin/true; /bin/true"'; chainpmu compare -r 3 {})",
+                                         event, limit, arguments));
+        };
+        ASSERT_EQ(compare("-e $event,faults --save base true").status, 0);
+
+        for (const char* arguments :
+             {R"($limit -e $event true "$worse")", R"($limit --baseline base "$worse")"}) {
+            const outcome result = compare(arguments);
+            EXPECT_EQ(result.status, 1) << limit << arguments;
+            EXPECT_TRUE(has(result.err, "rose by more than 50%")) << limit << arguments;
+        }
+        EXPECT_EQ(compare("$limit --baseline base true").status, 0) << limit;
+    }
+}
+
+TEST(Limits, OneThatFindsNoCountIsNotKept)
+{
+    compare::outcome compared{"", "", "", 2, 95, {}, {}};
+    const compare::side counted{.quantities = {{"cs", "cs", false, {{2, 5, 0}}}}};
+    compare::judge(compared, counted, counted, {});
+
+    EXPECT_EQ(compare::enforce(compared, {{"context-switches", 2}}), 0);
+    EXPECT_EQ(compare::enforce(compared, {{"faults", 2}}), 1);
+}
+
+TEST(Limits, ALabelDoesNotHideOtherPrivilegeLevels)
+{
+    const auto side_of = [](const char* event, double mean) {
+        return compare::side{.quantities = {{"mine", event, false, {{2, mean, 0}}}}};
+    };
+    compare::outcome compared{"", "", "", 2, 95, {}, {}};
+    compare::judge(compared, side_of("faults/name=mine/", 100), side_of("faults/name=mine/u", 90),
+                   {{"mine", 2}});
+
+    EXPECT_EQ(compare::enforce(compared, {{"mine", 2}}), 1);
+    EXPECT_TRUE(has(compared.notes.at(0), "counts other privilege levels"));
+}
+
+TEST_F(Answers, CompareSaysInEveryFormatThatItLeftOutTheKernel)
+{
+    const std::string compare =
+        "chainpmu compare -r 2 -e task-clock:u,faults/name=mine/u true true ";
+    for (const char* format : {"", "--markdown", "--json"}) {
+        EXPECT_TRUE(has(in_folder(compare + format).out, "the kernel's part of 'mine' was not"));
+    }
+    const json events = json::parse(in_folder(compare + "--json").out)["events"];
+    EXPECT_EQ(events[0]["user_mode_only"], false);
+    EXPECT_EQ(events[1]["user_mode_only"], true);
 }
 
 } // namespace

@@ -36,7 +36,7 @@ TEST(Command, EveryCommandHasExamplesAndAManPageWithItsOptions)
                 [[ $option == --help ]] || sed 's/\\-/-/g' "$page" | grep -qe "$option" ||
                     echo "$page lacks $option"
             done
-            for next in $(chainpmu "$@" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
+            for next in $(chainpmu "$@" --help | sed -n '/^S[A-Za-z]*:/,/^$/s/^  \([a-z]\+\) .*/\1/p'); do
                 echo "$next" >&2
                 check "$@" "$next"
             done
@@ -386,11 +386,22 @@ TEST_F(Stat, CsvAndSeparatedOutputSayWhyAnEventIsMissing)
     EXPECT_TRUE(has(run_script("chainpmu stat -x," + events).err, "\n# cannot count 'chainpmu/"));
 }
 
+TEST_F(Stat, EventsThatAreRefusedForOneReasonShareANote)
+{
+    const json report =
+        report_of("-e task-clock -e chainpmu/event=0x1e/ -e chainpmu/event=0x1e,long/ true");
+
+    ASSERT_EQ(report["notes"].size(), 1) << report;
+    EXPECT_EQ(report["notes"][0], report["events"][1]["note"]);
+    EXPECT_TRUE(has(report["events"][2]["note"], "cannot count 'chainpmu/event=0x1e,long/'"));
+}
+
 TEST_F(Stat, TheCommandsNameStaysText)
 {
     EXPECT_TRUE(has(run_chainpmu({"stat", "true", "\033[2J"}).err, R"('true \x1b[2J')"));
-    EXPECT_EQ(json::parse(run_chainpmu({"stat", "--json", "true", "\xff"}).err)["subject"],
-              "'true \ufffd'");
+    EXPECT_EQ(
+        json::parse(in_folder("ln -s /bin/true \xff; chainpmu stat --json ./\xff").err)["subject"],
+        "'./\ufffd'");
 }
 
 TEST_F(Stat, RaisesItsOwnLimitOnDescriptorsAsFarAsItMay)

@@ -55,6 +55,45 @@ TEST_F(Diagnosis, JudgesEachCpusLoop)
     EXPECT_EQ(find("loop.wrong").verdict, verdict::problem);
 }
 
+TEST_F(Diagnosis, AllowsForACoreThatCountsMoreAtEachBranch)
+{
+    tried.loops = {{0, {loop_instructions + 4 * loop_branches, 500'000}},
+                   {1, {loop_instructions * 102 / 100, 500'000}}};
+    EXPECT_TRUE(find("loop.right").text.starts_with("On CPU 0,"));
+    EXPECT_TRUE(find("loop.wrong").text.starts_with("On CPU 1,"));
+
+    tried.loops[1] = {loop_instructions - 2 * loop_branches, 500'000};
+    EXPECT_TRUE(find("loop.wrong").text.starts_with("On CPU 1,"));
+}
+
+TEST_F(Diagnosis, LeavesAHealthyBigLittleToPlainPerf)
+{
+    machine.in_tree = {{"armv8_cortex_a55", {0}}, {"armv8_cortex_a76", {1}}};
+    tried.access = access::user_mode;
+    tried.interrupts = {{0, true}, {1, true}};
+    tried.plain = {{0, trial::sampled}, {1, trial::sampled}};
+
+    for (const std::string take_over : {"", "0", "1"}) {
+        machine.module_loaded = !take_over.empty();
+        machine.capabilities = {{"ownership", "shared"}, {"take_over", take_over}};
+        for (const finding& each : diagnose(machine, tried)) {
+            EXPECT_NE(each.verdict, verdict::problem) << each.id;
+            EXPECT_EQ(each.fix.find("initcall_blacklist"), std::string::npos) << each.id;
+            EXPECT_EQ(each.fix.find("chainpmu_cycles"), std::string::npos) << each.id;
+        }
+    }
+    EXPECT_EQ(find("sampling.shared").fix, "perf record ./program");
+    tried.interrupts[1] = false;
+    EXPECT_NE(find("sampling.shared").fix.find("chainpmu_cycles"), std::string::npos);
+}
+
+TEST_F(Diagnosis, FailsWhereRecordDoes)
+{
+    tried.recording = {.error = "its cause"};
+    EXPECT_EQ(find("record.fails").verdict, verdict::problem);
+    EXPECT_TRUE(find("record.fails").text.ends_with(": its cause."));
+}
+
 TEST_F(Diagnosis, TellsAContainersPolicyFromTheSetting)
 {
     EXPECT_EQ(find("access.blocked").verdict, verdict::problem);

@@ -219,21 +219,23 @@ TEST(Alloc, OneRdpmcMemberConfinesItsGroupWhereverItStands)
     }
 }
 
-// The driver looks at an event's group only if this says so.
-TEST(Alloc, NothingIsWithheldUnlessTheGroupMatters)
+TEST(Alloc, AGuestsGroupMayNotNeedMoreThanItsHostHas)
 {
-    for (const model::core& core : {model::cortex_a53, model::without_chain, model::cortex_a720}) {
-        const chainpmu_hw hw = describe(core);
-        const u32 viewable = chainpmu_viewable_counters(&hw, 1);
+    model::core core = model::cortex_a53;
+    core.is_guest = true;
+    const chainpmu_hw hw = describe(core);
+    const chainpmu_request of_cycles = make_request(cycles, false);
+    const chainpmu_request other = make_request(instructions, false);
+    const auto fits = [&](std::size_t size, std::size_t counting_cycles) {
+        std::vector members(size, &other);
+        std::fill_n(members.begin(), counting_cycles, &of_cycles);
+        return chainpmu_group_fits(&hw, ~0U, hw.counters, members.data(),
+                                   static_cast<unsigned>(size));
+    };
 
-        for (unsigned both = 0; both < 16; ++both) {
-            const chainpmu_request& request = requests.at(both % 4);
-            chainpmu_request other = requests.at(both / 4);
-            other.rdpmc = true;
-            EXPECT_TRUE(chainpmu_group_matters(&hw, viewable, &request) ||
-                        chainpmu_withheld(&hw, viewable, &request, &other) == 0);
-        }
-    }
+    EXPECT_TRUE(fits(7, 1));
+    EXPECT_FALSE(fits(7, 2));
+    EXPECT_TRUE(fits(6, 2));
 }
 
 } // namespace

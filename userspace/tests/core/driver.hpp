@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-// The driver's core, and just enough around it to count one event as schedule.c and fold.c do.
+// The driver's core, on the model.
 #pragma once
 
 #include "pmu.hpp"
@@ -8,14 +8,14 @@
 #include <gtest/gtest.h>
 #include <linux/chainpmu.h>
 
+#include <utility>
+
 extern "C" {
 #include "core/alloc.h"
-#include "core/budget.h"
-#include "core/loan.h"
+#include "core/ledger.h"
 #include "core/overflow.h"
 #include "core/pace.h"
 #include "core/view.h"
-#include "core/wrap.h"
 }
 
 inline constexpr u32 instructions = 0x08;
@@ -46,62 +46,78 @@ inline chainpmu_request make_request(u32 event, bool is_long, u32 filter = PMUV3
     return request;
 }
 
-class counted_event {
-public:
-    explicit counted_event(const chainpmu_request& request) : request_(request) {}
-
-    void start(const chainpmu_hw& hw, u32 free = ~0U, bool wipe = false)
+// A modelled PMU, and the driver's ledger of it.
+struct driven_pmu : model::pmu {
+    explicit driven_pmu(const model::core& core, u64 seed, unsigned long* used_mask)
+        : pmu(core, seed)
     {
-        ASSERT_TRUE(chainpmu_place(&hw, hw.counters & free, &request_, &slot_));
-        position_ = chainpmu_counter_program(&slot_, request_.event, request_.filter, wipe);
-        chainpmu_counters_enable(slot_.counters, chainpmu_slot_carry(&slot_));
+        chainpmu_ledger_init(&ledger, &hw, used_mask);
+    }
+
+    chainpmu_hw hw = probe();
+    chainpmu_ledger ledger{};
+};
+
+struct owned_pmu : driven_pmu {
+    explicit owned_pmu(const model::core& core, u64 seed = 1) : driven_pmu(core, seed, nullptr)
+    {
+        chainpmu_hw_reset(&hw);
+    }
+};
+
+// The other driver has started the PMU, and has no events yet.
+struct shared_pmu : driven_pmu {
+    explicit shared_pmu(const model::core& core, u64 seed = 1) : driven_pmu(core, seed, &used_mask)
+    {
+        restart();
+    }
+
+    // As that driver does after power-up.
+    void restart()
+    {
+        share(ledger.held);
+        for (unsigned index = 0; index <= cycle_index; ++index) {
+            stop_theirs(index);
+        }
+    }
+
+    unsigned long used_mask = 0;
+};
+
+// An entry for a ledger, with the two numbers that the perf core keeps for it.
+struct counted_event : chainpmu_entry {
+    explicit counted_event(const chainpmu_request& asked, u64 first_position = 0)
+        : chainpmu_entry{asked, {}}, position(first_position)
+    {
+    }
+
+    void program()
+    {
+        position = chainpmu_counter_program(&slot, request.event, request.filter, position);
+    }
+
+    void start(driven_pmu& pmu)
+    {
+        ASSERT_TRUE(chainpmu_ledger_take(&pmu.ledger, this, ~0U));
+        program();
+        chainpmu_ledger_enable(&pmu.ledger);
     }
 
     u64 read()
     {
-        const u64 position = chainpmu_counter_advance(&slot_, position_);
-        count_ += position - position_;
-        position_ = position;
-        return count_;
+        const u64 now = chainpmu_position(&slot, position, chainpmu_counter_read(&slot, position));
+        count += now - std::exchange(position, now);
+        return count;
     }
 
-    u64 stop()
+    u64 stop(driven_pmu& pmu)
     {
-        chainpmu_counters_disable(slot_.counters, chainpmu_slot_carry(&slot_));
-        return read();
+        chainpmu_ledger_disable(&pmu.ledger, slot.counters);
+        read();
+        chainpmu_ledger_release(&pmu.ledger, this);
+        return count;
     }
 
-    // As sample.c does, for an overflow after `left` events.
-    void reload(s64 left)
-    {
-        const u64 position = chainpmu_overflow_position(&slot_, left);
-        count_ += chainpmu_overflow_reload(&slot_, position_, position) - position_;
-        position_ = position;
-    }
-
-    // As page.c and the perf core do. Returns the view, and the page's offset.
-    std::pair<chainpmu_view, u64> publish(bool knows_pairs)
-    {
-        const chainpmu_view view = chainpmu_view_of(&slot_, position_, knows_pairs);
-        position_ = view.position;
-        return {view, count_ - position_};
-    }
-
-    [[nodiscard]] const chainpmu_slot& slot() const { return slot_; }
-
-private:
-    chainpmu_request request_;
-    chainpmu_slot slot_{};
-    u64 position_ = 0;
-    u64 count_ = 0;
-};
-
-// A modelled PMU that the driver owns and has reset.
-struct owned_pmu : model::pmu {
-    explicit owned_pmu(const model::core& core, u64 seed = 1) : pmu(core, seed)
-    {
-        chainpmu_hw_reset(&hw);
-    }
-
-    chainpmu_hw hw = probe();
+    u64 position;
+    u64 count = 0;
 };

@@ -150,9 +150,9 @@ TEST(Hw, ANumberThatTheCoreLacksMayCountAnotherEvent)
     for (const auto& [core, due] : {std::pair{model::cortex_a53, 7U}, {model::pmuv3p9, 0U}}) {
         owned_pmu pmu(core);
         counted_event event(make_request(0x308, false));
-        event.start(pmu.hw);
+        event.start(pmu);
         pmu.occur(instructions, 7);
-        EXPECT_EQ(event.stop(), due);
+        EXPECT_EQ(event.stop(pmu), due);
     }
 }
 

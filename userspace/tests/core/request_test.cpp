@@ -65,11 +65,11 @@ u64 count_with_filter(bool vhe, const perf_event_attr& attr)
 
     owned_pmu pmu(model::cortex_a53);
     counted_event event(machine.request);
-    event.start(pmu.hw);
+    event.start(pmu);
     pmu.occur(instructions, 1, model::level::el0);
     pmu.occur(instructions, 10, vhe ? model::level::el2 : model::level::el1);
     pmu.occur(instructions, 100, vhe ? model::level::el1 : model::level::el2);
-    return event.stop();
+    return event.stop(pmu);
 }
 
 TEST(Request, ExcludeBitsWithAndWithoutVhe)
@@ -100,17 +100,17 @@ u64 count_around_a_guest(bool vhe, const perf_event_attr& attr)
 
     owned_pmu pmu(model::cortex_a53);
     counted_event event(machine.request);
-    event.start(pmu.hw);
-    chainpmu_counter_refilter(&event.slot(), instructions, machine.request.guest_filter);
+    event.start(pmu);
+    chainpmu_counter_refilter(&event.slot, instructions, machine.request.guest_filter);
     port_isb();
     pmu.occur(instructions, 1, model::level::el0);
     pmu.occur(instructions, 10, model::level::el1);
     pmu.occur(instructions, 100, model::level::el2);
-    chainpmu_counter_refilter(&event.slot(), instructions, machine.request.filter);
+    chainpmu_counter_refilter(&event.slot, instructions, machine.request.filter);
     port_isb();
     pmu.occur(instructions, 1000, model::level::el0);
     pmu.occur(instructions, 10000, vhe ? model::level::el2 : model::level::el1);
-    return event.stop();
+    return event.stop(pmu);
 }
 
 TEST(Request, HostAndGuestAreToldApart)
@@ -227,11 +227,11 @@ u64 count_five_cycles(const perf_event_attr& attr)
 
     owned_pmu pmu(model::pmuv3p9);
     counted_event event(machine.request);
-    event.start(pmu.hw);
+    event.start(pmu);
     for (const u64 times : {1U, 2U, 2U, 3U, 7U}) {
         pmu.occur_in_one_cycle(machine.request.event, times);
     }
-    return event.stop();
+    return event.stop(pmu);
 }
 
 TEST(Request, EachComparisonWithAThresholdAddsEventsOrCycles)
@@ -323,11 +323,23 @@ TEST(Request, RdpmcIsForATasksOwnUninheritedEvents)
 TEST(Generic, HardwareEvents)
 {
     board machine{model::cortex_a55};
-    constexpr std::array<u32, PERF_COUNT_HW_MAX + 1> expected{0x11, 0x08, 0x04, 0x03, 0x21, 0x10,
-                                                              0x1d, 0x23, 0x24, 0,    0};
+    constexpr std::array<u32, PERF_COUNT_HW_MAX> expected{0x11, 0x08, 0x04, 0x03, 0x21,
+                                                          0x10, 0x1d, 0x23, 0x24, 0};
 
     for (u64 config = 0; config < expected.size(); ++config) {
         EXPECT_EQ(machine.generic(PERF_TYPE_HARDWARE, config), expected.at(config));
+    }
+}
+
+TEST(Generic, WhatPerfDoesNotDefineIsRefusedAsSuch)
+{
+    board machine{model::cortex_a55};
+
+    EXPECT_EQ(machine.open(make_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_MAX)),
+              CHAINPMU_REFUSE_UNKNOWN_GENERIC_EVENT);
+    for (const u64 config : {0x7U, 0x300U, 0x20000U}) {
+        EXPECT_EQ(machine.open(make_attr(PERF_TYPE_HW_CACHE, config)),
+                  CHAINPMU_REFUSE_UNKNOWN_GENERIC_EVENT);
     }
 }
 

@@ -8,6 +8,14 @@
 
 namespace {
 
+// For an overflow after `left` events.
+void reload(counted_event& event, s64 left)
+{
+    const u64 position = chainpmu_overflow_position(&event.slot, left);
+    event.count += chainpmu_overflow_reload(&event.slot, event.position, position) - event.position;
+    event.position = position;
+}
+
 struct way {
     model::core core;
     u32 event;
@@ -36,11 +44,11 @@ TEST_P(Overflow, ComesOnTheEventThatEndsEachPeriod)
     chainpmu_pace pace{};
     u64 total = 0;
 
-    event.start(pmu.hw);
-    ASSERT_EQ(event.slot().way, tested.expected);
+    event.start(pmu);
+    ASSERT_EQ(event.slot.way, tested.expected);
     chainpmu_pace_set_period(&pace, period);
-    event.reload(pace.events_left);
-    chainpmu_overflow_unmask(chainpmu_slot_trigger(&event.slot()));
+    reload(event, pace.events_left);
+    port_write_pmintenset(chainpmu_slot_trigger(&event.slot));
 
     // Returns the weight of any sample.
     const auto run = [&, number = tested.event](u64 times) {
@@ -53,7 +61,7 @@ TEST_P(Overflow, ComesOnTheEventThatEndsEachPeriod)
         chainpmu_pace_advance(&pace, event.read(), 0);
         const u64 weight = chainpmu_pace_overflowed(&pace);
         chainpmu_pace_reported(&pace, weight);
-        event.reload(pace.events_left);
+        reload(event, pace.events_left);
         return weight;
     };
 
@@ -63,7 +71,7 @@ TEST_P(Overflow, ComesOnTheEventThatEndsEachPeriod)
         }
         ASSERT_EQ(run(1), period);
     }
-    EXPECT_EQ(event.stop(), 3 * period);
+    EXPECT_EQ(event.stop(pmu), 3 * period);
 }
 
 INSTANTIATE_TEST_SUITE_P(Ways, Overflow,
@@ -75,8 +83,8 @@ TEST(OverflowFlags, OneThatRisesInsideTheHandlerIsTakenToo)
 {
     owned_pmu pmu(model::cortex_a53);
     u32 latecomer = 0b10;
-    chainpmu_overflow_unmask(0b11);
-    chainpmu_overflow_force(0b01);
+    port_write_pmintenset(0b11);
+    port_write_pmovsset(0b01);
     pmu.after_flags_read([&] { port_write_pmovsset(std::exchange(latecomer, 0)); });
 
     EXPECT_EQ(chainpmu_overflow_take(), 0b11U);
@@ -94,16 +102,27 @@ TEST(OverflowPosition, APairThatWillCarryTwiceStartsItsLowHalfAtOne)
 
 TEST(OverflowTest, RaisesTheInterruptAndLeavesNothingBehind)
 {
-    const owned_pmu pmu(model::cortex_a53);
+    owned_pmu pmu(model::cortex_a53);
+    pmu.preset_type(model::pmu::cycle_index, PMUV3_TYPE_NSH);
 
-    chainpmu_overflow_test_begin();
+    const u64 filter = chainpmu_overflow_test_begin();
     EXPECT_FALSE(pmu.interrupting());
     EXPECT_EQ(chainpmu_overflow_armed(), cycle_counter);
-    chainpmu_overflow_force(cycle_counter);
+    EXPECT_TRUE(chainpmu_overflow_force(cycle_counter));
     EXPECT_TRUE(pmu.interrupting());
     EXPECT_TRUE(chainpmu_overflow_is_raised(cycle_counter));
-    chainpmu_overflow_test_end();
+    chainpmu_overflow_test_end(filter);
     EXPECT_EQ(pmu.enabled() | pmu.interrupts_enabled() | pmu.overflowed(), 0U);
+    EXPECT_EQ(pmu.type(model::pmu::cycle_index), PMUV3_TYPE_NSH);
+}
+
+TEST(OverflowTest, NoticesAHypervisorThatIgnoresIt)
+{
+    owned_pmu pmu(model::cortex_a53);
+
+    pmu.ignore_forced_overflows();
+    chainpmu_overflow_test_begin();
+    EXPECT_FALSE(chainpmu_overflow_force(cycle_counter));
 }
 
 TEST(OverflowTest, NoticesAModuleThatToldNoDriver)
@@ -114,7 +133,7 @@ TEST(OverflowTest, NoticesAModuleThatToldNoDriver)
     chainpmu_overflow_test_begin();
     EXPECT_FALSE(chainpmu_overflow_test_would_disturb(cycle_counter));
     EXPECT_TRUE(chainpmu_overflow_test_would_disturb(0));
-    chainpmu_overflow_test_end();
+    chainpmu_overflow_test_end(0);
 
     port_write_pmuserenr(PMUV3_USER_READS);
     EXPECT_FALSE(chainpmu_overflow_test_would_disturb(0));
@@ -124,10 +143,10 @@ TEST(OverflowTest, LeavesAnotherDriversFlagsAlone)
 {
     const owned_pmu pmu(model::cortex_a53);
 
-    chainpmu_overflow_force(1);
+    port_write_pmovsset(1);
     EXPECT_FALSE(chainpmu_overflow_is_raised(1));
     chainpmu_overflow_test_begin();
-    chainpmu_overflow_test_end();
+    chainpmu_overflow_test_end(0);
     EXPECT_EQ(pmu.overflowed(), 1U);
 }
 

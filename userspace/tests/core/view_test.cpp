@@ -12,16 +12,24 @@ u64 standard_read(const model::pmu& pmu, const chainpmu_view& view, u64 offset)
     return offset + static_cast<u64>(static_cast<s64>(pmu.value(view.index - 1) << shift) >> shift);
 }
 
+// The view, and the offset that the perf core puts in the page.
+std::pair<chainpmu_view, u64> publish(counted_event& event)
+{
+    const chainpmu_view view = chainpmu_view_of(&event.slot, event.position, false);
+    event.position = view.position;
+    return {view, event.count - view.position};
+}
+
 TEST(View, StandardReaderIsRightAtAnyMomentBetweenFolds)
 {
     EXPECT_TRUE(rc::check([](u64 seed, bool wide) {
         owned_pmu pmu(wide ? model::cortex_a720 : model::cortex_a53, seed);
-        counted_event event(make_request(instructions, false));
+        counted_event event(make_request(instructions, false), seed);
         u64 happened = 0;
 
-        event.start(pmu.hw);
+        event.start(pmu);
         for (int fold = 0; fold < 10; ++fold) {
-            const auto [view, offset] = event.publish(false);
+            const auto [view, offset] = publish(event);
             const u64 times = *rc::gen::resize(100, rc::gen::inRange(u64{0}, wrap / 2 + 1));
 
             pmu.occur(instructions, times);
@@ -36,11 +44,10 @@ TEST(View, HoldsForHalfTheRangeFromEveryEdge)
 {
     for (const u64 start : {u64{0}, wrap / 2 - 1, wrap / 2, wrap - 1}) {
         owned_pmu pmu(model::cortex_a53);
-        counted_event event(make_request(instructions, false));
+        counted_event event(make_request(instructions, false), start);
 
-        pmu.preset(5, start);
-        event.start(pmu.hw);
-        const auto [view, offset] = event.publish(false);
+        event.start(pmu);
+        const auto [view, offset] = publish(event);
         pmu.occur(instructions, wrap / 2);
         EXPECT_EQ(standard_read(pmu, view, offset), wrap / 2) << start;
     }
@@ -58,11 +65,9 @@ TEST(View, IndexTellsAKnowingReaderTheMethod)
     EXPECT_EQ(index(CHAINPMU_CHAINED, 4, wrap - 1), 69U);
 }
 
-TEST(View, OnlyCountersThatEveryCoreHasAndLibperfReadsRight)
+TEST(View, OnlyCountersThatLibperfReadsRight)
 {
-    const std::array kinds{describe(model::cortex_a720), describe(model::cortex_a55)};
-    EXPECT_EQ(chainpmu_viewable_counters(kinds.data(), 1), 0x800f'cfffU);
-    EXPECT_EQ(chainpmu_viewable_counters(kinds.data(), 2), 0x8000'003fU);
+    EXPECT_EQ(describe(model::cortex_a720).counters & CHAINPMU_VIEWABLE_COUNTERS, 0x800f'cfffU);
 }
 
 TEST(View, NoOldValueIsLeftForAReader)
@@ -70,8 +75,8 @@ TEST(View, NoOldValueIsLeftForAReader)
     owned_pmu pmu(model::cortex_a53);
     counted_event event(make_request(instructions, false));
 
-    event.start(pmu.hw, ~0U, true);
-    chainpmu_hw_wipe(pmu.hw.counters & ~event.slot().counters);
+    event.start(pmu);
+    chainpmu_hw_wipe(pmu.hw.counters & ~event.slot.counters);
     chainpmu_hw_grant_user_access();
     EXPECT_TRUE(chainpmu_hw_has_user_access());
     for (const unsigned index : {0U, 1U, 2U, 3U, 4U, 5U, 31U}) {

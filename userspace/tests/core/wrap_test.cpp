@@ -28,10 +28,9 @@ TEST(CortexA9, MoreThanHalfTheRange)
 TEST(CortexA9, CounterPassesItsPreviousValue)
 {
     owned_pmu pmu(model::cortex_a53);
-    counted_event event(make_request(instructions, false));
+    counted_event event(make_request(instructions, false), 1'000'000);
 
-    pmu.preset(5, 1'000'000);
-    event.start(pmu.hw);
+    event.start(pmu);
     for (const u64 step : {wrap / 2, wrap / 2, u64{100}}) {
         pmu.occur(instructions, step);
         event.read();
@@ -45,10 +44,9 @@ TEST(CortexA9, OverflowFlagMakesNoDifference)
 {
     for (const bool flag_cleared : {false, true}) {
         owned_pmu pmu(model::cortex_a53);
-        counted_event event(make_request(instructions, false));
+        counted_event event(make_request(instructions, false), wrap - 10);
 
-        pmu.preset(5, wrap - 10);
-        event.start(pmu.hw);
+        event.start(pmu);
         pmu.occur(instructions, 30);
         ASSERT_NE(pmu.overflowed(), 0U);
         pmu.write_pmovsclr(flag_cleared ? ~0U : 0U);
@@ -66,11 +64,9 @@ TEST(Wrap, FoldIntervalCoversTheFastestEvents)
 TEST(Wrap, NativeCounterWrapsAt64Bits)
 {
     owned_pmu pmu(model::cortex_a53);
-    counted_event event(make_request(cycles, false));
+    counted_event event(make_request(cycles, false), ~u64{0} - 5);
 
-    // The in-tree driver leaves the cycle counter just below the top.
-    pmu.preset(model::pmu::cycle_index, ~u64{0} - 5);
-    event.start(pmu.hw);
+    event.start(pmu);
     pmu.occur(cycles, 3 * wrap);
     EXPECT_EQ(event.read(), 3 * wrap);
 }
@@ -79,7 +75,7 @@ class Pair : public testing::Test {
 protected:
     Pair()
     {
-        event.start(pmu.hw);
+        event.start(pmu);
         occur(wrap - 10);
         event.read();
     }
@@ -110,7 +106,7 @@ TEST_F(Pair, CarryLostAtStopIsCorrected)
 {
     pmu.hold_carries();
     occur(20);
-    EXPECT_EQ(event.stop(), happened);
+    EXPECT_EQ(event.stop(pmu), happened);
 }
 
 TEST_F(Pair, CarriesThatNeverComeAreMadeUpByFrequentReads)
@@ -182,7 +178,7 @@ TEST(Wrap, AnyHistoryWithReadsUnderHalfTheRangeApartIsExact)
         counted_event event(make_request(instructions, is_long));
         u64 happened = 0;
 
-        event.start(pmu.hw);
+        event.start(pmu);
         for (int step = 0; step < 20; ++step) {
             const u64 times = *rc::gen::resize(100, rc::gen::inRange(u64{0}, wrap / 2));
             if (*rc::gen::arbitrary<bool>()) {

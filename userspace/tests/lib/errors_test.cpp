@@ -5,6 +5,8 @@
 
 #include <chainpmu/chainpmu.hpp>
 
+#include <unistd.h>
+
 #include <thread>
 
 namespace {
@@ -17,8 +19,7 @@ static_assert(!std::is_copy_constructible_v<chainpmu::counter> &&
               std::is_nothrow_move_assignable_v<chainpmu::group<2>>);
 // Programs allocate these themselves, so a new release cannot change their sizes.
 static_assert(sizeof(chainpmu::options) == 64);
-static_assert(sizeof(void*) != 8 ||
-              (sizeof(chainpmu::count) == 32 && sizeof(chainpmu::detail::direct_reader) == 32));
+static_assert(sizeof(void*) != 8 || sizeof(chainpmu::count) == 32);
 
 auto opening(int error, target target, bool kernel, int paranoid)
 {
@@ -38,10 +39,9 @@ TEST(Errors, ParanoidNamesTheLevelThatWouldDo)
 
 TEST(Errors, ParanoidIsNotBlamedForOtherRefusals)
 {
-    EXPECT_TRUE(
-        throws(EACCES, {"owner of process 1"}, opening(EACCES, target::process(1), false, 2)));
+    EXPECT_TRUE(throws(EACCES, {"policy"}, opening(EACCES, target::process(getpid()), false, 2)));
     EXPECT_TRUE(throws(EPERM, {"container"}, opening(EPERM, {}, false, 2)));
-    EXPECT_TRUE(throws(EMFILE, {"ulimit -n"}, opening(EMFILE, {}, false, 2)));
+    EXPECT_TRUE(throws(EMFILE, {"descriptor", "ulimit -"}, opening(EMFILE, {}, false, 2)));
 }
 
 TEST(Errors, ASeccompFilterIsNamed)

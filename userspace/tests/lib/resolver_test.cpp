@@ -3,6 +3,7 @@
 #include "catalogue/lookup.hpp"
 #include "counting/open_plan.hpp"
 #include "fake_machine.hpp"
+#include "metrics/core.hpp"
 #include "support/error.hpp"
 
 #include <linux/chainpmu.h>
@@ -330,6 +331,7 @@ TEST_F(CatalogueNames, WhatThePmuDeniesIsRefusedUnlessTheCoresListHasIt)
 
     fake.write("arch/arm64/little/b.json", R"([{"ArchStdEvent": "L2D_CACHE"}])");
     EXPECT_EQ(resolve("l2d_cache"), encoding(9, 0x16));
+    EXPECT_TRUE(caveat("l2d_cache").starts_with("not advertised by the PMU"));
 }
 
 TEST_F(CatalogueNames, AnArchitectedNameThatTheCoresListLacksIsMarked)
@@ -343,6 +345,25 @@ TEST_F(CatalogueNames, AnArchitectedNameThatTheCoresListLacksIsMarked)
 
     fake.write("arch/arm64/little/b.json", R"([{"ArchStdEvent": "LD_SPEC"}])");
     EXPECT_EQ(caveat("ld_spec"), "");
+}
+
+TEST_F(CatalogueNames, MetricsLeaveOutJustTheEventsThatAreRefusedOrMarked)
+{
+    add_module();
+    fake.write("arch/arm64/little/b.json", R"([{"ArchStdEvent": "L2D_CACHE"}])");
+
+    for (const char* midr : {little, "0x00000000990f1230"}) {
+        fake.add_arm_cpus({midr});
+        const chainpmu::detail::metrics::core core{catalogues().front(), {}};
+        for (const char* name : {"inst_retired", "l2d_cache", "l2d_cache_wb", "ld_spec"}) {
+            const bool is_refused = chainpmu::detail::zero_risk_of(*core.events.find(name)) ==
+                                    chainpmu::detail::zero_risk::certain;
+            EXPECT_EQ(core.objection_to(name).empty(), !is_refused && caveat(name).empty())
+                << midr << ' ' << name;
+        }
+        EXPECT_EQ(core.objection_to("inst_retired"), "");
+        EXPECT_NE(core.objection_to("ld_spec"), "");
+    }
 }
 
 TEST_F(CatalogueNames, AVendorsNameComesBeforeAnAliasOfPerfs)

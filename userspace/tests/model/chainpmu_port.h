@@ -5,6 +5,7 @@
 
 #include <linux/perf_event.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <sys/cdefs.h>
 
@@ -21,6 +22,12 @@ extern "C" {
 
 u32 port_highest_bit(u32 set);
 void port_isb(void);
+bool port_is_guest(void);
+
+/* The model's in-tree driver keeps its mask in the order of Linux 6.1, so that a mix-up shows. */
+u32 port_read_used(const unsigned long* mask);
+void port_reserve(unsigned long* mask, u32 counters);
+void port_release(unsigned long* mask, u32 counters);
 
 u64 port_read_id_aa64dfr0(void);
 u64 port_read_midr(void);

@@ -14,6 +14,7 @@ struct core {
     std::uint64_t pmceid1;
     std::uint64_t pmmir = 0;
     bool has_instruction_counter = false;
+    bool is_guest = false;
 };
 
 inline constexpr std::uint64_t chain_bit = 1U << 30;

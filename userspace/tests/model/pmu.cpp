@@ -94,6 +94,27 @@ void pmu::share(std::uint32_t lent)
     control_ = pmcr_e | pmcr_lc | (identity_.version >= 6 ? pmcr_lp : 0);
 }
 
+void pmu::hand_over(std::uint32_t counters, bool to_driver)
+{
+    require(to_driver || (enabled_ & counters) == 0, "counter handed back enabled");
+    if (lent_) {
+        lent_ = to_driver ? *lent_ | counters : *lent_ & ~counters;
+    }
+}
+
+void pmu::start_theirs(unsigned index, unsigned event, std::uint64_t value)
+{
+    require((lent_.value_or(~0U) & bit(index)) == 0, "counter in use but not reserved");
+    counters_.at(index) = {.value = value & mask(index), .type = index == cycle_index ? 0 : event};
+    pairs_ &= ~bit(index);
+    enabled_ |= bit(index);
+}
+
+void pmu::stop_theirs(unsigned index)
+{
+    enabled_ &= ~bit(index);
+}
+
 std::uint32_t pmu::implemented() const
 {
     return (bit(identity_.counters) - 1) | bit(cycle_index);
@@ -330,7 +351,7 @@ void pmu::write_pmovsset(std::uint64_t value)
 {
     access(writes_);
     require(!lent_, "somebody else's interrupt");
-    overflowed_ |= static_cast<std::uint32_t>(value) & implemented();
+    overflowed_ |= ignores_pmovsset_ ? 0 : static_cast<std::uint32_t>(value) & implemented();
 }
 
 void pmu::write_pmintenclr(std::uint64_t value)

@@ -34,6 +34,17 @@ public:
     // Another driver resets and starts the PMU, and keeps all but these counters.
     void share(std::uint32_t lent);
 
+    // The driver under test reserves or releases these counters. On a shared PMU it may write to
+    // no others, and it must hand them back disabled.
+    void hand_over(std::uint32_t counters, bool to_driver);
+
+    // The other driver of a shared PMU starts or stops a counter of its own.
+    void start_theirs(unsigned index, unsigned event, std::uint64_t value);
+    void stop_theirs(unsigned index);
+
+    // As a hypervisor may, ignores writes to PMOVSSET from now on.
+    void ignore_forced_overflows() { ignores_pmovsset_ = true; }
+
     // Lets events happen.
     void occur(unsigned event, std::uint64_t times, level at = level::el0);
 
@@ -51,6 +62,7 @@ public:
 
     // Sets a counter from outside, as a previous user would.
     void preset(unsigned index, std::uint64_t value);
+    void preset_type(unsigned index, std::uint64_t type) { counters_.at(index).type = type; }
 
     [[nodiscard]] std::uint64_t value(unsigned index) const { return counters_.at(index).value; }
     [[nodiscard]] std::uint64_t type(unsigned index) const { return counters_.at(index).type; }
@@ -137,6 +149,7 @@ private:
 
     std::uint32_t pairs_ = 0; // odd counters that the driver enabled as CHAIN
     bool holding_carries_ = false;
+    bool ignores_pmovsset_ = false;
     unsigned reads_ = 0;
     unsigned writes_ = 0;
     std::function<void()> hook_;

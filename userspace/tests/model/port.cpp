@@ -16,6 +16,28 @@ void port_isb()
     pmu::active().isb();
 }
 
+bool port_is_guest()
+{
+    return pmu::active().identity().is_guest;
+}
+
+u32 port_read_used(const unsigned long* mask)
+{
+    return std::rotr(static_cast<u32>(*mask), 1);
+}
+
+void port_reserve(unsigned long* mask, u32 counters)
+{
+    *mask |= std::rotl(counters, 1);
+    pmu::active().hand_over(counters, true);
+}
+
+void port_release(unsigned long* mask, u32 counters)
+{
+    *mask &= ~static_cast<unsigned long>(std::rotl(counters, 1));
+    pmu::active().hand_over(counters, false);
+}
+
 u64 port_read_id_aa64dfr0()
 {
     // The neighbouring fields are all ones, to catch a wrong mask.

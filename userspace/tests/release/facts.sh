@@ -7,14 +7,15 @@
 flags_of() (
 	help=$("${chainpmu:?}" "$@" --help) || exit
 	echo "command: chainpmu${1+ $*}"
-	echo "$help" | awk -v command="chainpmu${1+ $*}" '
+	# From version 2.5, CLI11 puts short and long names in columns.
+	echo "$help" | sed 's/^OPTIONS:/Options:/; s/^ \{10\}--/  --/; /^  -/s/, *--/,--/g' | awk -v command="chainpmu${1+ $*}" '
 		/^[A-Z]/ { section = $1 }
 		section == "Options:" && /^  -/ {
 			takes_value = $0 ~ /^  [^ ]+ [A-Z][-A-Z]*( |$)/
 			for (count = split($1, names, ","); count > 0; count--)
 				print "flag: " command " " names[count] (takes_value ? "=" : "")
 		}'
-	for name in $(echo "$help" | sed -n '/^Subcommands:/,/^$/s/^  \([a-z][-a-z]*\).*/\1/p'); do
+	for name in $(echo "$help" | sed -n '/^S[A-Za-z]*:/,/^$/s/^  \([a-z][-a-z]*\).*/\1/p'); do
 		flags_of "$@" "$name"
 	done
 )

@@ -16,11 +16,13 @@ my $open = my $root = { children => [] };
 while (<STDIN>) {
 	$open = $open->{parent}, next if m{^ *</};
 	my ($tag) = /<([-\w]+)/;
+	# g++ 12 describes a destructor with a second hidden parameter, which no caller passes.
+	next if $tag eq 'parameter' && ($open->{name} // '') =~ /^~/ && @{ $open->{children} };
 	my $node = { /([-\w]+)='([^']*)'/g, tag => $tag, line => $_, parent => $open, children => [] };
 	push(@{ $open->{children} }, $node);
 	push(@{ $with_id{ $node->{id} } }, $node) if $node->{id};
 	push(@exported, $node) if $node->{'elf-symbol-id'};
-	push(@symbols, $node) if $tag eq 'elf-symbol';
+	push(@symbols, $node) if $tag eq 'elf-symbol' && $node->{'is-defined'} eq 'yes';
 	$open = $node if !m{/>$};
 }
 

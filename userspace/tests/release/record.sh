@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# At a release, and only then: writes records/ anew from this tree.
+# usage: record.sh [library]
+# At a release, writes records/ anew from this tree. With "library" it writes only the library's,
+# for a change that makes C++ programs need a rebuild: see lib/exports.map.
 
 # shellcheck source=userspace/tests/release/library.sh
 source "$(dirname "$0")/library.sh"
@@ -40,12 +42,6 @@ record_layout() {
 	EOF
 }
 
-record_program() {
-	printf '// %s\n' "$licence" "$origin"
-	"${cross_compile}g++" -std=c++20 -Os -S -o - -I "$top/userspace/include" -I "$top/uapi" \
-		"$release/released_program.cpp" | grep -vE '^(#|//|\s*\.(file|ident)|$)'
-}
-
 # usage: record_facts COMMAND; on no-node the module is the only PMU driver, and so has every file.
 record_facts() {
 	local folder
@@ -61,8 +57,9 @@ record_facts() {
 mkdir "$work/records"
 record_abi >"$work/records/libchainpmu.abi"
 record_layout >"$work/records/layout.txt"
-record_program >"$work/records/released_program.s"
-record_facts "command_facts ${tables##*/}" >"$work/records/command.txt"
-record_facts 'sysfs_facts && counting_facts' >"$work/records/board.txt"
+if [[ ${1-} != library ]]; then
+	record_facts "command_facts ${tables##*/}" >"$work/records/command.txt"
+	record_facts 'sysfs_facts && counting_facts' >"$work/records/board.txt"
+fi
 cp "$work"/records/* "$release/records"
 progress "Recorded. In 'git diff', a line that has gone is a promise broken"

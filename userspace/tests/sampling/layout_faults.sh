@@ -39,9 +39,9 @@ must_fail "$released" "$own_header" 's/(CHAINPMU_LONG_WORD\s+)config1/\1config2/
 
 # Every constant of the header has its line, so that the next release is held to it too.
 sed -nE 's/^#define (CHAINPMU_\w+)\s.*/\1/p' "$own_header" | sed -E 's/_(WORD|SHIFT|WIDTH)$//' |
-	grep -v ^CHAINPMU_ASM_ | while read -r name; do
-	grep -qw "$name" "$released" || {
-		echo "error: add $name to $released" >&2
-		exit 1
-	}
-done
+	while read -r name; do
+		grep -qw "$name" "$released" || {
+			echo "error: add $name to $released" >&2
+			exit 1
+		}
+	done

@@ -47,6 +47,13 @@ static inline bool chainpmu_take(u32 candidates, enum chainpmu_way way,
 	return true;
 }
 
+/* The counter of the set @free that @request must leave to others, if any. */
+static inline u32 chainpmu_spared(u32 free, const struct chainpmu_request *request)
+{
+	free &= PMUV3_EVENT_COUNTERS;
+	return request->spares_a_counter ? free & -free : 0;
+}
+
 /* Fills in @slot from the set @free, or returns false. */
 static __always_inline bool chainpmu_place(const struct chainpmu_hw *hw, u32 free,
 					   const struct chainpmu_request *request,
@@ -69,15 +76,54 @@ static __always_inline bool chainpmu_place(const struct chainpmu_hw *hw, u32 fre
 	return chainpmu_take(singles, CHAINPMU_WIDENED, slot);
 }
 
-/* If not, chainpmu_withheld() is empty for any group. */
-static inline bool chainpmu_group_matters(const struct chainpmu_hw *hw, u32 viewable,
-					  const struct chainpmu_request *request)
+/*
+ * Can a guest that uses every counter ask for more than its host has? The host may give its cycle
+ * counter to an event counter that counts cycles. The guest's cycle counter then needs a pair,
+ * and without one it stands still. A guest with fewer than the usual six has left the host some.
+ */
+static inline bool chainpmu_host_may_run_out(const struct chainpmu_hw *hw)
 {
-	return (request->event == PMUV3_CPU_CYCLES && !request->is_long) ||
-	       hw->counters & ~viewable;
+	return hw->is_virtual && !chainpmu_hw_has_64bit_counters(hw) &&
+	       hw->counters & PMUV3_CYCLE_COUNTER && hw->counters & 1U << 5;
 }
 
 bool chainpmu_group_fits(const struct chainpmu_hw *hw, u32 viewable, u32 free,
 			 const struct chainpmu_request *const *members, unsigned int count);
+
+/* The in-tree driver fills from the bottom. */
+static inline u32 chainpmu_lowest_counters(u32 counters, unsigned int count)
+{
+	u32 rest = counters;
+
+	for (; rest && count; count--)
+		rest &= rest - 1;
+	return counters & ~rest;
+}
+
+static inline u32 chainpmu_lower_half(u32 counters)
+{
+	unsigned int count = 0;
+	u32 rest;
+
+	for (rest = counters; rest; rest &= rest - 1)
+		count++;
+	return chainpmu_lowest_counters(counters, (count + 1) / 2);
+}
+
+/*
+ * The set to lend next to the in-tree driver, which has been lent @lent and is using @theirs.
+ * It cannot be made to give one back, so it is offered all only if half are no use.
+ */
+static inline u32 chainpmu_next_loan(u32 counters, u32 lent, u32 theirs, bool is_waiting)
+{
+	u32 half = chainpmu_lower_half(counters);
+
+	if (!is_waiting)
+		return lent & theirs;
+	if (theirs || (lent & half) != half)
+		return half;
+	/* If even all the counters were no use, our events get them back. */
+	return lent == counters ? 0 : counters;
+}
 
 #endif /* CHAINPMU_CORE_ALLOC_H */

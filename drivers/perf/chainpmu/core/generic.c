@@ -2,8 +2,7 @@
 
 #include <linux/chainpmu.h>
 
-#include "generic.h"
-#include "pmuv3.h"
+#include "hw.h"
 
 /* Families of cores that have the same events beyond those in PMCEID. */
 #define A53		0x01U
@@ -46,7 +45,7 @@ const struct chainpmu_generic_event chainpmu_generic_events[] = {
 	READS(branch_loads, BPU, ACCESS, PMUV3_BR_PRED),
 	READS(branch_load_misses, BPU, MISS, PMUV3_BR_MIS_PRED),
 
-	/* Last, as under the in-tree driver. A number is here once, and so has one meaning. */
+	/* Cores' own events come last, as under the in-tree driver. No number is here twice. */
 	CACHE(l1_dcache_loads, L1D, READ, ACCESS, 0x40, A57 | A73 | THUNDERX | THUNDERX2),
 	CACHE(l1_dcache_load_misses, L1D, READ, MISS, 0x42, A57 | THUNDERX | THUNDERX2),
 	CACHE(l1_dcache_stores, L1D, WRITE, ACCESS, 0x41, A57 | A73 | THUNDERX | THUNDERX2),

@@ -4,7 +4,7 @@
 
 #include "hw.h"
 
-/* Its cycle counter runs on in WFI and WFE, where CPU_CYCLES stops. */
+/* This core's cycle counter runs on in WFI and WFE, where CPU_CYCLES stops. */
 #define NVIDIA_OLYMPUS	CHAINPMU_MAKE_CORE_TYPE(0x4e, 0x010)
 
 static void decode_pmmir(struct chainpmu_hw *hw, u32 pmmir)
@@ -27,6 +27,7 @@ bool chainpmu_hw_probe(struct chainpmu_hw *hw)
 	if (hw->version == PMUV3_VERSION_NONE || hw->version == PMUV3_VERSION_IMPDEF)
 		return false;
 
+	hw->is_virtual = port_is_guest();
 	hw->core_type = CHAINPMU_MAKE_CORE_TYPE((midr >> 24) & 0xff, (midr >> 4) & 0xfff);
 	hw->counters = (1U << PMUV3_PMCR_N(port_read_pmcr())) - 1;
 	if (hw->core_type != NVIDIA_OLYMPUS)
@@ -51,26 +52,31 @@ void chainpmu_hw_reset(const struct chainpmu_hw *hw)
 	port_write_pmcntenclr(PMUV3_ALL_COUNTERS);
 	port_write_pmintenclr(PMUV3_ALL_COUNTERS);
 	port_write_pmovsclr(PMUV3_ALL_COUNTERS);
-	/* Or PMCR.E would start, and programming would meet, counters that are still enabled. */
+	/* The counters must be disabled before PMCR.E is set, and before they are programmed. */
 	port_isb();
 	port_write_pmcr(chainpmu_hw_controls(hw));
 }
 
-bool chainpmu_hw_is_running(void)
+void chainpmu_hw_leave(u64 cycle_filter)
 {
-	return port_read_pmcr() & PMUV3_PMCR_E;
+	if (port_read_pmcntenset())
+		return;
+
+	port_write_type(PMUV3_CYCLE_INDEX, cycle_filter);
+	port_write_pmcr(port_read_pmcr() & ~(u64)PMUV3_PMCR_E);
 }
 
-void chainpmu_hw_flip_controls(u32 controls)
-{
-	port_write_pmcr(port_read_pmcr() ^ controls);
-}
-
-/* None of the rest needs a barrier: the return to user space is one. */
+/* The functions below need no barrier: the return to user space is one. */
 void chainpmu_hw_wipe(u32 counters)
 {
-	for (; counters; counters &= ~(1U << port_highest_bit(counters)))
-		port_write_counter(port_highest_bit(counters), 0);
+	while (counters) {
+		u32 index = port_highest_bit(counters);
+
+		/* In a guest, a write costs far more than a read. */
+		if (port_read_counter(index))
+			port_write_counter(index, 0);
+		counters &= ~(1U << index);
+	}
 }
 
 u32 chainpmu_hw_grant_user_access(void)

@@ -13,20 +13,15 @@ u64 chainpmu_overflow_position(const struct chainpmu_slot *slot, s64 left)
 	if (slot->way == CHAINPMU_CHAINED && step >= WRAP)
 		return CHAINPMU_PAIR_START - (step & ~(WRAP - 1));
 
-	/* The other half is room for a late interrupt, and keeps KVM's false carry far away. */
+	/* The other half of the range is for a late interrupt, and avoids KVM's false carry. */
 	if (slot->way != CHAINPMU_NATIVE && step > HALF_WRAP)
 		step = HALF_WRAP;
 	return -step;
 }
 
-static u64 register_value(const struct chainpmu_slot *slot, u64 position)
-{
-	return slot->way == CHAINPMU_NATIVE ? position : (u32)position;
-}
-
 void chainpmu_overflow_load(const struct chainpmu_slot *slot, u64 position)
 {
-	port_write_counter(slot->index, register_value(slot, position));
+	port_write_counter(slot->index, chainpmu_register_value(slot, position));
 	if (slot->way == CHAINPMU_CHAINED)
 		port_write_counter(slot->index + 1, position >> 32);
 }
@@ -35,7 +30,7 @@ static u64 reload_pair(const struct chainpmu_slot *slot, u64 last, u64 position)
 {
 	/* A carry could fall between the two writes. */
 	chainpmu_counters_disable(slot->counters, chainpmu_slot_carry(slot));
-	last = chainpmu_counter_advance(slot, last);
+	last = chainpmu_position(slot, last, chainpmu_counter_read(slot, last));
 	chainpmu_overflow_load(slot, position);
 	chainpmu_counters_enable(slot->counters, chainpmu_slot_carry(slot));
 	return last;
@@ -48,7 +43,7 @@ u64 chainpmu_overflow_reload(const struct chainpmu_slot *slot, u64 last, u64 pos
 	if (slot->way == CHAINPMU_CHAINED)
 		return reload_pair(slot, last, position);
 
-	value = port_swap_counter(slot->index, register_value(slot, position));
+	value = port_swap_counter(slot->index, chainpmu_register_value(slot, position));
 	return slot->way == CHAINPMU_WIDENED ? chainpmu_extend(last, (u32)value) : value;
 }
 
@@ -66,15 +61,10 @@ u32 chainpmu_overflow_take(void)
 	return (u32)overflowed;
 }
 
-void chainpmu_overflow_unmask(u32 triggers)
-{
-	port_write_pmintenset(triggers);
-}
-
 void chainpmu_overflow_mask(u32 triggers)
 {
 	port_write_pmintenclr(triggers);
-	/* Likewise before interrupts are enabled again. */
+	/* The interrupt must have fallen before the CPU takes interrupts again. */
 	port_isb();
 }
 
@@ -84,18 +74,23 @@ bool chainpmu_overflow_test_would_disturb(u32 known)
 }
 
 /* Before Linux 6.13, KVM raises the interrupt only for a counter that is enabled. */
-void chainpmu_overflow_test_begin(void)
+u64 chainpmu_overflow_test_begin(void)
 {
+	u64 filter = port_read_type(PMUV3_CYCLE_INDEX);
+
 	port_write_type(PMUV3_CYCLE_INDEX, PMUV3_TYPE_P | PMUV3_TYPE_U);
 	chainpmu_counters_enable(PMUV3_CYCLE_COUNTER, 0);
-	chainpmu_overflow_unmask(PMUV3_CYCLE_COUNTER);
+	port_write_pmintenset(PMUV3_CYCLE_COUNTER);
+	port_isb();
+	return filter;
 }
 
-void chainpmu_overflow_test_end(void)
+void chainpmu_overflow_test_end(u64 filter)
 {
 	chainpmu_overflow_mask(PMUV3_CYCLE_COUNTER);
 	chainpmu_counters_disable(PMUV3_CYCLE_COUNTER, 0);
 	chainpmu_overflow_forget(PMUV3_CYCLE_COUNTER);
+	port_write_type(PMUV3_CYCLE_INDEX, filter);
 }
 
 u32 chainpmu_overflow_armed(void)
@@ -105,11 +100,19 @@ u32 chainpmu_overflow_armed(void)
 	return (u32)(port_read_pmcntenset() & port_read_pmintenset());
 }
 
-void chainpmu_overflow_force(u32 counters)
+bool chainpmu_overflow_force(u32 counters)
 {
+	bool is_set;
+
+	/* The interrupt can be an NMI, whose handler would clear the flag before we saw it. */
+	chainpmu_overflow_mask(counters);
 	port_write_pmovsset(counters);
-	/* Or a read of the flags might still find them clear. */
+	/* Otherwise the read might still find the flag clear. */
 	port_isb();
+	is_set = port_read_pmovsclr() & counters;
+	port_write_pmintenset(counters);
+	port_isb();
+	return is_set;
 }
 
 bool chainpmu_overflow_is_raised(u32 counters)

@@ -23,21 +23,24 @@ u64 chainpmu_overflow_reload(const struct chainpmu_slot *slot, u64 last, u64 pos
 /* Returns the set of counters that have overflowed, and forgets it. Not on a shared PMU. */
 u32 chainpmu_overflow_take(void);
 
-void chainpmu_overflow_unmask(u32 triggers);
+/* Undoes a write to PMINTENSET. */
 void chainpmu_overflow_mask(u32 triggers);
 
 /* Whether code that is no perf driver is using the PMU. @known are the counters of perf's. */
 bool chainpmu_overflow_test_would_disturb(u32 known);
 
-/* From begin to end the cycle counter, which must be unused, is armed and counts nothing. */
-void chainpmu_overflow_test_begin(void);
-void chainpmu_overflow_test_end(void);
+/*
+ * From begin to end the cycle counter, which must be unused, is armed and counts nothing.
+ * The first returns the counter's filter, for the second to put back.
+ */
+u64 chainpmu_overflow_test_begin(void);
+void chainpmu_overflow_test_end(u64 filter);
 
 /* The set of counters whose overflow raises the interrupt. */
 u32 chainpmu_overflow_armed(void);
 
-/* These set, test and clear the overflow flags of armed counters. */
-void chainpmu_overflow_force(u32 counters);
+/* Sets the overflow flags of armed counters. Returns false if a hypervisor has ignored that. */
+bool chainpmu_overflow_force(u32 counters);
 bool chainpmu_overflow_is_raised(u32 counters);
 void chainpmu_overflow_forget(u32 counters);
 

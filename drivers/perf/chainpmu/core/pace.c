@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include "budget.h"
 #include "pace.h"
 
 #define SECOND_NS		1000000000ULL

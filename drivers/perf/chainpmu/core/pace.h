@@ -23,14 +23,14 @@ struct chainpmu_pace {
 	u64 window_events;
 	u64 window_time;
 
-	/* How far the rest has been brought up to date. */
+	/* The position and the time that the fields above have been brought up to. */
 	u64 position;
 	u64 time;
 
 	u32 jitter;
 };
 
-/* Either counts from now. A new pace is all zeros. */
+/* The first period or interval begins with the call. A new pace is all zeros. */
 void chainpmu_pace_set_period(struct chainpmu_pace *pace, u64 period);
 void chainpmu_pace_set_frequency(struct chainpmu_pace *pace, u64 hertz);
 
@@ -64,7 +64,7 @@ static inline u64 chainpmu_pace_deadline(const struct chainpmu_pace *pace)
 u64 chainpmu_pace_overflowed(struct chainpmu_pace *pace);
 u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace);
 
-/* Without this call, the weight is carried into the next sample. */
+/* A sample has been written. Without this call, its weight is carried into the next. */
 static inline void chainpmu_pace_reported(struct chainpmu_pace *pace, u64 weight)
 {
 	pace->unreported -= weight;
@@ -72,5 +72,38 @@ static inline void chainpmu_pace_reported(struct chainpmu_pace *pace, u64 weight
 
 /* Brings the next overflow nearer if an event with a frequency has slowed down, and says so. */
 bool chainpmu_pace_review(struct chainpmu_pace *pace);
+
+/* The budget bounds sampling's share of a CPU: the core's own throttling is not for modules. */
+
+/* As kernel.perf_event_max_sample_rate and perf_cpu_time_max_percent are by default. */
+#define CHAINPMU_LEAST_GAP_NS		10000ULL
+#define CHAINPMU_PAUSE_PER_WORK		3
+
+/* A virtual CPU that was descheduled inside an interrupt owes no long pause for it. */
+#define CHAINPMU_LONGEST_PAUSE_NS	20000000ULL
+
+/* Overflows come unevenly, so this much of an unused allowance is kept. */
+#define CHAINPMU_BURST_NS		1000000ULL
+
+/* The time, from its start, that an interrupt of this length uses up. */
+static inline u64 chainpmu_budget_charge(u64 length)
+{
+	u64 pause = length * CHAINPMU_PAUSE_PER_WORK;
+	u64 charge = length +
+		     (pause < CHAINPMU_LONGEST_PAUSE_NS ? pause : CHAINPMU_LONGEST_PAUSE_NS);
+
+	return charge > CHAINPMU_LEAST_GAP_NS ? charge : CHAINPMU_LEAST_GAP_NS;
+}
+
+/* Accounts for an overflow interrupt. Returns until when to mask it, or 0 to go on. */
+static inline u64 chainpmu_budget_spend(u64 *spent_until, u64 start, u64 length)
+{
+	if (*spent_until + CHAINPMU_BURST_NS < start)
+		*spent_until = start - CHAINPMU_BURST_NS;
+	*spent_until += chainpmu_budget_charge(length);
+
+	/* Ending a pause costs an interrupt too, so the pause also earns the next burst. */
+	return *spent_until > start + length ? *spent_until + CHAINPMU_BURST_NS / 2 : 0;
+}
 
 #endif /* CHAINPMU_CORE_PACE_H */

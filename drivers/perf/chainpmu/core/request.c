@@ -2,7 +2,6 @@
 
 #include <linux/chainpmu.h>
 
-#include "generic.h"
 #include "request.h"
 
 /* What the cores that an event can run on make of its number. */
@@ -88,7 +87,7 @@ static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
 		return CHAINPMU_REFUSE_RESERVED_BITS;
 	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		return CHAINPMU_REFUSE_BRANCH_STACK;
-	/* It means nothing to an event that only counts. */
+	/* precise_ip means nothing to an event that only counts. */
 	if (attr->sample_period && attr->precise_ip)
 		return CHAINPMU_REFUSE_PRECISE_IP;
 	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_WHOLE_CPU)
@@ -98,7 +97,7 @@ static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
 	/* A task's event never runs in idle anyway. */
 	if (attr->exclude_idle && target == CHAINPMU_WHOLE_CPU)
 		return CHAINPMU_REFUSE_EXCLUDE_IDLE;
-	/* exclude_guest is perf's default, so there it has to open all the same. */
+	/* exclude_guest is perf's default, and so is accepted even if we cannot follow guests. */
 	if (attr->exclude_host && machine->has_unseen_guests)
 		return CHAINPMU_REFUSE_EXCLUDE_HOST;
 	return CHAINPMU_ACCEPTED;
@@ -130,11 +129,24 @@ static void choose_filters(struct chainpmu_request *request, const struct perf_e
 	request->guest_filter = filter | (attr->exclude_guest ? PMUV3_TYPE_U | PMUV3_TYPE_P : 0);
 }
 
+static bool is_defined_by_perf(const struct perf_event_attr *attr)
+{
+	if (attr->type == PERF_TYPE_HARDWARE)
+		return attr->config < PERF_COUNT_HW_MAX;
+
+	return (attr->config & 0xff) < PERF_COUNT_HW_CACHE_MAX &&
+	       (attr->config >> 8 & 0xff) < PERF_COUNT_HW_CACHE_OP_MAX &&
+	       (attr->config >> 16 & 0xff) < PERF_COUNT_HW_CACHE_RESULT_MAX;
+}
+
 static enum chainpmu_refusal choose_generic_event(struct chainpmu_request *request,
 						  const struct perf_event_attr *attr,
 						  const struct chainpmu_machine *machine)
 {
 	unsigned int i;
+
+	if (!is_defined_by_perf(attr))
+		return CHAINPMU_REFUSE_UNKNOWN_GENERIC_EVENT;
 
 	for (i = 0; i < CHAINPMU_NR_GENERIC_EVENTS; i++) {
 		const struct chainpmu_generic_event *generic = &chainpmu_generic_events[i];

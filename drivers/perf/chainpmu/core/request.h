@@ -3,7 +3,6 @@
 #ifndef CHAINPMU_CORE_REQUEST_H
 #define CHAINPMU_CORE_REQUEST_H
 
-#include "generic.h"
 #include "hw.h"
 
 /* Where an event is being opened. */
@@ -13,8 +12,8 @@ struct chainpmu_machine {
 	const struct chainpmu_hw *bound;	/* the kind of the event's CPU, if it has one */
 	bool kernel_at_el2;
 	bool lacks_direct_reads;
-	bool page_lacks_width;			/* so that a standard reader cannot use it */
-	bool has_unseen_guests;			/* we cannot tell when one runs */
+	bool page_lacks_width;			/* which a standard reader needs */
+	bool has_unseen_guests;			/* we cannot tell when a guest runs */
 };
 
 /* Whom an event counts. */
@@ -35,11 +34,13 @@ struct chainpmu_request {
 	bool rdpmc;
 	bool knows_pairs;
 	bool in_pmccntr;
+	bool spares_a_counter;	/* never takes the last free event counter */
 };
 
 enum chainpmu_refusal {
 	CHAINPMU_ACCEPTED,
 	CHAINPMU_REFUSE_GENERIC_EVENT,
+	CHAINPMU_REFUSE_UNKNOWN_GENERIC_EVENT,
 	CHAINPMU_REFUSE_RESERVED_BITS,
 	CHAINPMU_REFUSE_CHAIN,
 	CHAINPMU_REFUSE_UNKNOWN_CORE_TYPE,

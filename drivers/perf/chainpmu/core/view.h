@@ -38,7 +38,7 @@ static __always_inline struct chainpmu_view chainpmu_view_of(const struct chainp
 	return view;
 }
 
-/* The counters that may be shown on a machine with these kinds of core. */
-u32 chainpmu_viewable_counters(const struct chainpmu_hw *kinds, unsigned int nr_kinds);
+/* libperf reads counter 13 for 12, and 12 for 13, so those two are never shown. */
+#define CHAINPMU_VIEWABLE_COUNTERS	(~0x3000U)
 
 #endif /* CHAINPMU_CORE_VIEW_H */

@@ -6,6 +6,7 @@
 #ifndef CHAINPMU_PORT_H
 #define CHAINPMU_PORT_H
 
+#include <linux/arm-smccc.h>
 #include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/types.h>
@@ -14,8 +15,11 @@
 #include <asm/barrier.h>
 #include <asm/sysreg.h>
 
+#include "kernel/private.h"
+
 #define port_highest_bit(set)		(fls(set) - 1)
 #define port_isb()			isb()
+#define port_is_guest()			(arm_smccc_1_1_get_conduit() == SMCCC_CONDUIT_HVC)
 
 #define port_read_id_aa64dfr0()		read_sysreg(id_aa64dfr0_el1)
 #define port_read_midr()		read_sysreg(midr_el1)
@@ -36,6 +40,21 @@
 #define port_write_pmovsset(value)	write_sysreg(value, pmovsset_el0)
 #define port_write_pmovsclr(value)	write_sysreg(value, pmovsclr_el0)
 #define port_write_pmuserenr(value)	write_sysreg(value, pmuserenr_el0)
+
+/* The in-tree driver's mask of used counters, as a set in the order of PMCNTENSET_EL0. */
+#define port_read_used(mask)		ror32(READ_ONCE(*(mask)), COMPAT_INTREE_ROTATION)
+
+static inline void port_reserve(unsigned long *mask, u32 counters)
+{
+	private_set_used_mask(mask, *mask | rol32(counters, COMPAT_INTREE_ROTATION));
+}
+
+static inline void port_release(unsigned long *mask, u32 counters)
+{
+	unsigned long bits = rol32(counters, COMPAT_INTREE_ROTATION);
+
+	private_set_used_mask(mask, *mask & ~bits);
+}
 
 /*
  * The counter's number is part of the instruction. PMSELR would avoid the
@@ -79,7 +98,7 @@ static inline void port_write_counter(unsigned int index, u64 value)
 	PORT_SWITCH(index, WRITE_COUNTER, write_sysreg(value, pmccntr_el0));
 }
 
-/* For a running counter: the write follows the read at once, so that nothing much falls between. */
+/* For a running counter: the write follows the read at once, so that few events fall between. */
 static inline u64 port_swap_counter(unsigned int index, u64 value)
 {
 	u64 old;

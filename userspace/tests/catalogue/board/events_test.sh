@@ -40,7 +40,7 @@ encodings_agree_with_perf() {
 perfs_spelling_selects_the_event() {
 	command -v perf >/dev/null || needs perf
 	spelling=$(./chainpmu events show inst_retired | awk '$1 == "perf" { print $2; exit }')
-	expect 1000000 "$(perf stat -x, -e "${spelling}u" ./known_program 2>&1 | cut -s -d, -f1)"
+	expect_counts 1000000 "$(perf stat -x, -e "${spelling}u" ./known_program 2>&1 | cut -s -d, -f1)"
 }
 
 # 0x1e is CHAIN, and user space cannot raise SW_INCR.
@@ -49,10 +49,12 @@ probe_tells_counting_silent_and_refused_apart() {
 		"$(./chainpmu events probe --range 0,8,0x11,0x1e --csv | columns 1,9 | cut -d' ' -f1-4)"
 }
 
-probe_counts_a_command_exactly_in_every_batch() {
+probe_counts_a_command_whole_in_every_batch() {
 	./chainpmu events probe --range 0-0x11 --csv -- ./known_program >"$work/counts"
-	grep '^INST_RETIRED,.*,counting,1000000$' "$work/counts"
+	expect_counts 1000000 "$(sed -n 's/^INST_RETIRED,.*,counting,//p' "$work/counts")"
 	grep '^CPU_CYCLES,.*,counting,[1-9]' "$work/counts"
+	[ -z "${BOARD_HAS-}" ] ||
+		grep "^CPU_CYCLES,.*,counting,$((1000000 * BOARD_CYCLES_PER_INSTRUCTION))\$" "$work/counts"
 }
 
 a_saved_table_loads_and_its_names_count() {
@@ -63,10 +65,10 @@ a_saved_table_loads_and_its_names_count() {
 		expect "${event#*:}" \
 			"$(./chainpmu events show "${event%:*}" --tables "$work/saved" --csv | columns 9)"
 	done
-	expect 1000000 "$(./chainpmu stat --tables "$work/saved" -x, -e my_name:u ./known_program 2>&1 |
+	expect_counts 1000000 "$(./chainpmu stat --tables "$work/saved" -x, -e my_name:u ./known_program 2>&1 |
 		grep -i my_name | cut -d, -f1)"
 }
 
 run_tests encodings_agree_with_perf perfs_spelling_selects_the_event \
-	probe_tells_counting_silent_and_refused_apart probe_counts_a_command_exactly_in_every_batch \
+	probe_tells_counting_silent_and_refused_apart probe_counts_a_command_whole_in_every_batch \
 	a_saved_table_loads_and_its_names_count

@@ -6,24 +6,34 @@
 # shellcheck source=userspace/tests/cli/board/command_support.sh
 . ./command_support.sh
 
+work=$(mktemp -d) || exit
+trap 'rm -rf "$work"' EXIT
+chmod 755 "$work"
+
+# usage: nameless_events PREFIX; with one more event, they take more than half of the counters.
+nameless_events() {
+	seq "$(($(cat "$pmu/caps/counters") / 2))" | sed "s/^/ + $1/" | tr -d '\n'
+}
+
 # The emulator has two events that count. Numbers with no name read 0, but take a counter each.
-cat >/tmp/metrics.json <<-'EOF'
+cat >"$work/metrics.json" <<-EOF
 	[{"MetricName": "per_cycle", "MetricExpr": "inst_retired / cycles", "MetricGroup": "Mine"},
 	 {"MetricName": "millions", "MetricExpr": "inst_retired / 1e6", "MetricGroup": "Mine"},
-	 {"MetricName": "first", "MetricExpr": "(r08 + rc0 + rc1 + rc2 + rc3) / 1e6"},
-	 {"MetricName": "second", "MetricExpr": "(r08 + rc4 + rc5 + rc6 + rc7) / 1e6"}]
+	 {"MetricName": "first", "MetricExpr": "(r08$(nameless_events rc)) / 1e6"},
+	 {"MetricName": "second", "MetricExpr": "(r08$(nameless_events rd)) / 1e6"}]
 EOF
 
 # usage: metrics_of OPTION...; prints NAME=VALUE@COVERAGE for each, counted in user mode.
 metrics_of() {
-	as_nobody 2 ./chainpmu stat --csv --metrics-file /tmp/metrics.json "$@" 2>&1 |
+	as_nobody 2 ./chainpmu stat --csv --metrics-file "$work/metrics.json" "$@" 2>&1 |
 		awk -F, '$3 == "metric" { printf "%s=%.2f@%d ", $2, $11, $9 } $3 == "absent" { printf "%s=absent ", $2 }' |
 		xargs
 }
 
 metrics_have_the_known_values() {
 	needs_known_board
-	expect "millions=1.00@100 per_cycle=1.00@100 ipc=1.00@100 l1d_cache_mpki=absent" \
+	ipc=$(instructions_per_cycle)
+	expect "millions=1.00@100 per_cycle=$ipc@100 ipc=$ipc@100 l1d_cache_mpki=absent" \
 		"$(metrics_of -M Mine,ipc,l1d_cache_mpki ./known_program)"
 }
 
@@ -38,22 +48,21 @@ what_does_not_fit_takes_turns_or_runs_again() {
 # The program is too short for every group of events to be sure of a turn.
 why_says_what_it_cannot_tell_and_its_counts_can_be_kept() {
 	board_has cortex-a53 || needs cortex-a53
-	live=$(./chainpmu why --rerun --save /tmp/counts.json ./known_program)
-	expect_line '1\.00 instructions per cycle' "$live"
+	live=$(./chainpmu why --rerun --save "$work/counts.json" ./known_program)
+	expect_line "$(instructions_per_cycle) instructions per cycle" "$live"
 	expect_line '^No breakdown: every stall event read 0' "$live"
 	expect_line '\$ chainpmu record -e cycles -- \./known_program$' "$live"
-	expect "$live" "$(./chainpmu why --from /tmp/counts.json)"
+	expect "$live" "$(./chainpmu why --from "$work/counts.json")"
+
+	./chainpmu why --rerun --json --save "$work/counts.json" ./known_program secret >"$work/why.json"
+	expect "" "$(grep secret "$work/counts.json" "$work/why.json")"
+	expect_line ' -- \./known_program ARGUMENTS$' "$(./chainpmu why --from "$work/counts.json")"
 }
 
-# Whether a turn ends during so short a program is chance.
+# The first turn outlasts the program.
 why_says_if_some_events_had_no_turn() {
 	board_has cortex-a53 || needs cortex-a53
-	# With KASAN no program is that short.
-	board_has quick-exec || needs quick-exec
-	for _ in $(seq 100); do
-		screen=$(./chainpmu why true)
-		echo "$screen" | grep -q 'instructions per cycle' || break
-	done
+	screen=$(with_setting "$pmu/perf_event_mux_interval_ms" 2000 ./chainpmu why true)
 	expect_line '^Note:  some events never got a counter' "$screen"
 	expect_line '--rerun' "$screen"
 }
@@ -65,13 +74,13 @@ why_and_record_attach_to_a_process() {
 	trap 'kill $busy' EXIT
 	expect_line "chainpmu record -e cycles -p $busy\$" "$(./chainpmu why -p "$busy" --timeout 50)"
 	expect_line '% *noisy_loop *noisy_loop+0x' \
-		"$(./chainpmu record -p "$busy" --timeout 50 -o /tmp/flame.svg)"
+		"$(./chainpmu record -p "$busy" --timeout 50 -o "$work/flame.svg")"
 }
 
 why_keeps_types_of_core_apart() {
 	board_has mixed-cores || needs mixed-cores
-	mkdir -p /tmp/vendors && tar -xf tables.tar -C /tmp/vendors
-	screen=$(with_every_cpu ./chainpmu why --tables /tmp/vendors taskset 2 ./noisy_loop 1000000)
+	mkdir -p "$work/vendors" && tar -xf tables.tar -C "$work/vendors"
+	screen=$(with_every_cpu ./chainpmu why --tables "$work/vendors" taskset 2 ./noisy_loop 1000000)
 	expect "0x410fd034 (cortex-a53), CPU 0|0x410fd074 (cortex-a57-a72), CPU 1" \
 		"$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
 	second_type=$(echo "$screen" | sed -n '/^0x410fd074/,$p')
@@ -85,32 +94,72 @@ why_keeps_types_of_core_apart() {
 
 record_weighs_functions_by_their_events() {
 	needs_known_board
-	./chainpmu record -e instructions:u -F 400 -o /tmp/flame.svg --folded /tmp/folded \
-		./two_phases instructions:u >/tmp/hottest
-	share=$(awk '/^two_phases;.*;main;three_parts / { part += $2 } { all += $2 } END { print int(100 * part / all + 0.5) }' /tmp/folded)
+	./chainpmu record -e instructions:u -F 400 -o "$work/flame.svg" --folded "$work/folded" \
+		./two_phases instructions:u >"$work/hottest"
+	share=$(awk '/^two_phases;.*;main;three_parts / { part += $2 } { all += $2 } END { print int(100 * part / all + 0.5) }' "$work/folded")
 	[ $((share >= 73 && share <= 77)) = 1 ] || expect 75 "$share"
-	expect "three_parts one_part" "$(awk '$3 == "two_phases" { print $4 }' /tmp/hottest | head -n 2 | xargs)"
-	grep -q '>three_parts</text>' /tmp/flame.svg
+	expect "three_parts one_part" "$(awk '$3 == "two_phases" { print $4 }' "$work/hottest" | head -n 2 | xargs)"
+	grep -q '>three_parts</text>' "$work/flame.svg"
+}
+
+# usage: record_as_nobody PARANOID OPTION...; prints the report or the error, and the exit status.
+record_as_nobody() {
+	level=$1
+	shift
+	# shellcheck disable=SC2016 # for the inner shell
+	outcome as_nobody "$level" sh -c 'ulimit -l 0; exec ./chainpmu record -o /dev/null "$@"' sh "$@"
+}
+
+record_works_for_an_ordinary_user() {
+	expect_line '% noisy_loop .* only user mode was sampled.* 0$' \
+		"$(record_as_nobody 2 ./noisy_loop 500000)"
+}
+
+record_says_why_a_user_may_not() {
+	expect_line "cannot sample cycles: run as the owner of process $$,.* 1\$" \
+		"$(record_as_nobody 2 -p $$ true)"
+	# Level 3 is an addition of distributions. Other kernels take it for 2.
+	! as_nobody 3 ./chainpmu stat -e task-clock true >/dev/null 2>&1 || needs barred-users
+	expect_line 'cannot sample cycles: kernel.perf_event_paranoid is 3.* 1$' \
+		"$(record_as_nobody 3 true)"
+}
+
+# The usual buffer has 256 KiB.
+record_makes_do_with_little_locked_memory() {
+	lockable=/proc/sys/kernel/perf_event_mlock_kb
+	expect_line '% noisy_loop .* 0$' \
+		"$(with_setting "$lockable" 200 record_as_nobody 2 ./noisy_loop 500000)"
+	expect_line 'KiB: stop their other profilers, or run sudo sysctl kernel.perf_event_mlock_kb=516 1$' \
+		"$(with_setting "$lockable" 0 record_as_nobody 2 true)"
 }
 
 compare_finds_one_percent() {
 	needs_known_board
-	rm -f /tmp/noise
 	status=0
 	./chainpmu compare -e instructions:u --fail-above instructions=0.5% \
-		'./noisy_loop 10000 /tmp/noise' './noisy_loop 10100 /tmp/noise' >/tmp/compared || status=$?
-	cat /tmp/compared
+		"./noisy_loop 10000 $work/noise" "./noisy_loop 10100 $work/noise" >"$work/compared" || status=$?
+	cat "$work/compared"
 	expect 1 "$status"
-	expect "holds 1%" "$(awk '/^instructions:u/ && $5 + 0 > 0 && $5 + 0 < 1 && $7 + 0 > 1 { print "holds 1%" }' /tmp/compared)"
+	expect "holds 1%" "$(awk '/^instructions:u/ && $5 + 0 > 0 && $5 + 0 < 1 && $7 + 0 > 1 { print "holds 1%" }' "$work/compared")"
+}
+
+compare_holds_an_ordinary_user_to_a_limit() {
+	for event in chainpmu/event=8/ instructions/name=mine/; do
+		expect_line 'kernels part of .* was not counted.*paranoid=1 .* rose by more than 2% 1$' \
+			"$(outcome as_nobody 2 ./chainpmu compare -r 2 --fail-above "$event=2%" \
+				'./noisy_loop 1000' ./known_program)"
+	done
+	expect_line 'mine: only user mode was counted' \
+		"$(outcome as_nobody 2 ./chainpmu stat -e instructions/name=mine/ true)"
 }
 
 stat_counts_a_cgroup_alone() {
 	needs_known_board
 	mkdir /sys/fs/cgroup/busy /sys/fs/cgroup/idle
 	trap 'rmdir /sys/fs/cgroup/busy /sys/fs/cgroup/idle' EXIT
-	./chainpmu stat -x, -o /tmp/cgroups -e instructions:u -G busy,idle \
+	./chainpmu stat -x, -o "$work/cgroups" -e instructions:u -G busy,idle \
 		sh -c './noisy_loop 100000; echo $$ >/sys/fs/cgroup/busy/cgroup.procs; exec ./known_program'
-	expect "busy=1 idle=0" "$(awk -F, '{ print $4 "=" int($1 / 1e6) }' /tmp/cgroups | xargs)"
+	expect "busy=1 idle=0" "$(awk -F, '{ print $4 "=" int($1 / 1e6) }' "$work/cgroups" | xargs)"
 }
 
 stat_counts_each_cpu_and_core() {
@@ -124,5 +173,8 @@ stat_counts_each_cpu_and_core() {
 run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_again \
 	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_says_if_some_events_had_no_turn \
 	why_and_record_attach_to_a_process why_keeps_types_of_core_apart \
+	record_works_for_an_ordinary_user record_says_why_a_user_may_not \
+	record_makes_do_with_little_locked_memory \
 	record_weighs_functions_by_their_events compare_finds_one_percent \
+	compare_holds_an_ordinary_user_to_a_limit \
 	stat_counts_a_cgroup_alone stat_counts_each_cpu_and_core

@@ -14,6 +14,7 @@ with_setting() (
 	"$@"
 )
 
+# An emulated board keeps its second CPU offline. A host is left as it is.
 with_every_cpu() {
 	if board_has hotplug; then
 		with_setting "$second_cpu" 1 "$@"
@@ -31,6 +32,11 @@ as_nobody() {
 	level=$1
 	shift
 	with_paranoid "$level" nsenter -S 65534 -G 65534 "$@"
+}
+
+# usage: outcome COMMAND...; prints its output and its exit status.
+outcome() {
+	{ "$@" 2>&1 && echo 0 || echo $?; } | tr -d "'" | xargs
 }
 
 # usage: diagnosis [WRAPPER...]; prints the ids of the findings, and then the exit status.
@@ -53,6 +59,11 @@ lasting_findings() {
 	*no-node | no-pmu) echo " lasting.overlay" ;;
 	dead-irq | partial | clusters) echo " lasting.blacklist" ;;
 	esac
+}
+
+# Of an emulated board, to two decimals. A real core has no such constant.
+instructions_per_cycle() {
+	awk "BEGIN { printf \"%.2f\", 1 / $BOARD_CYCLES_PER_INSTRUCTION }"
 }
 
 # Prints the counts of a program of exactly a million instructions on one line.

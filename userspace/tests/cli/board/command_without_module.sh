@@ -15,14 +15,21 @@ doctor_finds_what_is_wrong_with_the_board() {
 	*no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested" ;;
 	acpi-owner) expected="pmu.unknown driver.none $root loop.untested" ;;
 	*owner) expected="pmu.unknown driver.unbound $root loop.untested" ;;
-	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right" ;;
-	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right" ;;
-	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right" ;;
-	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right plain.works" ;;
+	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right record.fails" ;;
+	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right record.fails" ;;
+	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right record.fails" ;;
+	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right record.works plain.works" ;;
 	esac
 	status=1
 	! board_has in-tree-interrupt || status=0
 	expect "$expected$(lasting_findings) $status" "$(with_every_cpu diagnosis with_paranoid 2)"
+}
+
+# The cycle counter cannot count instructions.
+doctor_finds_how_many_counters_there_are() {
+	board_has in-tree-interrupt || needs in-tree-interrupt
+	counters=$(./chainpmu doctor --csv | sed -n 's/^pmu.measured,ok,\([0-9]*\) .*/\1/p')
+	board_has "$counters-counters" && ! board_has "$((counters + 1))-counters"
 }
 
 doctor_says_what_a_barred_user_cannot_tell() {
@@ -63,4 +70,4 @@ stat_warns_only_if_the_driver_may_lose_wraps() {
 
 run_tests doctor_finds_what_is_wrong_with_the_board doctor_says_what_a_barred_user_cannot_tell \
 	doctor_knows_why_the_module_refused_to_load stat_warns_only_if_the_driver_may_lose_wraps \
-	stat_counts_with_the_in_tree_driver_or_says_that_it_cannot
+	stat_counts_with_the_in_tree_driver_or_says_that_it_cannot doctor_finds_how_many_counters_there_are

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "perf_data.hpp"
-#include "recordings/recording.hpp"
-#include "recordings/script_text.hpp"
+#include "perf_text/recording.hpp"
+#include "perf_text/script_text.hpp"
 #include "run_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
@@ -106,15 +106,15 @@ TEST(BranchText, EachLayoutGivesTheSameEntry)
           " 0x4011a0(/a b)/0xffff800008001000([kernel.kallsyms])/M/X/-/12/IND_CALL ",
           " 0x4011a0 (/0x/a (deleted))/0xffff800008001000 (/b)/M/X/-/12/IND_CALL/-  insn: 0f 05",
           "0xf 7 cpu/event=0x3c/u: f+0x4 AX:0x1 0x4011a0/0xffff800008001000/M/X/-/12/IND_CALL"}) {
-        std::vector<cli::branch_text> entries;
-        cli::parse_branch_stack(line, entries);
+        std::vector<cli::perf_text::branch_text> entries;
+        cli::perf_text::parse_branch_stack(line, entries);
         ASSERT_EQ(entries.size(), 1U) << line;
         EXPECT_EQ(entries[0].entry, expected) << line;
     }
 
-    std::vector<cli::branch_text> entries;
-    cli::parse_branch_stack("0x1/0x2/-/-/A/0/ARM64_DEBUG_HALT/SPEC_WRONG_PATH 0x1/0x2/P/-/-/3",
-                            entries);
+    std::vector<cli::perf_text::branch_text> entries;
+    cli::perf_text::parse_branch_stack(
+        "0x1/0x2/-/-/A/0/ARM64_DEBUG_HALT/SPEC_WRONG_PATH 0x1/0x2/P/-/-/3", entries);
     EXPECT_EQ(entries.at(0).entry.encode(), 8U | 15U << 20 | 1U << 24 | 4U << 26);
     EXPECT_EQ(entries.at(1).entry.encode(), 2U | 3U << 4);
 }
@@ -122,13 +122,13 @@ TEST(BranchText, EachLayoutGivesTheSameEntry)
 TEST(BranchText, AnEntryThatIsCutAnywhereIsDamage)
 {
     const std::string whole = " 0x10 (/a)/0x20 (/b)/P/-/-/";
-    std::vector<cli::branch_text> entries;
+    std::vector<cli::perf_text::branch_text> entries;
     for (std::size_t length = 3; length <= whole.size(); ++length) {
         for (const std::string before : {"", " 0x1/0x2/P/-/-/0/ "}) {
             const std::string line = before + whole.substr(0, length);
-            EXPECT_THROW(
-                cli::parse_branch_stack(line.substr(0, line.find_last_not_of(' ') + 1), entries),
-                cli::damaged_line)
+            EXPECT_THROW(cli::perf_text::parse_branch_stack(
+                             line.substr(0, line.find_last_not_of(' ') + 1), entries),
+                         cli::perf_text::damaged_line)
                 << line;
         }
     }

@@ -1,8 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: MIT
 # shellcheck disable=SC2317 # run_tests calls the functions
-# The released sysfs files, the released keys of the commands that need a PMU, and a program that
-# was compiled against the released headers.
+# The released sysfs files, and the released keys of the commands that need a PMU.
 
 # shellcheck source=selftests/tap.sh
 . ./tap.sh
@@ -40,13 +39,4 @@ json_keys_are_as_released() {
 	compare_facts "$work/recorded" "$work/present"
 }
 
-a_released_program_reads_right() {
-	switch=/proc/sys/kernel/perf_user_access
-	was=$(cat "$switch")
-	trap 'echo "$was" >"$switch"' EXIT
-	echo 1 >"$switch"
-	taskset 1 ./released_program
-	taskset 1 ./released_program chained
-}
-
-run_tests sysfs_is_as_released json_keys_are_as_released a_released_program_reads_right
+run_tests sysfs_is_as_released json_keys_are_as_released

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Living beside the kernel's own driver, which is built in and cannot be unbound. */
+#ifndef CHAINPMU_INTREE_H
+#define CHAINPMU_INTREE_H
+
+#include "state/cpu.h"
+
+/* share.c: The only file that knows struct arm_pmu. */
+#ifdef CONFIG_ARM_PMU
+
+/* Returns the driver of @cpu, or of any CPU for -1; NULL if there is none; or an ERR_PTR(). */
+struct arm_pmu *chainpmu_intree_find(int cpu);
+
+/* Narrows @hw to what can be shared with @intree, or logs why nothing can. */
+int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
+
+/* The driver's own struct pmu. */
+struct pmu *chainpmu_intree_pmu(struct arm_pmu *intree);
+
+/* The driver's event on this counter of CPU @id, or NULL. */
+struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int id, u32 index);
+
+/* The functions below concern the current CPU, and all but the first need interrupts disabled. */
+unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
+
+/* The counters that neither driver is using. */
+u32 chainpmu_intree_unused(struct arm_pmu *intree);
+
+/*
+ * Has the driver start the PMU. It then grants or revokes user access, by its sysctl and the
+ * running task's events. Only it can do that right where KVM has a guest's value in PMUSERENR.
+ */
+void chainpmu_intree_start(struct arm_pmu *intree);
+
+/* Has the driver choose a counter for its @event again, outside the set @avoided if it can. */
+void chainpmu_intree_move(struct arm_pmu *intree, struct perf_event *event, u32 avoided);
+
+#else /* The driver is configured out, so only the first of these is ever called. */
+
+static inline struct arm_pmu *chainpmu_intree_find(int cpu) { return NULL; }
+static inline int chainpmu_intree_adapt(struct arm_pmu *pmu, struct chainpmu_hw *hw) { return 0; }
+static inline struct pmu *chainpmu_intree_pmu(struct arm_pmu *pmu) { return (struct pmu *)pmu; }
+static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
+static inline u32 chainpmu_intree_unused(struct arm_pmu *intree) { return 0; }
+static inline void chainpmu_intree_start(struct arm_pmu *intree) { }
+static inline void chainpmu_intree_move(struct arm_pmu *pmu, struct perf_event *event, u32 set) { }
+
+static inline struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int id,
+							  u32 index)
+{
+	return NULL;
+}
+
+#endif /* CONFIG_ARM_PMU */
+
+/* Starts the stopped PMU, unless the driver has paused it: ending that would skew its groups. */
+static inline void chainpmu_intree_run(struct arm_pmu *intree)
+{
+	/* Not just PMCR.E: after its last event the driver leaves user access granted. */
+	if (!compat_pmu_is_disabled(chainpmu_intree_pmu(intree)))
+		chainpmu_intree_start(intree);
+}
+
+/*
+ * lend.c: Lends counters to the in-tree driver while its events are waiting for one. The perf
+ * core takes our events off, so their running times stay true.
+ */
+
+/* Where both drivers share one context, the core itself rotates among the events of both. */
+static inline bool chainpmu_may_lend(const struct arm_pmu *intree)
+{
+	return !COMPAT_CORE_PMUS_SHARE_CONTEXT && intree;
+}
+
+/* Nothing tells us when an event of the in-tree driver begins to wait, so the timer must look. */
+static inline bool chainpmu_may_starve_intree(const struct chainpmu_cpu *cpu)
+{
+	return chainpmu_may_lend(cpu->intree) && cpu->ledger.held & PMUV3_EVENT_COUNTERS &&
+	       !(chainpmu_ledger_free(&cpu->ledger) & PMUV3_EVENT_COUNTERS);
+}
+
+/* Runs on @cpu, from its timer. Returns whether the timer must run again for this. */
+bool chainpmu_review_loan(struct chainpmu_cpu *cpu);
+
+/* The lent counters that @event, which is being added, must keep off. */
+u32 chainpmu_lent_counters(const struct chainpmu_cpu *cpu, const struct perf_event *event);
+
+/* check.c: Looks for proof that the in-tree driver is broken. */
+enum chainpmu_intree_state {
+	CHAINPMU_INTREE_ABSENT,
+	CHAINPMU_INTREE_WORKS,
+	CHAINPMU_INTREE_UNTESTED,
+	CHAINPMU_INTREE_NO_INTERRUPT,
+	CHAINPMU_INTREE_MISSING_CPUS,
+};
+
+/* Judges by the online CPUs. They must be ready, with hotplug locked out and no events of ours. */
+enum chainpmu_intree_state chainpmu_check_intree(bool may_force_overflows);
+
+/* take_over.c: Takes perf's generic, cache and raw events from an in-tree driver that is broken. */
+
+/* Fills in @request, or returns why we would refuse the event whatever its group. */
+typedef int chainpmu_parser(struct perf_event *event, struct chainpmu_request *request);
+
+/* Call once the CPUs are ready, and before registering @pmu, which is to get the events. */
+int chainpmu_take_over_init(struct pmu *pmu, chainpmu_parser *parser);
+void chainpmu_take_over_exit(void);
+
+bool chainpmu_takes_over(void);
+
+/* Call for each accepted event. The core compares an ioctl's type with the one that was opened. */
+void chainpmu_restore_event_type(struct perf_event *event);
+
+/* What was found at load, as in caps/in_tree. */
+const char *chainpmu_intree_state_name(void);
+
+/* The end of the log's line. Empty unless we take over. */
+const char *chainpmu_take_over_summary(void);
+
+#endif /* CHAINPMU_INTREE_H */

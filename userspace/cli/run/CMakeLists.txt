@@ -1,2 +1,0 @@
-# SPDX-License-Identifier: MIT
-target_sources(chainpmu_cli PRIVATE command.cpp)
