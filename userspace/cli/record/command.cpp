@@ -8,7 +8,7 @@
 #include "frame/table.hpp"
 #include "measure/options.hpp"
 #include "measure/scope.hpp"
-#include "recorder.hpp"
+#include "recorder/recorder.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "call_tree.hpp"
+#include "recorder/call_tree.hpp"
 
 namespace chainpmu::cli::record {
+
+using namespace recorder;
 
 // An SVG that refers to nothing outside it, and has no script. `unit` is what the weights count.
 std::string flame_graph(const named_stacks& stacks, const std::string& title,

@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 
 inline constexpr std::string_view kernel_file = "[kernel]";
 inline constexpr std::string_view unknown_file = "[unknown]";
@@ -70,4 +70,4 @@ private:
     bool was_throttled_ = false;
 };
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 namespace {
 
 measure::sample_source open_planned(const recording_plan& plan, const target& whom,
@@ -87,4 +87,4 @@ recorded take_samples(const recording_plan& plan, supervisor& program)
     return result;
 }
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

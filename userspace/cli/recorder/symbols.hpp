@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 
 class symbol_table {
 public:
@@ -26,4 +26,4 @@ private:
     std::map<std::uint64_t, symbol> by_start_;
 };
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <set>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 namespace {
 
 frame frame_at(const std::string& file, const symbol_table& symbols, std::uint64_t offset)
@@ -100,4 +100,4 @@ std::string folded(const named_stacks& stacks)
     return text;
 }
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 
 struct recording_plan {
     // Empty for cycles, or the clock where there are none.
@@ -33,4 +33,4 @@ struct recorded {
 // The supervisor must watch the plan's process, if there is one. It gets the exit status.
 recorded take_samples(const recording_plan& plan, supervisor& program);
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

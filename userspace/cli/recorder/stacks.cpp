@@ -11,7 +11,7 @@
 #include <fstream>
 #include <sstream>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 namespace {
 
 bool is_in_kernel(std::uint64_t address)
@@ -154,4 +154,4 @@ location stack_collector::locate(const process_state& process, std::uint64_t add
     return {found.start.file, found.start.offset + address - first};
 }
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

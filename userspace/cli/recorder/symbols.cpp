@@ -12,7 +12,7 @@
 #include <fstream>
 #include <memory>
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 namespace {
 
 std::string demangled(const std::string& name)
@@ -119,4 +119,4 @@ std::string symbol_table::name_at(std::uint64_t offset) const
     return demangled(std::prev(after)->second.name);
 }
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder

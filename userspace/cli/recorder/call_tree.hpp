@@ -4,7 +4,7 @@
 
 #include "stacks.hpp"
 
-namespace chainpmu::cli::record {
+namespace chainpmu::cli::recorder {
 
 struct frame {
     // A function, "FILE+0xOFFSET" in stripped code, or at the root a program.
@@ -35,4 +35,4 @@ std::vector<hot_function> hottest(const named_stacks& stacks);
 // "program;main;work 1234", as other flame graph tools read it.
 std::string folded(const named_stacks& stacks);
 
-} // namespace chainpmu::cli::record
+} // namespace chainpmu::cli::recorder
