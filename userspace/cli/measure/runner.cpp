@@ -33,6 +33,9 @@ measurement runner::run(const event_source& events)
     counting opened(events, scope_, child,
                     {.children = settings_.children, .start_on_exec = starts_on_exec}, journal_);
 
+    if (settings_.onlooker != nullptr) {
+        settings_.onlooker->begin(child);
+    }
     clock::time_point start = clock::now();
     if (!starts_on_exec && !is_delayed) {
         opened.start();
@@ -64,12 +67,19 @@ measurement runner::run(const event_source& events)
 
 bool runner::wait_until(counting& opened, clock::time_point time)
 {
-    news next = news::cpus_changed;
-    while (next == news::cpus_changed) {
-        next = wait(time);
+    onlooker* const other = settings_.onlooker;
+    for (;;) {
+        const clock::time_point wake = other != nullptr ? std::min(time, other->next_look()) : time;
+        const news next = wait(wake);
+        if (next == news::deadline && other != nullptr && wake != time) {
+            other->look();
+            continue;
+        }
         opened.follow_cpus();
+        if (next != news::cpus_changed) {
+            return next == news::deadline;
+        }
     }
-    return next == news::deadline;
 }
 
 measurement runner::count_intervals(counting& opened, clock::time_point start)
@@ -105,7 +115,15 @@ measurement runner::count_intervals(counting& opened, clock::time_point start)
 
 void runner::take_ending(measurement& last)
 {
+    if (settings_.onlooker != nullptr) {
+        settings_.onlooker->look();
+    }
     const std::optional<child_process::ending> ended = finish();
+    if (settings_.onlooker != nullptr) {
+        const bool has_usage = ended && scope_.is_program();
+        settings_.onlooker->end(last.elapsed_seconds,
+                                has_usage ? std::optional(ended->usage) : std::nullopt);
+    }
     if (ended && ended->signal != 0) {
         add_once(journal_.notes, {note::kind::general, "the command was ended by a signal: " +
                                                            std::string(strsignal(ended->signal))});

@@ -4,6 +4,7 @@
 
 #include "counting.hpp"
 #include "frame/supervisor.hpp"
+#include "onlooker.hpp"
 
 #include <unistd.h>
 
@@ -21,6 +22,8 @@ struct run_settings {
     std::uint64_t most_intervals = UINT64_MAX;
     // Gets every interval but the last.
     std::function<void(const measurement&)> on_interval{};
+    // If there is one, it must outlive the runner.
+    measure::onlooker* onlooker = nullptr;
 };
 
 class runner : private supervisor {
