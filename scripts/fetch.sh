@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
-#        fetch.sh qemu | busybox | kmod | gtest | libdw | papi | uefi | tools | keyring
+#        fetch.sh qemu | busybox | kmod | gtest | benchmark | libdw | papi | uefi | tools | keyring
 #        fetch.sh stress-ng | node-exporter | setpriv | system
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
@@ -103,6 +103,11 @@ fetch_excerpts() {
 # For arm64.
 fetch_gtest() {
 	debian_unpack "$out" libgtest-dev
+}
+
+# Google Benchmark, for arm64.
+fetch_benchmark() {
+	debian_unpack "$out" libbenchmark-dev "$(debian_dependency libbenchmark-dev '^libbenchmark')"
 }
 
 # With what its static archive needs, and the shared libraries for the Debian packages.

@@ -13,8 +13,10 @@ options=(-DCHAINPMU_BOARD_PROGRAMS=ON -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLA
 
 if [[ $(uname -m) != aarch64 ]]; then
 	gtest=$("$top/scripts/fetch.sh" gtest)
+	benchmark=$("$top/scripts/fetch.sh" benchmark)
 	add_cross_options "$cross_compile"
-	options+=(-DCHAINPMU_WERROR=ON "-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest")
+	options+=(-DCHAINPMU_WERROR=ON "-DGTest_DIR=$gtest/usr/lib/aarch64-linux-gnu/cmake/GTest"
+		"-Dbenchmark_DIR=$benchmark/usr/lib/aarch64-linux-gnu/cmake/benchmark")
 fi
 if [[ ${1-} == bench ]]; then
 	tools=$("$top/scripts/fetch.sh" tools)

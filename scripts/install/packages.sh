@@ -26,7 +26,7 @@ declare -A sets=(
 	[kernels]="flex bison bc"
 	[toolchains]="ccache clang-22 lld-22 llvm-22"
 	[compiler]="$compiler build-essential libelf1"
-	[host]="build-essential xz-utils cmake libgtest-dev libbz2-dev $libraries"
+	[host]="build-essential xz-utils cmake libgtest-dev libbenchmark-dev libbz2-dev $libraries"
 	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		abigail-tools device-tree-compiler perl python3 xz-utils debian-archive-keyring $libraries"
 	[bench]="time"

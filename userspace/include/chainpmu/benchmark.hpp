@@ -2,6 +2,7 @@
 // What one call of a small piece of code costs.
 //
 //     std::cout << chainpmu::benchmark([&] { return hash(key); });
+//     std::cout << chainpmu::benchmark([&] { data = shuffled; }, [&] { sort(data); });
 #pragma once
 
 #include <chainpmu/event_set.hpp>
@@ -65,12 +66,19 @@ template <typename Callable>
     }
 }
 
+struct empty_call {
+    void operator()() const noexcept {}
+};
+
 } // namespace detail
 
 // What the templates below call. Throws EINVAL for options that are out of range.
 CHAINPMU_EXPORT std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch work,
                                                              void* context, detail::batch nothing,
                                                              const benchmark_options& options);
+CHAINPMU_EXPORT std::vector<cost_per_call>
+benchmark_batches(event_set& events, detail::batch set_up, void* set_up_context, detail::batch work,
+                  void* context, detail::batch nothing, const benchmark_options& options);
 
 // Calls `callable` in batches until the result is steady, and returns a cost for each event. Its
 // result is kept alive; pass its inputs through do_not_optimize(). Throws as measure() does.
@@ -80,18 +88,38 @@ template <std::invocable Callable>
 std::vector<cost_per_call> benchmark(event_set& events, Callable callable,
                                      const benchmark_options& options = {})
 {
-    const auto nothing = [] {};
     return benchmark_batches(events, detail::call_repeatedly<Callable>, &callable,
-                             detail::call_repeatedly<std::remove_const_t<decltype(nothing)>>,
-                             options);
+                             detail::call_repeatedly<detail::empty_call>, options);
 }
 
-// The same for cycles and instructions in user mode.
+// The same for a callable that uses up its input, as a sort does. `set_up` runs before each call,
+// and is not counted. Each call is counted by itself, so on a core that overlaps it with the reads,
+// the cycles of a very short one are only a guide. Start the events first, or each call costs two
+// system calls.
+template <std::invocable SetUp, std::invocable Callable>
+std::vector<cost_per_call> benchmark(event_set& events, SetUp set_up, Callable callable,
+                                     const benchmark_options& options = {})
+{
+    return benchmark_batches(events, detail::call_repeatedly<SetUp>, &set_up,
+                             detail::call_repeatedly<Callable>, &callable,
+                             detail::call_repeatedly<detail::empty_call>, options);
+}
+
+// Both for cycles and instructions in user mode.
 template <std::invocable Callable>
 std::vector<cost_per_call> benchmark(Callable callable, const benchmark_options& options = {})
 {
     event_set events(std::vector<event>{"cycles", "instructions"});
     return benchmark(events, std::move(callable), options);
+}
+
+template <std::invocable SetUp, std::invocable Callable>
+std::vector<cost_per_call> benchmark(SetUp set_up, Callable callable,
+                                     const benchmark_options& options = {})
+{
+    event_set events(std::vector<event>{"cycles", "instructions"});
+    events.start();
+    return benchmark(events, std::move(set_up), std::move(callable), options);
 }
 
 } // namespace chainpmu

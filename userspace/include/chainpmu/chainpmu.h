@@ -107,6 +107,7 @@ struct chainpmu_region {
 #define CHAINPMU_FORMAT_TEXT 0
 #define CHAINPMU_FORMAT_JSON 1
 #define CHAINPMU_FORMAT_CSV 2
+#define CHAINPMU_REPORT_TOTALS 0x100 /* with any format: add the threads together */
 
 /* As chainpmu_open(), for CHAINPMU_TARGET_THIS_THREAD only. It starts by itself. */
 int chainpmu_profile_open(struct chainpmu_profile** profile, const char* const* names, size_t count,

@@ -25,6 +25,9 @@ struct statistics {
     std::uint64_t total = 0;
 };
 
+// In a report, the thread of a total over all of them. 0 stands for those that have finished.
+inline constexpr pid_t all_threads = -1;
+
 // One region in one thread, with statistics for each event in order.
 struct region_report {
     std::string name;
@@ -103,6 +106,10 @@ public:
     [[nodiscard]] std::vector<region_report> report() const;
     // The same by path, with each region followed by those inside it.
     [[nodiscard]] std::vector<path_report> paths() const;
+
+    // The same two, with the passes of all threads together.
+    [[nodiscard]] std::vector<region_report> totals() const;
+    [[nodiscard]] std::vector<path_report> path_totals() const;
 
 private:
     class CHAINPMU_HIDDEN state;

@@ -61,14 +61,16 @@ int chainpmu_profile_report(const chainpmu_profile* profile, int format, char** 
 
     return guarded([&] {
         pointee(text, "text") = nullptr;
-        if (format < CHAINPMU_FORMAT_TEXT || format > CHAINPMU_FORMAT_CSV) {
+        const int plain = format & ~CHAINPMU_REPORT_TOTALS;
+        if (plain < CHAINPMU_FORMAT_TEXT || plain > CHAINPMU_FORMAT_CSV) {
             chainpmu::fail(EINVAL, "there is no format " + std::to_string(format) +
                                        ": use CHAINPMU_FORMAT_TEXT, _JSON or _CSV");
         }
 
+        const chainpmu::profile& regions = pointee(profile, "profile").regions;
         std::ostringstream out;
-        write_report(out, pointee(profile, "profile").regions.paths(),
-                     static_cast<report_format>(format));
+        write_report(out, format == plain ? regions.paths() : regions.path_totals(),
+                     static_cast<report_format>(plain));
         *text = strdup(out.str().c_str());
         if (*text == nullptr) {
             throw std::bad_alloc();

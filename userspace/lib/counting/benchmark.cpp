@@ -24,45 +24,11 @@ constexpr std::size_t first_review = 16;
 // Each event's counts, from the batches in which it was counted all the time.
 using samples = std::vector<std::vector<std::uint64_t>>;
 
-class batch_runner {
-public:
-    batch_runner(event_set& events, void* context)
-        : events_(events), context_(context), counts_(events.events().size())
-    {
-    }
+struct bound_batch {
+    void operator()(std::uint64_t calls) const { function(context, calls); }
 
-    // Also warms the caches and the predictors.
-    void choose_size(detail::batch work)
-    {
-        // The first call may be slow just once.
-        work(context_, 1);
-        for (;; calls_ *= 2) {
-            const auto start = std::chrono::steady_clock::now();
-            work(context_, calls_);
-            if (std::chrono::steady_clock::now() - start >= batch_length) {
-                return;
-            }
-        }
-    }
-
-    void add_batch(detail::batch batch, std::uint64_t calls, samples& into)
-    {
-        events_.measure([&] { batch(context_, calls); }, counts_);
-        into.resize(counts_.size());
-        for (std::size_t index = 0; index < counts_.size(); ++index) {
-            if (counts_[index].coverage() == 1) {
-                into[index].push_back(counts_[index].value.value_or(0));
-            }
-        }
-    }
-
-    [[nodiscard]] std::uint64_t calls() const { return calls_; }
-
-private:
-    event_set& events_;
-    void* context_;
-    std::vector<count> counts_;
-    std::uint64_t calls_ = 1;
+    detail::batch function = nullptr;
+    void* context = nullptr;
 };
 
 struct batch_counts {
@@ -71,6 +37,88 @@ struct batch_counts {
     samples empty_loop;
     // Of no calls at all.
     samples counting;
+};
+
+// A batch is made of pieces, each of which is counted by itself. With a set-up each call is a
+// piece, and without one the whole batch is.
+class batch_runner {
+public:
+    batch_runner(event_set& events, bound_batch set_up, bound_batch work, detail::batch nothing)
+        : events_(events), set_up_(set_up), work_(work), nothing_{nothing, work.context},
+          counts_(events.events().size())
+    {
+    }
+
+    // Also warms the caches and the predictors.
+    void choose_size()
+    {
+        // The first call may be slow just once.
+        run_uncounted();
+        for (;; (has_set_up() ? pieces_ : calls_per_piece_) *= 2) {
+            const auto start = std::chrono::steady_clock::now();
+            run_uncounted();
+            if (std::chrono::steady_clock::now() - start >= batch_length) {
+                return;
+            }
+        }
+    }
+
+    void add_batches(batch_counts& into)
+    {
+        add_batch(has_set_up(), work_, calls_per_piece_, into.work);
+        add_batch(false, nothing_, calls_per_piece_, into.empty_loop);
+        add_batch(false, nothing_, 0, into.counting);
+    }
+
+    [[nodiscard]] std::uint64_t calls() const { return pieces_ * calls_per_piece_; }
+
+private:
+    [[nodiscard]] bool has_set_up() const { return set_up_.function != nullptr; }
+
+    void run_uncounted() const
+    {
+        for (std::uint64_t piece = 0; piece < pieces_; ++piece) {
+            if (has_set_up()) {
+                set_up_(1);
+            }
+            work_(calls_per_piece_);
+        }
+    }
+
+    // Not inlined, so that the work and the overheads are counted by the same code.
+    [[gnu::noinline]] void add_batch(bool sets_up, bound_batch batch, std::uint64_t calls,
+                                     samples& into)
+    {
+        std::vector<std::optional<std::uint64_t>> sums(counts_.size(), 0);
+        for (std::uint64_t piece = 0; piece < pieces_; ++piece) {
+            if (sets_up) {
+                set_up_(1);
+            }
+            events_.measure([&] { batch(calls); }, counts_);
+            for (std::size_t index = 0; index < counts_.size(); ++index) {
+                if (sums[index] && counts_[index].coverage() == 1) {
+                    *sums[index] += counts_[index].value.value_or(0);
+                } else {
+                    sums[index].reset();
+                }
+            }
+        }
+
+        into.resize(counts_.size());
+        for (std::size_t index = 0; index < counts_.size(); ++index) {
+            if (sums[index]) {
+                into[index].push_back(*sums[index]);
+            }
+        }
+    }
+
+    event_set& events_;
+    bound_batch set_up_;
+    bound_batch work_;
+    bound_batch nothing_;
+    std::vector<count> counts_;
+    std::uint64_t pieces_ = 1;
+    std::uint64_t calls_per_piece_ = 1;
 };
 
 // Keeps the thread on one type of core while it lives, since each type has its own costs.
@@ -183,6 +231,14 @@ std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch wo
                                              detail::batch nothing,
                                              const benchmark_options& options)
 {
+    return benchmark_batches(events, nullptr, nullptr, work, context, nothing, options);
+}
+
+std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch set_up,
+                                             void* set_up_context, detail::batch work,
+                                             void* context, detail::batch nothing,
+                                             const benchmark_options& options)
+{
     if (options.reserved != decltype(options.reserved){}) {
         fail(EINVAL, "an option is set that this release does not know: upgrade libchainpmu");
     }
@@ -199,14 +255,12 @@ std::vector<cost_per_call> benchmark_batches(event_set& events, detail::batch wo
         return std::chrono::duration_cast<std::chrono::milliseconds>(
                    std::chrono::steady_clock::now() - start) < options.time_limit;
     };
-    batch_runner runner(events, context);
-    runner.choose_size(work);
+    batch_runner runner(events, {set_up, set_up_context}, {work, context}, nothing);
+    runner.choose_size();
 
     batch_counts counted;
     for (std::size_t batches = 1, review = first_review;; ++batches) {
-        runner.add_batch(work, runner.calls(), counted.work);
-        runner.add_batch(nothing, runner.calls(), counted.empty_loop);
-        runner.add_batch(nothing, 0, counted.counting);
+        runner.add_batches(counted);
         const bool is_late = !has_time();
         if (batches < review && !is_late) {
             continue;

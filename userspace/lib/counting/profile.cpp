@@ -208,6 +208,21 @@ public:
         return all;
     }
 
+    template <typename Report>
+    [[nodiscard]] std::vector<Report>
+    add_up(std::vector<Report> (detail::region_tree::*view)(const std::vector<event>&, pid_t)
+               const) const
+    {
+        detail::region_tree sum(events_.size());
+
+        const std::lock_guard lock(threads_->mutex);
+        for (const std::shared_ptr<thread_state>& thread : threads_->unmerged) {
+            thread->show([&](const detail::region_tree& regions, pid_t) { sum.add(regions); });
+        }
+        sum.add(threads_->merged);
+        return (sum.*view)(events_, all_threads);
+    }
+
     // Set once the thread's list of profiles is gone, though other destructors may still run.
     static inline thread_local bool thread_is_exiting = false;
 
@@ -319,6 +334,16 @@ std::vector<region_report> profile::report() const
 std::vector<path_report> profile::paths() const
 {
     return state_->collect(&detail::region_tree::by_path);
+}
+
+std::vector<region_report> profile::totals() const
+{
+    return state_->add_up(&detail::region_tree::by_name);
+}
+
+std::vector<path_report> profile::path_totals() const
+{
+    return state_->add_up(&detail::region_tree::by_path);
 }
 
 } // namespace chainpmu

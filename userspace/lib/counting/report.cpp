@@ -33,7 +33,9 @@ row make_row(const std::string& name, pid_t thread, std::uint64_t all_passes,
     }
     return {name,
             printable(event.event),
-            thread == 0 ? "finished" : std::to_string(thread),
+            thread == all_threads ? "all"
+            : thread == 0         ? "finished"
+                                  : std::to_string(thread),
             passes,
             cell(event.minimum),
             cell(event.median),

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "support.hpp"
 
+#include <utility>
+
 namespace {
 
 // It has no effect but its result, and takes at least an instruction a round.
@@ -78,6 +80,39 @@ TEST_P(EachMethod, BenchmarkGivesTheCostOfOneCall)
     EXPECT_LT(costs[0].spread, slack);
     EXPECT_NEAR(chainpmu::benchmark(set, [] {}).at(0).median.value_or(1), 0,
                 is_known_board() ? 0.01 : 1);
+}
+
+TEST_P(EachMethod, BenchmarkSetsUpBeforeEachCallAndDoesNotCountThat)
+{
+    chainpmu::event_set set({"instructions"}, options);
+    set.start();
+    // As with a sort, a call that finds no fresh input has less to do.
+    std::uint64_t iterations = 0;
+    const auto costs = chainpmu::benchmark(
+        set,
+        [&] {
+            spin(10);
+            iterations = 4;
+        },
+        [&] { spin(std::exchange(iterations, 1)); });
+
+    EXPECT_TRUE(costs.at(0).steady);
+    EXPECT_NEAR(costs.at(0).median.value_or(0), 4 * loop_length, is_known_board() ? 16 : 60);
+}
+
+TEST(Benchmark, MeasuresASortOfUnsortedData)
+{
+    std::vector<std::uint64_t> shuffled(200);
+    std::generate(shuffled.begin(), shuffled.end(),
+                  [state = std::uint64_t{1}]() mutable { return state = scramble(state, 1); });
+    std::vector<std::uint64_t> data = shuffled;
+    const auto sort = [&] { std::sort(data.begin(), data.end()); };
+
+    chainpmu::counter counter({.subtract_overhead = true}, "instructions");
+    const auto once = static_cast<double>(counter.measure(sort).value.value_or(0));
+    EXPECT_NEAR(chainpmu::benchmark([&] { data = shuffled; }, sort).at(1).median.value_or(0), once,
+                once / 50);
+    EXPECT_LT(chainpmu::benchmark(sort).at(1).median.value_or(once), once * 0.9);
 }
 
 // Each of its three instructions waits for the one before, so no core needs fewer cycles.

@@ -81,6 +81,33 @@ TEST_P(EachMethod, EachThreadHasItsOwnRegionsAndGivesItsCountersBack)
     EXPECT_EQ(open_descriptors(), before);
 }
 
+TEST(Profile, TotalsARegionOverLiveAndFinishedThreads)
+{
+    for (const bool merges : {false, true}) {
+        chainpmu::profile profile({"instructions"}, {.merge_finished_threads = merges});
+        for (const std::uint64_t iterations : {1000U, 4000U}) {
+            std::thread([&] { pass(profile, "work", iterations); }).join();
+        }
+        {
+            const auto outer = profile.enter("outer");
+            pass(profile, "work", 2000);
+        }
+
+        const auto totals = profile.totals();
+        ASSERT_EQ(totals.size(), 2U);
+        EXPECT_EQ(totals[1].name, "work");
+        EXPECT_EQ(totals[1].thread, chainpmu::all_threads);
+        EXPECT_EQ(totals[1].passes, 3U);
+        EXPECT_TRUE(counts_iterations(2000, totals[1].events.at(0).median, 10));
+        EXPECT_TRUE(counts_iterations(7000, totals[1].events.at(0).total, 30));
+
+        const auto paths = profile.path_totals();
+        ASSERT_EQ(paths.size(), 3U);
+        EXPECT_EQ(paths[2].path, std::vector<std::string>{"work"});
+        EXPECT_TRUE(counts_iterations(5000, paths[2].self.at(0), 20));
+    }
+}
+
 TEST_P(EachMethod, SelfLeavesOutTheRegionsInside)
 {
     options.subtract_overhead = true;

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include "counting/distribution.hpp"
 
+#include <chainpmu/chainpmu.h>
 #include <chainpmu/method.hpp>
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
 #include <random>
+#include <thread>
 
 namespace {
 
@@ -95,6 +97,32 @@ TEST(Report, JsonIsValidWhateverTheNames)
         {"path": ["get", "a,\"b\"\ufffd"], "thread": 0, "passes": 1, "events": [
             {"event": "cycles", "counted_passes": 0, "minimum": null, "median": null,
              "maximum": null, "total": null, "self": null}]}]})"));
+}
+
+TEST(Report, TotalsTheThreadsForC)
+{
+    const char* const name = "page-faults";
+    chainpmu_profile* profile = nullptr;
+    ASSERT_EQ(chainpmu_profile_open(&profile, &name, 1, nullptr), 0) << chainpmu_error();
+    const auto pass = [&] {
+        chainpmu_region region{};
+        EXPECT_EQ(chainpmu_region_enter(profile, "work", &region), 0);
+        chainpmu_region_leave(&region);
+    };
+    pass();
+    std::thread(pass).join();
+
+    const auto report = [&](int format) {
+        char* text = nullptr;
+        EXPECT_EQ(chainpmu_profile_report(profile, format, &text), 0);
+        return std::string(std::unique_ptr<char, void (*)(void*)>(text, free).get());
+    };
+    EXPECT_EQ(nlohmann::json::parse(report(CHAINPMU_FORMAT_JSON))["regions"].size(), 2U);
+    EXPECT_NE(report(CHAINPMU_FORMAT_CSV | CHAINPMU_REPORT_TOTALS).find("\nwork,page-faults,-1,2,"),
+              std::string::npos);
+    EXPECT_NE(report(CHAINPMU_REPORT_TOTALS).find("page-faults     all       2"),
+              std::string::npos);
+    chainpmu_profile_close(profile);
 }
 
 TEST(Method, SaysWhatWasChosen)
