@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <tuple>
 #include <utility>
 
@@ -18,7 +19,7 @@ namespace {
 
 // A byte in one pipe is the signal to go. The answer is an errno in the other, or its closing.
 // Sockets would need a kernel with networking.
-[[noreturn]] void execute_when_told(int start, int answer, int output,
+[[noreturn]] void execute_when_told(int start, int answer, int output, surroundings& given,
                                     const std::vector<char*>& argv)
 {
     sigset_t none;
@@ -27,7 +28,11 @@ namespace {
     char go = 0;
     if (read(start, &go, 1) == 1) {
         sigprocmask(SIG_SETMASK, &none, nullptr);
+        dup2(given.input, STDIN_FILENO);
         dup2(output, STDOUT_FILENO);
+        for (std::string& setting : given.environment) {
+            putenv(setting.data());
+        }
         restore_limits();
         execvp(argv.front(), argv.data());
 
@@ -62,7 +67,8 @@ void become(std::vector<std::string> words)
     fail_to_run(words.front(), errno);
 }
 
-child_process::child_process(std::vector<std::string> words, int output) : name_(words.at(0))
+child_process::child_process(std::vector<std::string> words, int output, surroundings given)
+    : name_(words.at(0))
 {
     const std::vector<char*> argv = argv_of(words);
 
@@ -78,7 +84,7 @@ child_process::child_process(std::vector<std::string> words, int output) : name_
     }
     if (pid_ == 0) {
         close(start_[1]);
-        execute_when_told(start_[0], answer[1], output, argv);
+        execute_when_told(start_[0], answer[1], output, given, argv);
     }
     close(answer[1]);
     answer_ = answer[0];
@@ -119,7 +125,9 @@ std::optional<child_process::ending> child_process::reap(int flags) noexcept
 {
     int status = 0;
     rusage usage{};
-    if (!ending_ && TEMP_FAILURE_RETRY(wait4(pid_, &status, flags, &usage)) == pid_) {
+    // A program that is traced reports its stops too.
+    if (!ending_ && TEMP_FAILURE_RETRY(wait4(pid_, &status, flags, &usage)) == pid_ &&
+        !WIFSTOPPED(status)) {
         const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         ending_ =
             ending{signal != 0 ? exit_after_signal(signal) : WEXITSTATUS(status), signal, usage};

@@ -18,6 +18,13 @@ inline constexpr int exit_not_found = 127;
 // Executes a user's program in place of this one, or throws an exit_error with one of those.
 [[noreturn]] void become(std::vector<std::string> words);
 
+// What a program gets in place of this process's own.
+struct surroundings {
+    int input = 0;
+    // Each is "NAME=value".
+    std::vector<std::string> environment{};
+};
+
 // A user's program, held before exec so that events can be opened on it. No shell is involved.
 // The program starts with no signal blocked, and the user's limits. If it is never released, it
 // never runs.
@@ -32,7 +39,7 @@ public:
     };
 
     // `output` becomes its standard output.
-    explicit child_process(std::vector<std::string> words, int output = 1);
+    explicit child_process(std::vector<std::string> words, int output = 1, surroundings given = {});
     child_process(const child_process&) = delete;
     child_process& operator=(const child_process&) = delete;
     // Sends SIGTERM to a program that is still running.

@@ -13,6 +13,7 @@ class destination {
 public:
     // Standard error.
     destination() = default;
+    explicit destination(std::FILE* stream) : stream_(stream) {}
     // Throws usage_error if the file is among the `inputs`.
     destination(const std::string& path, const std::vector<std::string>& inputs,
                 old_file fate = old_file::replaced);

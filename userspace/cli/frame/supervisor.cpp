@@ -105,9 +105,15 @@ supervisor::~supervisor()
     }
 }
 
-pid_t supervisor::prepare(const std::vector<std::string>& program, int output)
+pid_t supervisor::prepare(const std::vector<std::string>& program, int output,
+                          const surroundings& given)
 {
-    return program.empty() ? 0 : child_.emplace(program, output).pid();
+    return program.empty() ? 0 : child_.emplace(program, output, given).pid();
+}
+
+void supervisor::trace_threads(bool follows_processes, thread_tracer::listener& told)
+{
+    tracer_.emplace(child_->pid(), follows_processes, told);
 }
 
 void supervisor::release()
@@ -122,7 +128,7 @@ news supervisor::wait(clock::time_point deadline)
     constexpr std::chrono::milliseconds thread_poll_interval{100};
     for (;;) {
         // In this order, so that a Ctrl-C that ended the child is seen too.
-        const bool child_ended = child_ && child_->try_wait();
+        const bool child_ended = has_child_ended();
         if (take_signals() || child_ended) {
             return news::end;
         }
@@ -130,7 +136,7 @@ news supervisor::wait(clock::time_point deadline)
             return news::cpus_changed;
         }
         // take_signals() may have used up the SIGCHLD of a child that has only just ended.
-        if (child_ && child_->try_wait()) {
+        if (has_child_ended()) {
             continue;
         }
 
@@ -151,6 +157,7 @@ news supervisor::wait(clock::time_point deadline)
 std::optional<child_process::ending> supervisor::finish()
 {
     const std::optional<child_process::ending> ended = child_ ? child_->try_wait() : std::nullopt;
+    tracer_.reset();
     child_.reset();
     // A later success does not hide a failure.
     if (ended && ended->status != exit_success) {
@@ -167,6 +174,14 @@ int supervisor::conclude() const
         let_signal_through(signal_);
     }
     return status_;
+}
+
+bool supervisor::has_child_ended()
+{
+    if (tracer_ && tracer_->serve()) {
+        tracer_.reset();
+    }
+    return child_ && !tracer_ && child_->try_wait();
 }
 
 // Whether the last of the processes or threads has just gone.

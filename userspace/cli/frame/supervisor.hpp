@@ -2,6 +2,7 @@
 #pragma once
 
 #include "child_process.hpp"
+#include "thread_tracer.hpp"
 
 #include <poll.h>
 
@@ -30,7 +31,10 @@ public:
 
     // Returns the ID of the program, held before exec, or 0 if `program` is empty. `output` becomes
     // its standard output.
-    pid_t prepare(const std::vector<std::string>& program, int output);
+    pid_t prepare(const std::vector<std::string>& program, int output,
+                  const surroundings& given = {});
+    // Before release(). The listener hears of the program's threads in wait(), until finish().
+    void trace_threads(bool follows_processes, thread_tracer::listener& told);
     void release();
     news wait(clock::time_point deadline = never);
     // How the program ended. Empty if there is none, or if it still runs: then it gets SIGTERM.
@@ -44,6 +48,7 @@ public:
     [[nodiscard]] int conclude() const;
 
 private:
+    bool has_child_ended();
     bool take_signals();
     bool take_cpu_notices();
     bool take_exits();
@@ -53,6 +58,7 @@ private:
     // Before Linux 6.9 nothing announces that a thread has exited, so these are polled.
     std::vector<pid_t> threads_;
     std::optional<child_process> child_;
+    std::optional<thread_tracer> tracer_;
     int signal_ = 0;
     int status_ = 0;
 };

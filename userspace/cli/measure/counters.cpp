@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "counters.hpp"
 
-#include "counting/open_plan.hpp"
 #include "machine/system.hpp"
 #include "support/affinity.hpp"
 #include "support/sysfs.hpp"
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace chainpmu::cli::measure {
 namespace {
@@ -41,17 +41,21 @@ void add_interval(reading& sum, const count& interval)
 
 bool may_count_kernel()
 {
-    try {
-        const event_set trial({"task-clock"}, {.kernel = true});
-        return true;
-    } catch (const std::system_error& error) {
-        return !is_denial(error);
-    }
+    // Once, since each of a thousand threads may ask.
+    static const bool may = [] {
+        try {
+            const event_set trial({"task-clock"}, {.kernel = true});
+            return true;
+        } catch (const std::system_error& error) {
+            return !is_denial(error);
+        }
+    }();
+    return may;
 }
 
-counters::counters(detail::resolver resolver, const std::vector<labelled_group>& groups, part part,
+counters::counters(lookups& known, const std::vector<labelled_group>& groups, part part,
                    const options& options, journal& journal)
-    : resolver_(std::move(resolver)), part_(std::move(part)), options_(options), journal_(journal)
+    : known_(known), part_(std::move(part)), options_(options), journal_(journal)
 {
     options_.kernel = may_count_kernel();
     if (!part_.cgroup.empty()) {
@@ -64,12 +68,12 @@ counters::counters(detail::resolver resolver, const std::vector<labelled_group>&
     for (const labelled_group& group : groups) {
         groups_.push_back({{}, group.weak});
         for (const detail::event_spec& parsed : group.events) {
-            detail::event_spec event = resolver_.settle(parsed);
+            detail::event_spec event = known_.resolver.settle(parsed);
             // As perf 6.1 and 6.12 do.
             event.leaves_out_guests = true;
             groups_.back().members.push_back(members_.size());
             members_.push_back({{.event = event,
-                                 .unit = resolver_.unit_of(event),
+                                 .unit = known_.unit_of(event),
                                  .part = part_.name,
                                  .metric_group = group.metric_group}});
         }
@@ -119,8 +123,8 @@ void counters::open_target(const target& target)
     if (target.what == target::kind::cpu) {
         open_cpus_.insert(target.id);
     } else if (!part_.only_cpus.empty()) {
-        const detail::open_plan plan(resolver_, resolver_.read({"dummy"}), chosen, part_.only_cpus);
-        task_clocks_.emplace(target.id, opened_set{event_set(plan), target, {}, {count{}}});
+        event_set clock = known_.open(known_.resolver.read({"dummy"}), chosen, part_.only_cpus);
+        task_clocks_.emplace(target.id, opened_set{std::move(clock), target, {}, {count{}}});
     }
 }
 
@@ -172,9 +176,8 @@ event_set counters::open(const indexes& group, const options& options) const
     }
 
     check_for_spare_descriptor();
-    return event_set(
-        detail::open_plan(resolver_, std::move(events), options, part_.only_cpus,
-                          cgroup_ ? std::optional(dirfd(cgroup_.get())) : std::nullopt));
+    return known_.open(std::move(events), options, part_.only_cpus,
+                       cgroup_ ? std::optional(dirfd(cgroup_.get())) : std::nullopt);
 }
 
 void counters::keep(event_set set, const indexes& group, const target& target)
@@ -196,7 +199,7 @@ void counters::explain_opened(member& opened)
     reading& blank = opened.blank;
 
     // A metric's events were chosen for this part's type of core, whatever the others lack.
-    std::vector<std::string> caveats{blank.metric_group == 0 ? resolver_.caveat(blank.event) : ""};
+    std::vector<std::string> caveats{blank.metric_group == 0 ? known_.caveat(blank.event) : ""};
     if (opened.refused) {
         caveats.push_back(opened.missing_cpus.empty()
                               ? message_of(*opened.refused)
@@ -207,7 +210,7 @@ void counters::explain_opened(member& opened)
         add_note(blank, {note::kind::caveat, join(caveats, "; ")});
     }
 
-    blank.uncounted_cpus = resolver_.uncounted_cpus(blank.event);
+    blank.uncounted_cpus = known_.uncounted_cpus(blank.event);
     blank.uncounted_cpus.insert(opened.missing_cpus.begin(), opened.missing_cpus.end());
     const bool counts_cpus = part_.targets.front().what == target::kind::cpu;
     std::erase_if(blank.uncounted_cpus,
@@ -233,7 +236,7 @@ void counters::add_note(reading& on, const note& next)
 bool counters::loses_wraps_anywhere() const
 {
     const affinity allowed;
-    for (const detail::pmu& core : resolver_.machine().in_tree()) {
+    for (const detail::pmu& core : known_.resolver.machine().in_tree()) {
         for (const int cpu : core.cpus) {
             if (allowed.had(cpu) && affinity::move_to({cpu}) && detail::loses_wraps_here(core)) {
                 return true;
@@ -331,8 +334,28 @@ std::vector<count> counters::opened_set::take()
     return intervals;
 }
 
+void counters::rename_thread(const std::string& label)
+{
+    part_.name.title.replace(0, part_.name.thread.size(), label);
+    part_.name.thread = label;
+    for (member& each : members_) {
+        each.blank.part = part_.name;
+    }
+}
+
+void counters::close()
+{
+    taken_at_close_ = take();
+    sets_.clear();
+    task_clocks_.clear();
+}
+
 std::vector<reading> counters::take()
 {
+    if (!taken_at_close_.empty()) {
+        return std::exchange(taken_at_close_, {});
+    }
+
     std::map<pid_t, std::chrono::nanoseconds> time_here;
     for (auto& [task, task_clock] : task_clocks_) {
         time_here[task] = task_clock.take().front().running;

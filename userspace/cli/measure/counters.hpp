@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
+#include "lookups.hpp"
 #include "scope.hpp"
 #include "support/error.hpp"
 
@@ -24,8 +25,8 @@ struct labelled_group : detail::event_group {
 // this user cannot count is reported as such, and does not stop the others.
 class counters {
 public:
-    // The journal must outlive the counters.
-    counters(detail::resolver resolver, const std::vector<labelled_group>& groups, part part,
+    // The lookups and the journal must outlive the counters.
+    counters(lookups& known, const std::vector<labelled_group>& groups, part part,
              const options& options, journal& journal);
 
     void start();
@@ -36,6 +37,10 @@ public:
     }
     // For a part that counts CPUs: opens the events anew on each CPU that has come online.
     void follow_cpus(const std::set<int>& online);
+    // For a part that counts a thread, which may have changed its name.
+    void rename_thread(const std::string& label);
+    // Gives the descriptors back. The next take() has what was counted until now.
+    void close();
     // What has been counted since the previous call.
     std::vector<reading> take();
 
@@ -81,7 +86,7 @@ private:
     [[nodiscard]] bool loses_wraps_anywhere() const;
     void retire_ended_sets(const std::set<int>& online);
 
-    detail::resolver resolver_;
+    lookups& known_;
     part part_;
     // The folder of the part's cgroup, if it has one.
     std::unique_ptr<DIR, int (*)(DIR*)> cgroup_{nullptr, closedir};
@@ -94,6 +99,7 @@ private:
     // that its running time is all the time that the task spent on those CPUs.
     std::map<pid_t, opened_set> task_clocks_;
     std::set<int> open_cpus_;
+    std::vector<reading> taken_at_close_;
 };
 
 } // namespace chainpmu::cli::measure

@@ -29,8 +29,10 @@ event_source everywhere(const std::vector<detail::event_group>& groups)
 
 counting::counting(const event_source& source, const scope& scope, pid_t program,
                    const options& options, journal& journal)
-    : scope_(scope), journal_(journal)
+    : source_(source), scope_(scope), options_(options), journal_(journal),
+      is_running_(options.start_on_exec)
 {
+    options_.children &= !scope.follows_threads();
     const std::vector<part> parts = scope.parts(program);
     if (parts.empty() || parts.front().targets.empty()) {
         throw std::runtime_error(scope.cpus.empty()
@@ -39,18 +41,17 @@ counting::counting(const event_source& source, const scope& scope, pid_t program
     }
 
     // The driver is chosen once, or the first part's events would seem to crowd the second's.
-    detail::resolver resolver;
     std::vector<detail::event_spec> events;
     for (const detail::event_group& group : source(parts.front())) {
         for (const detail::event_spec& parsed : group.events) {
-            events.push_back(resolver.settle(parsed));
+            events.push_back(known_.resolver.settle(parsed));
         }
     }
-    resolver.avoid_crowding(events, {.target = parts.front().targets.front()});
+    known_.resolver.avoid_crowding(events, {.target = parts.front().targets.front()});
 
     for (const part& each : parts) {
         try {
-            parts_.emplace_back(resolver, source(each), each, options, journal);
+            open_part(each);
         } catch (const std::system_error& error) {
             // One of a process's threads has exited since they were listed.
             if (error.code().value() != ESRCH || scope.division != division::by_thread ||
@@ -59,15 +60,61 @@ counting::counting(const event_source& source, const scope& scope, pid_t program
             }
         }
     }
+    options_.start_on_exec = false;
+}
+
+void counting::open_part(const part& next)
+{
+    counters& opened = parts_.emplace_back(known_, source_(next), next, options_, journal_);
+    if (scope_.follows_threads()) {
+        live_threads_[next.targets.front().id].push_back(&opened);
+    }
+}
+
+void counting::thread_started(pid_t thread)
+{
+    scope alone = scope_;
+    alone.threads = {thread};
+    try {
+        for (const part& each : alone.parts(0)) {
+            open_part(each);
+            if (is_running_) {
+                parts_.back().start();
+            }
+        }
+    } catch (const std::system_error& error) {
+        // The command is worth more than one thread's counts, so it goes on.
+        if (error.code().value() != ESRCH) {
+            add_once(journal_.notes,
+                     {note::kind::caveat, "some threads were not counted: " + message_of(error)});
+        }
+    }
+}
+
+void counting::thread_seen(pid_t thread)
+{
+    for (counters* each : live_threads_[thread]) {
+        each->rename_thread(thread_label(thread));
+    }
+}
+
+void counting::thread_ended(pid_t thread)
+{
+    for (counters* each : live_threads_[thread]) {
+        each->close();
+    }
+    live_threads_.erase(thread);
 }
 
 void counting::start()
 {
+    is_running_ = true;
     std::for_each(parts_.begin(), parts_.end(), std::mem_fn(&counters::start));
 }
 
 void counting::stop()
 {
+    is_running_ = false;
     follow_cpus();
     std::for_each(parts_.begin(), parts_.end(), std::mem_fn(&counters::stop));
 }
@@ -92,6 +139,13 @@ void counting::follow_cpus()
 
 std::vector<reading> counting::take()
 {
+    for (const auto& [thread, parts] : live_threads_) {
+        // The command's first thread may have been reaped, and then its last name stands.
+        if (std::filesystem::exists("/proc/" + std::to_string(thread))) {
+            thread_seen(thread);
+        }
+    }
+
     std::vector<reading> readings;
     for (counters& each : parts_) {
         const std::vector<reading> some = each.take();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "counters.hpp"
+#include "frame/thread_tracer.hpp"
 
 #include <list>
 
@@ -15,8 +16,8 @@ using event_source = std::function<std::vector<labelled_group>(const part&)>;
 // The same events in every part.
 event_source everywhere(const std::vector<detail::event_group>& groups);
 
-// The counters of all the parts of one run, kept up to date with CPUs that come and go.
-class counting {
+// The counters of all the parts of one run, kept up to date with CPUs and threads that come and go.
+class counting : public thread_tracer::listener {
 public:
     // The scope and the journal must outlive it. `program` is as for scope::parts().
     counting(const event_source& source, const scope& scope, pid_t program, const options& options,
@@ -30,9 +31,21 @@ public:
     std::vector<reading> take();
 
 private:
+    void open_part(const part& next);
+    void thread_started(pid_t thread) override;
+    void thread_seen(pid_t thread) override;
+    void thread_ended(pid_t thread) override;
+
+    event_source source_;
     const scope& scope_;
+    options options_;
     journal& journal_;
+    lookups known_;
     std::list<counters> parts_;
+    // Whether a thread that starts now is counted at once.
+    bool is_running_;
+    // If the scope follows threads: the parts of those that have not ended.
+    std::map<pid_t, std::vector<counters*>> live_threads_;
     // CPUs that came online during the run, and so belong to no part.
     std::set<int> unplaced_cpus_;
 };

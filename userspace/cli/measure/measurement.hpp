@@ -15,7 +15,7 @@ enum class status { counted, not_counted, not_supported, not_permitted };
 
 // Which part of a divided report this is. A member is empty if the report is not divided that way.
 struct part_name {
-    friend bool operator==(const part_name&, const part_name&) = default;
+    friend auto operator<=>(const part_name&, const part_name&) = default;
 
     std::string cpu{};
     std::string core{};
@@ -56,6 +56,8 @@ struct measurement {
     // The command's processor time, once it has ended.
     std::optional<double> user_seconds{};
     std::optional<double> system_seconds{};
+    // The most resident memory that the command, or a child that it waited for, has had.
+    std::uint64_t peak_bytes = 0;
     // For an interval: the seconds from the start of counting to its end.
     std::optional<double> time{};
 };

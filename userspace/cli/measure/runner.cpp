@@ -27,11 +27,14 @@ runner::runner(measure::scope scope, run_settings settings)
 
 measurement runner::run(const event_source& events)
 {
-    const pid_t child = prepare(scope_.program, settings_.output);
+    const pid_t child = prepare(scope_.program, settings_.output, settings_.surroundings);
     const bool is_delayed = settings_.delay.count() > 0;
     const bool starts_on_exec = scope_.is_program() && !is_delayed;
     counting opened(events, scope_, child,
                     {.children = settings_.children, .start_on_exec = starts_on_exec}, journal_);
+    if (scope_.follows_threads()) {
+        trace_threads(settings_.children, opened);
+    }
 
     if (settings_.onlooker != nullptr) {
         settings_.onlooker->begin(child);
@@ -131,6 +134,7 @@ void runner::take_ending(measurement& last)
     if (ended && scope_.is_program() && settings_.interval.count() == 0) {
         last.user_seconds = seconds_of(ended->usage.ru_utime);
         last.system_seconds = seconds_of(ended->usage.ru_stime);
+        last.peak_bytes = static_cast<std::uint64_t>(ended->usage.ru_maxrss) * 1024;
     }
 }
 

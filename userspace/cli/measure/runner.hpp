@@ -15,6 +15,7 @@ struct run_settings {
     bool children = true;
     // The command's standard output.
     int output = STDOUT_FILENO;
+    cli::surroundings surroundings{};
     std::chrono::milliseconds delay{};
     // These three are from the end of the delay.
     std::chrono::milliseconds timeout{};

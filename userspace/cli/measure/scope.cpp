@@ -108,8 +108,7 @@ std::vector<part> one_for_each_thread(const part& whole)
     for (const target& each : whole.targets) {
         for (const pid_t thread : each.what == target::kind::thread ? std::vector{each.id}
                                                                     : detail::threads_of(each.id)) {
-            const std::string id = std::to_string(thread);
-            const std::string label = first_line("/proc/" + id + "/comm").append("-").append(id);
+            const std::string label = thread_label(thread);
             parts.push_back(
                 named({.targets = {target::thread(thread)}}, &part_name::thread, label, label));
         }
@@ -150,6 +149,12 @@ std::string name_tasks(const std::vector<pid_t>& tasks, const char* one, const c
 }
 
 } // namespace
+
+std::string thread_label(pid_t thread)
+{
+    const std::string id = std::to_string(thread);
+    return first_line("/proc/" + id + "/comm").append("-").append(id);
+}
 
 std::string scope::subject() const
 {

@@ -20,6 +20,9 @@ struct part {
     std::filesystem::path cgroup{};
 };
 
+// "NAME-ID", by the name that the thread has now.
+std::string thread_label(pid_t thread);
+
 enum class division { none, by_cpu, by_core, by_thread };
 
 struct scope {
@@ -37,6 +40,11 @@ struct scope {
 
     // Whether the parts depend on which CPUs are online.
     [[nodiscard]] bool follows_cpus() const { return !cpus.empty() || by_core_type; }
+    // Whether each thread that the command starts becomes a part.
+    [[nodiscard]] bool follows_threads() const
+    {
+        return is_program() && division == division::by_thread;
+    }
     // The CPUs that were asked for and are online now.
     [[nodiscard]] std::set<int> online_cpus() const;
 

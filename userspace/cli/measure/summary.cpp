@@ -88,12 +88,14 @@ row summarise_event(const std::vector<measurement>& runs, std::size_t index, boo
 
 // The row to divide by. It must cover the same CPUs and privilege levels: one cluster's events over
 // another's would mean nothing.
-const row* find_partner(const summary& all, const row& of, std::string_view role)
+const row* find_partner(const std::vector<const row*>& of_part, const row& of,
+                        std::string_view role)
 {
     const row* partner = nullptr;
-    for (const row& other : all.rows) {
+    for (const row* candidate : of_part) {
+        const row& other = *candidate;
         // The clocks ignore privilege levels.
-        if (role_of(other.event) == role && other.scaled > 0 && other.part == of.part &&
+        if (role_of(other.event) == role && other.scaled > 0 &&
             other.uncounted_cpus == of.uncounted_cpus &&
             (other.is_clock || other.event.modifiers == of.event.modifiers) &&
             (partner == nullptr ||
@@ -116,7 +118,8 @@ ratio rate_of(double per_second)
 }
 
 // Ratios always use scaled values: events that took turns have no other common ground.
-std::optional<ratio> ratio_of(const summary& all, const row& of)
+std::optional<ratio> ratio_of(const summary& all, const std::vector<const row*>& of_part,
+                              const row& of)
 {
     const auto value = static_cast<double>(of.scaled);
     if (of.status != status::counted || all.elapsed_seconds <= 0) {
@@ -128,12 +131,13 @@ std::optional<ratio> ratio_of(const summary& all, const row& of)
 
     const std::string role = role_of(of.event);
     for (const auto& [numerator, denominator, scale, unit] : detail::metrics::simple_ratios()) {
-        if (const row* partner = role == numerator ? find_partner(all, of, denominator) : nullptr) {
+        if (const row* partner =
+                role == numerator ? find_partner(of_part, of, denominator) : nullptr) {
             return ratio{scale * value / static_cast<double>(partner->scaled), unit};
         }
     }
 
-    const row* clock = find_partner(all, of, "clock");
+    const row* clock = find_partner(of_part, of, "clock");
     if (clock == nullptr) {
         return std::nullopt;
     }
@@ -162,8 +166,9 @@ summary summarise(const std::vector<measurement>& runs, bool scale)
     for (std::size_t index = 0; index < runs.back().readings.size(); ++index) {
         all.rows.push_back(summarise_event(runs, index, scale));
     }
+    const auto by_part = rows_by_part(all);
     for (row& each : all.rows) {
-        each.ratio = ratio_of(all, each);
+        each.ratio = ratio_of(all, by_part.at(each.part), each);
     }
     return all;
 }
@@ -177,24 +182,36 @@ std::pair<double, double> mean_and_deviation(const std::vector<std::uint64_t>& v
 std::vector<part_name> parts_in(const summary& all)
 {
     std::vector<part_name> parts;
+    std::set<part_name> seen;
     for (const row& each : all.rows) {
-        if (std::find(parts.rbegin(), parts.rend(), each.part) == parts.rend()) {
+        if (seen.insert(each.part).second) {
             parts.push_back(each.part);
         }
     }
     return parts;
 }
 
+std::map<part_name, std::vector<const row*>> rows_by_part(const summary& all)
+{
+    std::map<part_name, std::vector<const row*>> rows;
+    for (const row& each : all.rows) {
+        rows[each.part].push_back(&each);
+    }
+    return rows;
+}
+
 void extend(measurement& total, const measurement& interval)
 {
     total.elapsed_seconds += interval.elapsed_seconds;
-    if (total.readings.empty()) {
-        total.readings = interval.readings;
-        return;
-    }
-    for (std::size_t index = 0; index < total.readings.size(); ++index) {
+    for (std::size_t index = 0; index < interval.readings.size(); ++index) {
+        const reading& more = interval.readings[index];
+        // Threads that have started since come last.
+        if (index == total.readings.size()) {
+            total.readings.push_back(more);
+            continue;
+        }
         reading& sum = total.readings[index];
-        const reading& more = interval.readings.at(index);
+        sum.part = more.part;
         sum.count += more.count;
         sum.scaled += more.scaled;
         sum.enabled_ns += more.enabled_ns;

@@ -6,6 +6,8 @@
 
 #include <chainpmu/metrics.hpp>
 
+#include <map>
+
 namespace chainpmu::cli::measure {
 
 struct spread {
@@ -54,6 +56,7 @@ std::pair<double, double> mean_and_deviation(const std::vector<std::uint64_t>& v
 
 // The parts that a summary has rows of, in order.
 std::vector<part_name> parts_in(const summary& all);
+std::map<part_name, std::vector<const row*>> rows_by_part(const summary& all);
 
 // Makes `total` cover a further interval.
 void extend(measurement& total, const measurement& interval);

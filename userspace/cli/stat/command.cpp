@@ -6,9 +6,13 @@
 #include "measure/metric_plan.hpp"
 #include "measure/metric_report.hpp"
 #include "measure/options.hpp"
+#include "metric_only.hpp"
 #include "report.hpp"
 #include "support/sysfs.hpp"
 
+#include <fmt/format.h>
+
+#include <climits>
 #include <csignal>
 
 namespace chainpmu::cli::stat {
@@ -24,10 +28,15 @@ std::vector<std::string> metric_names()
 struct stat_arguments : arguments {
     option events = add("-e,--event", "EVENTS", "Events to count, in perf's syntax",
                         {.repeats = true, .suggest = event_names});
-    option detailed = add_flag("-d,--detailed", "Count cache loads and misses too");
+    option detailed = add_flag("-d,--detailed", "Count the data caches too; -dd and -ddd add more",
+                               {.repeats = true});
+    option null = add_flag("-n,--null", "Count nothing, and print only the times",
+                           {.excludes = {&events, &detailed, &metrics}});
     option metrics =
         add("-M,--metrics", "NAMES", "Metrics, or groups of them, from 'chainpmu events metrics'",
             {.repeats = true, .suggest = metric_names});
+    option metric_only = add_flag("--metric-only", "Print only the ratios or metrics, side by side",
+                                  {.excludes = {&null, &json, &csv}});
     option metric_files = metrics_file_option(this);
     option rerun = rerun_flag(this, {.needs = &metrics});
     option tables = tables_option(this);
@@ -41,7 +50,7 @@ struct stat_arguments : arguments {
                          {.repeats = true, .excludes = {&pids, &tids}});
     option per_cpu = add_flag("-A,--no-aggr", "Show each CPU by itself");
     option per_core = add_flag("--per-core", "Show each core by itself", {.excludes = {&per_cpu}});
-    option per_thread = add_flag("--per-thread", "Show each thread of -p or -t by itself",
+    option per_thread = add_flag("--per-thread", "Show each thread by itself",
                                  {.excludes = {&per_cpu, &per_core, &repeat, &rerun}});
     option per_core_type = add_flag("--per-core-type", "Show each type of core by itself");
     option no_inherit = add_flag("-i,--no-inherit", "Leave out child processes");
@@ -56,8 +65,11 @@ struct stat_arguments : arguments {
     option delay = add("-D,--delay", "MS", "Start counting after MS milliseconds");
     option timeout = timeout_option(this);
     option no_scale = add_flag("--no-scale", "Do not scale up events that took turns");
+    option big_numbers = add_flag("-B,--big-num", "Put commas in large numbers, as by default");
+    option plain_numbers = add_flag("--no-big-num", "Leave them out", {.excludes = {&big_numbers}});
     option output =
         add("-o,--output", "FILE", "Print to FILE, or - for standard output, not standard error");
+    option log_fd = add("--log-fd", "N", "Print to that descriptor", {.excludes = {&output}});
     option append = add_flag("--append", "Keep what FILE holds");
     option separator = add("-x,--field-separator", "SEP", "Print the columns of 'perf stat -x'",
                            {.excludes = {&json, &csv}});
@@ -90,8 +102,8 @@ scope scope_of(const stat_arguments& given, bool has_mixed_metrics)
         }
     } else if (given.per_thread.is_given()) {
         chosen.division = division::by_thread;
-        if (chosen.processes.empty() && chosen.threads.empty()) {
-            throw usage_error("--per-thread needs threads that are running: add -p or -t");
+        if (!chosen.cpus.empty()) {
+            throw usage_error("--per-thread divides a command, -p or -t: leave out -a, -C and -G");
         }
     }
     return chosen;
@@ -113,16 +125,20 @@ std::vector<std::string> listed_metrics(const stat_arguments& given)
 std::vector<detail::event_group> events_of(const stat_arguments& given)
 {
     std::vector<std::string> lists = given.events.values;
-    if (lists.empty() && !given.metrics.is_given()) {
+    if (lists.empty() && !given.metrics.is_given() && !given.null.is_given()) {
         lists = {given.all_cpus.is_given() || given.cpus.is_given() || given.cgroups.is_given()
                      ? "cpu-clock"
                      : "task-clock",
                  "context-switches,cpu-migrations,page-faults",
                  "cycles,instructions,branches,branch-misses"};
     }
-    if (given.detailed.is_given()) {
-        lists.emplace_back("L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses");
-    }
+    constexpr std::array details{
+        "L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses",
+        "L1-icache-loads,L1-icache-load-misses,dTLB-loads,dTLB-load-misses,iTLB-loads,"
+        "iTLB-load-misses",
+        "L1-dcache-prefetches,L1-dcache-prefetch-misses"};
+    lists.insert(lists.end(), details.begin(),
+                 details.begin() + std::min(given.detailed.values.size(), details.size()));
 
     return parse_event_lists(lists);
 }
@@ -139,6 +155,16 @@ std::optional<metric_plan> metrics_of(const stat_arguments& given)
 
 destination destination_of(const stat_arguments& given)
 {
+    if (const std::optional<std::uint64_t> number = given.log_fd.number(0, INT_MAX)) {
+        std::FILE* const stream =
+            *number == STDERR_FILENO ? stderr : fdopen(static_cast<int>(*number), "w");
+        if (stream == nullptr) {
+            throw usage_error(fmt::format(
+                "descriptor {0} is not open for writing: add '{0}>FILE' to the command line",
+                *number));
+        }
+        return destination(stream);
+    }
     const std::optional<std::string> path = given.output.text();
     const old_file fate = given.append.is_given()     ? old_file::appended_to
                           : given.interval.is_given() ? old_file::overwritten
@@ -225,9 +251,12 @@ private:
                         [](const metric_row& each) { return each.value && each.is_unchecked; })) {
             add_once(context_.notes, {note::kind::general, unchecked_note});
         }
+        if (given_.metric_only.is_given()) {
+            add_metric_notes(all, context_.notes);
+        }
         has_counted_ |= std::any_of(all.rows.begin(), all.rows.end(),
                                     [](const row& each) { return each.status == status::counted; });
-        if (is_last && !has_counted_) {
+        if (is_last && !has_counted_ && !given_.null.is_given()) {
             say_that_nothing_counted(all);
         }
 
@@ -236,21 +265,28 @@ private:
         context_.notes_shown = context_.notes.size();
     }
 
-    [[nodiscard]] std::string formatted(const summary& all) const
+    [[nodiscard]] std::string formatted(const summary& all)
     {
+        const bool is_metric_only = given_.metric_only.is_given();
         if (given_.json.is_given()) {
             return json_report(all, context_);
         }
         if (given_.perf_json.is_given()) {
-            return perf_json_report(all, context_);
+            return is_metric_only ? metric_only::as_json(all, context_)
+                                  : perf_json_report(all, context_);
         }
         if (given_.csv.is_given()) {
             return csv_report(all, context_);
         }
-        if (const std::optional<std::string> separator = given_.separator.text()) {
-            return separated_report(all, context_, *separator == "\\t" ? "\t" : *separator);
+        if (const std::optional<std::string> given = given_.separator.text()) {
+            const std::string separator = *given == "\\t" ? "\t" : *given;
+            return is_metric_only ? metric_only_.as_separated(all, context_, separator)
+                                  : separated_report(all, context_, separator);
         }
-        return text_report(all, context_, destination_.stream());
+        std::FILE* const stream = destination_.stream();
+        return text_report(is_metric_only ? metric_only_.as_text(all, context_, stream)
+                                          : text_parts(all, context_, stream),
+                           all, context_, stream);
     }
 
     const stat_arguments& given_;
@@ -259,9 +295,12 @@ private:
     const std::uint64_t repeats_;
     destination destination_;
     runner runner_;
-    context context_{.subject = given_.output.is_given() || given_.json.is_given()
+    context context_{.subject = given_.output.is_given() || given_.log_fd.is_given() ||
+                                        given_.json.is_given()
                                     ? runner_.scope().shared_subject()
-                                    : runner_.scope().subject()};
+                                    : runner_.scope().subject(),
+                     .has_commas = !given_.plain_numbers.is_given()};
+    metric_only metric_only_;
     // The sum of the intervals so far, for --summary.
     measurement total_{};
     bool has_counted_ = false;

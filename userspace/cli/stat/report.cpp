@@ -58,32 +58,6 @@ std::string ratio_unit(const row& row)
     return row.ratio ? row.ratio->unit : "";
 }
 
-std::string time_of(const context& context)
-{
-    if (context.is_total) {
-        return "summary";
-    }
-    return context.time ? fmt::format("{:.9f}", *context.time) : "";
-}
-
-// The keys and the values that name a part in JSON and in CSV, in perf's order.
-json labels_of(const part_name& part)
-{
-    json labels = json::object();
-    const auto add = [&labels](const char* key, const auto& value) {
-        if (value != std::decay_t<decltype(value)>{}) {
-            labels[key] = value;
-        }
-    };
-    add("cpu", part.cpu);
-    add("core", part.core);
-    add("aggregate-number", part.cpus_in_core);
-    add("thread", part.thread);
-    add("core_type", part.core_type);
-    add("cgroup", part.cgroup);
-    return labels;
-}
-
 json with_labels(json object, const part_name& part)
 {
     object.update(labels_of(part));
@@ -107,15 +81,10 @@ std::string separated_line(std::vector<std::string> fields, part_name part,
     if (spread) {
         fields.insert(fields.begin() + after_event, *spread);
     }
-    std::vector<std::string> first;
-    if (const std::string time = time_of(context); !time.empty()) {
-        first.push_back(time);
-    }
     if (!part.cgroup.empty()) {
         fields.insert(fields.begin() + after_event, std::exchange(part.cgroup, ""));
     }
-    part.cpu.insert(0, part.cpu.empty() ? "" : "CPU");
-    first = with_labels(first, part);
+    const std::vector<std::string> first = leading_fields(std::move(part), context);
     fields.insert(fields.begin(), first.begin(), first.end());
     return csv_line(fields, separator);
 }
@@ -147,16 +116,18 @@ std::vector<std::string> new_notes(const context& context)
                      context.notes.end()});
 }
 
-std::string text_rows(const std::vector<row>& some, const context& context, std::FILE* stream)
+std::string text_rows(const std::vector<const row*>& some, const context& context,
+                      std::FILE* stream)
 {
     constexpr auto right = align::right;
     table rows({{"", right}, {""}, {""}, {""}, {""}});
 
-    for (const row& row : some) {
+    for (const row* each : some) {
+        const row& row = *each;
         const bool counted = row.status == status::counted;
         const std::string time = context.time ? fmt::format("{:10.3f} ", *context.time) : "";
         // Wide enough that the columns of one interval line up with the next one's.
-        rows.add({{fmt::format("{}{:>19}", time, perf_value(row, true)),
+        rows.add({{fmt::format("{}{:>19}", time, perf_value(row, context.has_commas)),
                    counted ? style::bold : style::dim},
                   fmt::format("{:4} {}", unit_name(row), row.event.label),
                   row.ratio ? fmt::format("# {:>8} {}", ratio_value(row), ratio_unit(row)) : "",
@@ -167,25 +138,6 @@ std::string text_rows(const std::vector<row>& some, const context& context, std:
                    style::warning}});
     }
     return rows.text(stream);
-}
-
-std::string text_parts(const summary& summary, const context& context, std::FILE* stream)
-{
-    std::vector<std::string> parts;
-    for (const part_name& part : parts_in(summary)) {
-        std::vector<row> rows;
-        std::copy_if(summary.rows.begin(), summary.rows.end(), std::back_inserter(rows),
-                     [&](const row& each) { return each.part == part; });
-        std::vector<metric_value> metrics;
-        std::copy_if(summary.metrics.begin(), summary.metrics.end(), std::back_inserter(metrics),
-                     [&](const metric_row& each) { return each.part == part; });
-
-        parts.push_back((part.title.empty() ? "" : printable(part.title) + ":\n") +
-                        text_rows(rows, context, stream) +
-                        (metrics.empty() || context.time ? "" : "\n") +
-                        metrics_as_text(metrics, stream));
-    }
-    return join(parts, context.time ? "" : "\n");
 }
 
 std::string text_times(const summary& summary)
@@ -233,7 +185,76 @@ json json_of(const row& row)
 
 } // namespace
 
-std::string text_report(const summary& summary, const context& context, std::FILE* stream)
+std::string time_of(const context& context)
+{
+    if (context.is_total) {
+        return "summary";
+    }
+    return context.time ? fmt::format("{:.9f}", *context.time) : "";
+}
+
+json labels_of(const part_name& part)
+{
+    json labels = json::object();
+    const auto add = [&labels](const char* key, const auto& value) {
+        if (value != std::decay_t<decltype(value)>{}) {
+            labels[key] = value;
+        }
+    };
+    add("cpu", part.cpu);
+    add("core", part.core);
+    add("aggregate-number", part.cpus_in_core);
+    add("thread", part.thread);
+    add("core_type", part.core_type);
+    add("cgroup", part.cgroup);
+    return labels;
+}
+
+std::vector<std::string> leading_fields(part_name part, const context& context)
+{
+    const std::string time = time_of(context);
+    part.cpu.insert(0, part.cpu.empty() ? "" : "CPU");
+    return with_labels(std::vector(time.empty() ? 0 : 1, time), part);
+}
+
+std::string separated_notes(const context& context, const std::vector<std::string>& more,
+                            const std::string& separator)
+{
+    std::vector<std::string> notes = new_notes(context);
+    notes.insert(notes.end(), more.begin(), more.end());
+
+    // A note is kept to one field, so that a spreadsheet takes no part of it for a formula.
+    const std::string splitters = separator + ",;";
+    std::string text;
+    for (std::string& note : notes) {
+        std::replace_if(
+            note.begin(), note.end(),
+            [&](char letter) { return splitters.find(letter) != std::string::npos; }, ' ');
+        text.append("# ").append(printable(note)).append("\n");
+    }
+    return text;
+}
+
+std::string text_parts(const summary& summary, const context& context, std::FILE* stream)
+{
+    const auto rows = rows_by_part(summary);
+    std::map<part_name, std::vector<metric_value>> metrics;
+    for (const metric_row& each : summary.metrics) {
+        metrics[each.part].push_back(each);
+    }
+
+    std::vector<std::string> parts;
+    for (const part_name& part : parts_in(summary)) {
+        parts.push_back((part.title.empty() ? "" : printable(part.title) + ":\n") +
+                        text_rows(rows.at(part), context, stream) +
+                        (metrics[part].empty() || context.time ? "" : "\n") +
+                        metrics_as_text(metrics[part], stream));
+    }
+    return join(parts, context.time ? "" : "\n");
+}
+
+std::string text_report(const std::string& rows, const summary& summary, const context& context,
+                        std::FILE* stream)
 {
     std::string heading = "\nCounts for " + printable(context.subject);
     heading += context.pmus.empty() ? "" : ", from " + join(context.pmus, " and ");
@@ -244,11 +265,10 @@ std::string text_report(const summary& summary, const context& context, std::FIL
         notes += paint("Note: ", style::warning, stream) + printable(note) + '\n';
     }
 
-    const std::string rows = text_parts(summary, context, stream);
     if (context.time) {
         return notes + (context.is_first ? heading : "") + rows;
     }
-    return heading + rows + '\n' + text_times(summary) + '\n' + notes;
+    return heading + rows + (rows.empty() ? "" : "\n") + text_times(summary) + '\n' + notes;
 }
 
 std::string separated_report(const summary& summary, const context& context,
@@ -264,7 +284,7 @@ std::string separated_report(const summary& summary, const context& context,
              ratio_value(row), ratio_unit(row)},
             row.part, summary.runs > 1 ? std::optional(spread) : std::nullopt, context, separator);
     }
-    std::vector<std::string> notes = new_notes(context);
+    std::vector<std::string> notes;
     for (const metric_row& metric : summary.metrics) {
         text += separated_line(
             {"", "", "", "", metric_coverage(metric), metric_number(metric), unit_and_name(metric)},
@@ -273,16 +293,7 @@ std::string separated_report(const summary& summary, const context& context,
             notes.push_back(metric.name + ": " + metric.note);
         }
     }
-
-    // A note is kept to one field, so that a spreadsheet takes no part of it for a formula.
-    const std::string splitters = separator + ",;";
-    for (std::string& note : notes) {
-        std::replace_if(
-            note.begin(), note.end(),
-            [&](char letter) { return splitters.find(letter) != std::string::npos; }, ' ');
-        text.append("# ").append(printable(note)).append("\n");
-    }
-    return text;
+    return text + separated_notes(context, notes, separator);
 }
 
 std::string perf_json_report(const summary& summary, const context& context)
@@ -327,7 +338,8 @@ std::string csv_report(const summary& summary, const context& context)
     if (context.is_first) {
         text = "time,event,status,value,count,unit,enabled_ns,running_ns,coverage_percent,spread_"
                "percent,ratio,ratio_unit,note";
-        const json labels = labels_of(summary.rows.front().part);
+        const json labels =
+            labels_of(summary.rows.empty() ? part_name{} : summary.rows.front().part);
         for (const auto& label : labels.items()) {
             text += ',' + label.key();
         }

@@ -42,7 +42,7 @@ struct options {
     bool direct = true;
     // Take the library's own cost, as measured on opening, out of measure() and regions.
     bool subtract_overhead = false;
-    // Start by itself at the next exec. It needs target::process, or this_thread with `children`.
+    // Start by itself at the next exec. It needs another process or thread, or else `children`.
     bool start_on_exec = false;
     // In a profile, add each thread that has exited to one set of results, whose thread is 0. Its
     // memory and its report then do not grow with the number of threads.

@@ -28,9 +28,10 @@ void check_request(std::size_t events, const options& options)
     }
     // This thread's own exec would close the events, but a child's does not.
     const bool sees_exec = options.target.what == target::kind::process ||
+                           options.target.what == target::kind::thread ||
                            (options.target.what == target::kind::this_thread && options.children);
     if (options.start_on_exec && !sees_exec) {
-        fail(EINVAL, "options.start_on_exec needs target::process, or options.children");
+        fail(EINVAL, "options.start_on_exec needs another process or thread, or options.children");
     }
     if (events == 0 || events > event_set::max_events) {
         fail(EINVAL, "a set takes 1 to " + std::to_string(event_set::max_events) + " events, not " +
@@ -116,7 +117,10 @@ std::vector<pid_t> tasks_of(const target& target)
     case target::kind::cpu:
         return {any};
     case target::kind::thread:
-        return threads_of(target.id).empty() ? std::vector<pid_t>{} : std::vector{target.id};
+        // Listing its process's threads for each of them would take quadratic time.
+        return access(("/proc/" + std::to_string(target.id)).c_str(), F_OK) == 0
+                   ? std::vector{target.id}
+                   : std::vector<pid_t>{};
     default:
         return {0};
     }

@@ -40,6 +40,9 @@ public:
     // `direct` says that the kernel is asked for direct reads.
     [[nodiscard]] const chainpmu::method& method() const noexcept { return method_; }
 
+    // Makes a plan for one target::thread serve another.
+    void move_to_thread(pid_t id) noexcept { options_.target = target::thread(id); }
+
     // Opens something on each of the target's tasks, as perf_event_open() takes them. A thread that
     // starts meanwhile may have inherited all of it, some, or none, so then this starts again.
     void open_each_task(const std::function<void()>& close_all,

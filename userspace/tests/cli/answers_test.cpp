@@ -240,7 +240,7 @@ TEST_F(Answers, StatDividesByThreadAndEndsWithIt)
         echo >go; wait $!; echo $?)");
     EXPECT_EQ(result.out, "head-ID,task-clock:u\n0\n") << result;
     EXPECT_TRUE(fails({"stat", "-t", "99999999"}, 1, "there is no thread"));
-    EXPECT_TRUE(fails({"stat", "--per-thread", "true"}, 2, "add -p or -t"));
+    EXPECT_TRUE(fails({"stat", "--per-thread", "-a"}, 2, "leave out -a"));
     EXPECT_TRUE(fails({"stat", "-A", "true"}, 2, "add -a or -C"));
 }
 

@@ -82,7 +82,7 @@ TEST(Command, BashCompletesWhatIsDeclared)
     folder.write("a file", "");
 
     EXPECT_EQ(completions("do"), "doctor");
-    EXPECT_EQ(completions("stat --no"), "--no-aggr --no-inherit --no-scale");
+    EXPECT_EQ(completions("stat --no"), "--no-aggr --no-inherit --no-scale --no-big-num");
     EXPECT_EQ(completions("stat -e cycles,task"), "cycles,task_clock");
     EXPECT_EQ(completions("stat --output = " + folder.path("a")), folder.path("a file"));
     EXPECT_EQ(completions("stat -r 3 -- chainpm"), "chainpmu");
