@@ -1,188 +1,207 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
+#include "baseline.hpp"
+#include "follow_up.hpp"
 #include "frame/destination.hpp"
-#include "frame/input.hpp"
 #include "frame/output.hpp"
 #include "frame/shell_words.hpp"
-#include "judgement.hpp"
-#include "measure/counting.hpp"
-#include "measure/options.hpp"
+#include "frame/supervisor.hpp"
+#include "options.hpp"
+#include "remarks.hpp"
+#include "report.hpp"
 #include "support/sysfs.hpp"
 #include "trial.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
 namespace chainpmu::cli::compare {
 namespace {
 
-struct compare_arguments : arguments {
-    option commands =
-        add("COMMAND", "", "The old and the new command, each in quotes", {.repeats = true});
-    option events =
-        add("-e,--event", "EVENTS", "Events, instead of instructions, cycles and task-clock",
-            {.repeats = true, .suggest = event_names});
-    option runs = add("-r,--runs", "N", "Count N runs of each (10)");
-    option warmups = add("-w,--warmup", "N", "Run each N times first (1)");
-    option cpus = add("-C,--cpu", "CPUS", "Run on these CPUs, instead of the fastest type of core",
-                      {.repeats = true});
-    option confidence = add("--confidence", "PERCENT", "Of the intervals (95)");
-    option limits =
-        add("--fail-above", "LIMIT", "Exit with 1 after a greater rise, as in instructions=2%",
-            {.repeats = true});
-    option save = add("--save", "FILE", "Keep the last command's counts as a baseline");
-    option baseline = add("--baseline", "FILE", "Take the old counts from FILE");
-    option show_output = add_flag("--show-output", "Pass the commands' output to standard error");
-    option tables = measure::tables_option(this);
-    option json = json_flag(this);
-    option markdown = add_flag("--markdown", "Print Markdown", {.excludes = {&json}});
+// A script must be able to tell a regression from everything else, so nothing else gives 1.
+constexpr int exit_slower = 1;
+constexpr int exit_undecided = 3;
+constexpr int exit_broken = 4;
+
+int status_of(standing result)
+{
+    constexpr std::array statuses{exit_success, exit_undecided, exit_broken, exit_slower};
+    return statuses.at(static_cast<std::size_t>(result));
+}
+
+// The files are checked before the runs, which may be long.
+class output_files {
+public:
+    output_files(const compare_arguments& given, const std::vector<invocation>& commands)
+    {
+        refuse_clashes(given);
+        std::vector<std::string> words;
+        for (const invocation& each : commands) {
+            words.insert(words.end(), each.environment.begin(), each.environment.end());
+            words.insert(words.end(), each.words.begin() + 1, each.words.end());
+        }
+
+        std::vector<std::string> inputs = inputs_of(given, words);
+        const auto open_if_given = [&](std::optional<destination>& file, const option& name) {
+            if (name.is_given()) {
+                file.emplace(name.values.back(), inputs);
+            }
+        };
+        // Saving over the baseline is how it is kept up to date.
+        open_if_given(baseline, given.save);
+        inputs.push_back(given.baseline.text().value_or(""));
+        open_if_given(json, given.json_file);
+        open_if_given(markdown, given.markdown_file);
+    }
+
+    std::optional<destination> baseline;
+    std::optional<destination> json;
+    std::optional<destination> markdown;
+
+private:
+    static void refuse_clashes(const compare_arguments& given)
+    {
+        for (const option* one : {&given.json_file, &given.markdown_file}) {
+            if (one->is_given() && are_one_output(one->values.back(), "-")) {
+                throw usage_error(one->name() + " names standard output, which has the table: "
+                                                "name a file, or use --json or --markdown");
+            }
+            for (const option* other : {&given.save, &given.json_file}) {
+                if (one != other && one->is_given() && other->is_given() &&
+                    are_one_output(one->values.back(), other->values.back())) {
+                    throw usage_error(one->name() + " and " + other->name() +
+                                      " name one file: give each its own");
+                }
+            }
+        }
+    }
 };
 
-std::optional<double> percent_in(const std::string& text)
+void add_saving_notes(outcome& compared, const compare_arguments& given, const run_budget& budget)
 {
-    return parse_real(trim(text.ends_with('%') ? text.substr(0, text.size() - 1) : text, " +"));
-}
-
-std::vector<limit> limits_of(const compare_arguments& given)
-{
-    std::vector<limit> limits;
-    for (const std::string& text : given.limits.values) {
-        const std::size_t equals = text.rfind('=');
-        const std::optional<double> percent = percent_in(text.substr(equals + 1));
-        if (equals == std::string::npos || equals == 0 || !percent ||
-            text.find("%,") != std::string::npos) {
-            throw usage_error("--fail-above takes one limit such as instructions=2%, not " +
-                              in_quotes(text));
-        }
-        limits.push_back({trim(text.substr(0, equals)), *percent});
-    }
-    return limits;
-}
-
-double confidence_of(const compare_arguments& given)
-{
-    const std::string text = given.confidence.text().value_or("95");
-    const double percent = percent_in(text).value_or(0);
-    if (percent < 50 || percent > 99.99) {
-        throw usage_error("--confidence takes a percentage from 50 to 99.99, not " +
-                          in_quotes(text));
-    }
-    return percent;
-}
-
-std::vector<detail::event_group> events_of(const compare_arguments& given,
-                                           const std::optional<side>& baseline,
-                                           const std::vector<limit>& limits)
-{
-    std::vector<std::string> lists = given.events.values;
-    if (lists.empty() && baseline) {
-        for (const quantity& each : baseline->quantities) {
-            lists.push_back(each.event);
-        }
-        std::erase(lists, "");
-    }
-    std::vector<detail::event_group> groups = measure::parse_event_lists(
-        lists.empty() ? std::vector<std::string>{"instructions,cycles,task-clock"} : lists);
-
-    for (const limit& each : limits) {
-        const bool is_listed = std::any_of(groups.begin(), groups.end(), [&](const auto& group) {
-            return std::any_of(group.events.begin(), group.events.end(), [&](const auto& event) {
-                return each.covers({event.label, event.text});
-            });
-        });
-        if (!is_listed && fold(each.event) != elapsed_name) {
-            groups.push_back({{detail::parse_event(each.event)}});
+    for (std::size_t index = budget.first_saved; index < compared.sides.size(); ++index) {
+        for (const quantity& each : compared.sides[index].quantities) {
+            const std::optional<double> limit = lowest_limit_on(each, budget.later_limits);
+            if (limit && each.counted && !each.is_upper_bound &&
+                !is_precise_for(*each.counted, *limit, compared.rules.confidence)) {
+                compared.notes.push_back(fmt::format(
+                    "after {} runs {} of {} still varies so much that a limit of {:g}% may stay "
+                    "undecided: raise --max-runs, or stop other work on the machine",
+                    each.counted->runs, in_quotes(each.name), in_quotes(compared.label_of(index)),
+                    *limit));
+            }
         }
     }
-    return groups;
-}
-
-void check_commands(const compare_arguments& given)
-{
-    const std::size_t commands = given.commands.values.size();
-    const bool only_saves = commands == 1 && given.save.is_given() && !given.baseline.is_given();
-    if (only_saves && given.limits.is_given()) {
-        throw usage_error("--fail-above needs an old command or --baseline");
-    }
-    if (!only_saves && commands != (given.baseline.is_given() ? 1U : 2U)) {
-        throw usage_error("give two commands, each in quotes, or one with --baseline or --save; "
-                          "see 'chainpmu compare -h'");
+    if (compared.rules.only_saves) {
+        compared.notes.push_back(
+            "these counts are the baseline: to compare with them, give --baseline " +
+            quote_command({given.save.values.back()}) +
+            (given.names.is_given() ? " and the same --name" : ""));
     }
 }
 
-// The baseline is not among the inputs, since saving over it is how it is kept up to date.
-std::vector<std::string> inputs_of_commands(const compare_arguments& given)
+void save_baseline(destination& file, const outcome& compared, const compare_arguments& given,
+                   const run_budget& budget)
 {
-    std::vector<std::string> words;
-    for (const std::string& command : given.commands.values) {
-        const std::vector<std::string> program = split_command(command);
-        words.insert(words.end(), program.begin() + 1, program.end());
+    std::vector<side> measured(compared.sides.begin() +
+                                   static_cast<std::ptrdiff_t>(budget.first_saved),
+                               compared.sides.end());
+    // A file's only benchmark needs no --name, and keeps the name that it has.
+    if (!given.names.is_given() && !compared.rules.baseline.empty()) {
+        measured.front().name = compared.rules.baseline.front().name;
     }
-    return inputs_of(given, words);
+    file.write(baseline_text(file.stream() != nullptr ? std::vector<side>{}
+                                                      : benchmarks_to_keep(given.save.values.back(),
+                                                                           given.names.is_given()),
+                             measured));
 }
 
-int run(const compare_arguments& given)
+int compare_commands(const compare_arguments& given)
 {
-    check_commands(given);
+    const std::vector<invocation> commands = commands_of(given);
+    const std::vector<std::string> names = names_of(given);
+    const run_budget budget = budget_of(given);
+    gate rules = gate_of(given);
+    const bool is_stdin_free = given.baseline.text() != "-";
+    if (!is_stdin_free && given.input.text() == "-") {
+        throw usage_error(
+            "--baseline and --input cannot both be standard input: name a file for one");
+    }
     measure::choose_tables(given.tables);
-    const std::vector<limit> limits = limits_of(given);
-    const double confidence = confidence_of(given);
-    std::optional<side> baseline;
     if (const std::optional<std::string> file = given.baseline.text()) {
-        baseline = read_baseline(read_input(*file), *file);
+        rules.baseline = benchmarks_named(names, read_baseline(*file), *file);
     }
 
-    const trial_plan plan{
-        given.commands.values,
-        events_of(given, baseline, limits),
-        choose_place(measure::listed_cpus(given.cpus), baseline ? baseline->cpu : ""),
-        given.runs.number(2, 100'000).value_or(10),
-        given.warmups.number(0, 100'000).value_or(1),
-        given.show_output.is_given()};
-    std::optional<destination> saved;
-    if (given.save.is_given()) {
-        saved.emplace(given.save.values.back(), inputs_of_commands(given));
+    const trial_plan plan{commands,
+                          names,
+                          events_of(given, rules, budget),
+                          choose_place(measure::listed_cpus(given.cpus), rules.baseline),
+                          given.warmups.number(0, 100'000).value_or(1),
+                          given.show_output.is_given()};
+    output_files files(given, commands);
+    if (files.baseline && files.baseline->stream() == nullptr) {
+        benchmarks_to_keep(given.save.values.back(), given.names.is_given());
     }
-    const trial_result result = run_trial(plan);
 
-    side after = result.sides.back();
-    side before = baseline.value_or(result.sides.front());
-    if (given.json.is_given() || given.markdown.is_given()) {
-        before.command = before.program();
-        after.command = after.program();
+    const feed input(given.input.text(), is_stdin_free);
+    trial runs(plan, input);
+    outcome compared{rules,
+                     run_until_decided(rules, commands.size(), budget,
+                                       [&](const auto& totals) { return runs.run_up_to(totals); })};
+    compared.baseline_file = given.baseline.text().value_or("");
+    compared.where = name_cpus(plan.place.cpus) + " (" + plan.place.conditions.cpu + ')';
+    compared.next = follow_up_on(compared, commands, input.name());
+    compared.notes = measure::texts_of(runs.notes());
+    if (input.withholds_stdin()) {
+        compared.notes.emplace_back("the commands did not get what was piped to standard input: to "
+                                    "give it to each run, add '--input -'");
     }
-    if (baseline) {
-        before.command += " (from " + given.baseline.values.back() + ')';
-    } else if (result.sides.size() == 1) {
-        before.command = "none";
-        for (quantity& each : before.quantities) {
-            each.counted.reset();
-        }
-    }
-    outcome compared{before.command,
-                     after.command,
-                     name_cpus(plan.place.cpus) + " (" + plan.place.cpu + ')',
-                     plan.runs,
-                     confidence,
-                     {},
-                     measure::texts_of(result.notes)};
-    if (!baseline && result.sides.size() == 1) {
-        compared.notes.push_back("to compare with these counts, give --baseline " +
-                                 in_quotes(given.save.values.back()));
-    }
-    judge(compared, before, after, limits);
+    const std::vector<std::string> remarks = notes_on(compared);
+    compared.notes.insert(compared.notes.end(), remarks.begin(), remarks.end());
+    add_saving_notes(compared, given, budget);
 
     print(given.json.is_given()       ? as_json(compared)
           : given.markdown.is_given() ? as_markdown(compared)
                                       : as_text(compared));
-    const int status = enforce(compared, limits);
-    // A regression must not become the next run's baseline.
-    if (saved && status == exit_success) {
-        saved->write(baseline_text(result.sides.back()));
-    } else if (saved) {
-        complain("no baseline was saved, since a limit was not kept");
+    flush();
+    for (const std::string& complaint : complaints_about(compared)) {
+        complain(complaint);
     }
-    return status;
+    if (files.json) {
+        files.json->write(as_json(compared));
+    }
+    if (files.markdown) {
+        files.markdown->write(as_markdown(compared));
+    }
+
+    // A regression must not become the next run's baseline.
+    const standing result = worst_of(compared.comparisons);
+    if (files.baseline && result == standing::kept) {
+        save_baseline(*files.baseline, compared, given, budget);
+    } else if (files.baseline) {
+        complain("no baseline was saved, since the gate did not pass: to accept these counts, "
+                 "leave out --fail-above");
+    }
+    return status_of(result);
+}
+
+int run(const compare_arguments& given)
+{
+    try {
+        return compare_commands(given);
+    } catch (const exit_error& error) {
+        // Only now, so that the progress bar has been erased.
+        if (error.status() > exit_after_signal(0)) {
+            let_signal_through(error.status() - exit_after_signal(0));
+        }
+        throw;
+    } catch (const mistake&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw exit_error(exit_broken, "out of memory: free some, or raise 'ulimit -v'");
+    } catch (const std::exception& error) {
+        throw exit_error(exit_broken, message_of(error));
+    }
 }
 
 } // namespace
@@ -193,9 +212,11 @@ command subcommand()
             .summary = "Say whether a change made a program slower",
             .examples =
                 {{"chainpmu compare './old input' './new input'", "run both in turns"},
+                 {"chainpmu compare --input data -n fast 'gzip -1' -n usual gzip -n best 'gzip -9'",
+                  "compare several with the first"},
                  {"chainpmu compare --save base.json ./program", "keep a baseline"},
                  {"chainpmu compare --baseline base.json --fail-above instructions=2% ./program",
-                  "fail a build that needs more instructions"}},
+                  "exit with 1 if it is slower, 3 if that stays undecided, 4 if something broke"}},
             .run = run};
 }
 

@@ -6,9 +6,9 @@
 #include "frame/shell_words.hpp"
 #include "measure/runner.hpp"
 #include "measure/summary.hpp"
-#include "metrics/metric_table.hpp"
-#include "support/affinity.hpp"
 #include "support/sysfs.hpp"
+
+#include <fcntl.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,122 +16,204 @@
 namespace chainpmu::cli::compare {
 namespace {
 
-side side_of(const std::string& command, const place& where,
-             const std::vector<measure::measurement>& runs, std::vector<measure::note>& notes)
+// The size of the environment moves the stack, and with it a program's speed by a few percent. Left
+// alone, a longer path or one more variable would pass for a change in the code. The step is the
+// golden section of a page, so that any number of runs covers the page evenly.
+std::string padding_for(std::uint64_t run)
 {
-    side measured{command, where.cpu};
-    for (const measure::row& each : measure::summarise(runs, true).rows) {
-        const bool is_counted = each.values.size() > 1;
-        measured.quantities.push_back(
-            {each.event.label, each.event.text, each.is_clock,
-             is_counted ? std::optional(series::of(each.values)) : std::nullopt,
-             each.notes_text()});
-        if (is_counted && each.coverage_percent < 100) {
-            measure::add_once(
-                notes, {measure::note::kind::caveat,
-                        "the events took turns, so their counts are estimates: compare fewer"});
-        }
-    }
+    constexpr std::uint64_t page = 4096;
+    constexpr std::uint64_t step = 2531;
+    return "CHAINPMU_PADDING=" + std::string(run * step % page, 'x');
+}
 
-    std::vector<std::uint64_t> times;
-    times.reserve(runs.size());
-    for (const measure::measurement& run : runs) {
-        times.push_back(static_cast<std::uint64_t>(std::llround(run.elapsed_seconds * 1e9)));
+// The kernel's peak for a command includes the copy of this process that the command replaced. So
+// this is the peak of one that never starts, with a margin for pages that only some copies touch.
+double least_peak_bytes()
+{
+    constexpr long margin_kib = 256;
+    child_process copy({"."}, STDOUT_FILENO, {.environment = {padding_for(1)}});
+    try {
+        copy.release();
+    } catch (const exit_error&) { // NOLINT(bugprone-empty-catch): a folder is meant not to run
     }
-    measured.quantities.push_back({std::string(elapsed_name), "", true, series::of(times)});
-    return measured;
+    return static_cast<double>(copy.wait().usage.ru_maxrss + margin_kib) * 1024;
+}
+
+void end_if_interrupted(int signal)
+{
+    if (signal != 0) {
+        throw exit_error(exit_after_signal(signal), "interrupted");
+    }
+}
+
+std::string failure_of(const invocation& command, int status)
+{
+    const std::string ended =
+        in_quotes(command.line) + " ended with status " + std::to_string(status);
+    if (command.expected_status != 0) {
+        return ended + " and not " + std::to_string(command.expected_status) +
+               ", so nothing was compared: add --show-output to see why";
+    }
+    return ended + ", so nothing was compared: add --show-output to see why, or --expect-status " +
+           std::to_string(status) + " if that is as it should be";
 }
 
 } // namespace
 
-place choose_place(const std::set<int>& listed, const std::string& model)
+trial::trial(const trial_plan& plan, const feed& input)
+    : plan_(plan), input_(input), nothing_(open("/dev/null", O_RDWR | O_CLOEXEC)),
+      events_(measure::everywhere(plan.events)), tallies_(plan.commands.size())
 {
-    const affinity allowed;
-    std::vector<detail::online_model> places;
-    for (const detail::metrics::core& core : detail::metrics::core::of_this_machine()) {
-        const std::vector<int>& own = core.events.cpus();
-        const std::set<int> online = cpus_that_are("online");
-        detail::online_model next{core.model,
-                                  own.empty() ? std::vector(online.begin(), online.end()) : own};
-        std::erase_if(next.cpus, [&](int cpu) {
-            return listed.empty() ? !allowed.had(cpu) : !listed.contains(cpu);
-        });
-        if (!next.cpus.empty()) {
-            places.push_back(std::move(next));
-        }
+    if (!nothing_.is_open()) {
+        fail_in_call(errno, "cannot open /dev/null");
     }
-    if (!listed.empty() && places.size() > 1) {
-        throw usage_error(name_cpus(listed) +
-                          " are of several types: choose those of one, such as " +
-                          name_cpus({places.back().cpus.begin(), places.back().cpus.end()}));
-    }
-
-    std::erase_if(places,
-                  [&](const auto& each) { return !model.empty() && each.model.id != model; });
-    if (places.empty()) {
-        throw std::runtime_error("the baseline is from a core of type " + in_quotes(model) +
-                                 ", and none is at hand: save a new one here");
-    }
-    const detail::online_model fastest = detail::fastest_of(places, "/");
-    return {fastest.model.id, {fastest.cpus.begin(), fastest.cpus.end()}};
-}
-
-trial_result run_trial(const trial_plan& plan)
-{
-    const affinity restored;
     if (!affinity::move_to(plan.place.cpus)) {
         fail_in_call(errno, "cannot run on " + name_cpus(plan.place.cpus));
     }
-    // The commands read /dev/null, or the first run would take the input from the rest.
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> nothing(std::fopen("/dev/null", "r+e"),
-                                                                  std::fclose);
-    if (!nothing || dup2(fileno(nothing.get()), STDIN_FILENO) < 0) {
-        fail_in_call(errno, "cannot open /dev/null");
+}
+
+std::vector<side> trial::run_up_to(const std::vector<std::uint64_t>& totals)
+{
+    const std::size_t commands = tallies_.size();
+    const auto runs_left = [&](std::size_t index) {
+        return plan_.warmups + totals[index] - tallies_[index].runs;
+    };
+    std::uint64_t done = 0;
+    std::uint64_t left = 0;
+    for (std::size_t index = 0; index < commands; ++index) {
+        done += tallies_[index].runs;
+        left += runs_left(index);
     }
 
-    std::vector<measure::scope> scopes;
-    scopes.reserve(plan.commands.size());
-    for (const std::string& command : plan.commands) {
-        scopes.push_back({.program = split_command(command)});
-    }
-    const measure::event_source events = measure::everywhere(plan.events);
-    const measure::run_settings settings{.output = plan.shows_output ? STDERR_FILENO
-                                                                     : fileno(nothing.get())};
-
-    trial_result result;
-    std::vector<std::vector<measure::measurement>> runs(scopes.size());
-    progress_bar progress((plan.warmups + plan.runs) * scopes.size(), "runs");
-    for (std::uint64_t round = 0; round < plan.warmups + plan.runs; ++round) {
-        for (std::size_t turn = 0; turn < scopes.size(); ++turn) {
+    progress_bar progress(done + left, done == 0 ? "runs" : "runs, to narrow the interval");
+    progress.advance(done);
+    for (std::size_t round = 0; left > 0; ++round) {
+        for (std::size_t turn = 0; turn < commands; ++turn) {
             // Old, new, new, old: a machine that drifts favours neither.
-            const std::size_t index = (round + turn) % scopes.size();
-            measure::runner runner(scopes[index], settings);
-            measure::measurement next = runner.run(events);
-            if (runner.was_interrupted()) {
-                progress.erase();
-                let_signal_through(runner.signal());
-                throw exit_error(exit_after_signal(runner.signal()), "interrupted");
+            const std::size_t index = (round + turn) % commands;
+            if (runs_left(index) == 0) {
+                continue;
             }
-            if (runner.status() != exit_success) {
-                throw exit_error(runner.status(),
-                                 in_quotes(plan.commands[index]) + " failed with status " +
-                                     std::to_string(runner.status()) + ", so nothing was compared");
+            tally& own = tallies_[index];
+            prepare(plan_.commands[index]);
+            const measure::measurement run = run_once(plan_.commands[index], own.runs);
+            if (++own.runs > plan_.warmups) {
+                add(own, run);
             }
-            if (round >= plan.warmups) {
-                runs[index].push_back(std::move(next));
-            }
-            for (const measure::note& note : runner.journal().notes) {
-                measure::add_once(result.notes, note);
-            }
+            --left;
             progress.advance(1);
         }
     }
 
-    for (std::size_t index = 0; index < scopes.size(); ++index) {
-        result.sides.push_back(
-            side_of(plan.commands[index], plan.place, runs[index], result.notes));
+    const double least_peak = least_peak_bytes();
+    std::vector<side> sides;
+    sides.reserve(commands);
+    for (std::size_t index = 0; index < commands; ++index) {
+        sides.push_back(side_of(index, least_peak));
     }
-    return result;
+    return sides;
+}
+
+int trial::output() const
+{
+    return plan_.shows_output ? STDERR_FILENO : nothing_.number();
+}
+
+void trial::prepare(const invocation& command) const
+{
+    if (command.prepare.empty()) {
+        return;
+    }
+    supervisor shell;
+    shell.prepare({"/bin/sh", "-c", command.prepare}, output(), {.input = nothing_.number()});
+    shell.release();
+    shell.wait();
+    shell.finish();
+    end_if_interrupted(shell.signal());
+    if (shell.status() != exit_success) {
+        throw std::runtime_error("--prepare " + in_quotes(command.prepare) + " ended with status " +
+                                 std::to_string(shell.status()) +
+                                 ", so nothing was compared: mend it, or end it with '|| true'");
+    }
+}
+
+measure::measurement trial::run_once(const invocation& command, std::uint64_t number)
+{
+    const descriptor input = input_.open();
+    surroundings around{input.number(), command.environment};
+    around.environment.push_back(padding_for(number));
+
+    measure::runner runner({.program = command.words},
+                           {.output = output(), .surroundings = around});
+    // Each word of a command that lacks its quotes is taken for a command.
+    const std::string hint = plan_.commands.size() > 2 && command.words.size() == 1
+                                 ? ". Each command goes in one pair of quotes, with its arguments"
+                                 : "";
+    measure::measurement run;
+    try {
+        run = runner.run(events_);
+    } catch (const exit_error& cannot_run) {
+        throw std::runtime_error(cannot_run.what() + hint);
+    }
+    end_if_interrupted(runner.signal());
+    if (runner.status() != command.expected_status) {
+        throw std::runtime_error(failure_of(command, runner.status()) + hint);
+    }
+
+    for (const measure::note& note : runner.journal().notes) {
+        measure::add_once(notes_, note);
+    }
+    return run;
+}
+
+void trial::add(tally& into, const measure::measurement& run)
+{
+    into.quantities.clear();
+    into.values.resize(run.readings.size() + 2);
+    const auto add_next = [&](quantity next, std::optional<std::uint64_t> value) {
+        if (value) {
+            into.values[into.quantities.size()].push_back(*value);
+        }
+        into.quantities.push_back(std::move(next));
+    };
+
+    for (const measure::row& each : measure::summarise({run}, true).rows) {
+        const bool is_counted = each.status == measure::status::counted;
+        add_next({each.event.label,
+                  each.event.text,
+                  std::string(each.is_clock ? nanoseconds_unit : ""),
+                  {},
+                  each.notes_text()},
+                 is_counted ? std::optional(each.value) : std::nullopt);
+        if (is_counted && each.coverage_percent < 100) {
+            measure::add_once(notes_, {measure::note::kind::caveat,
+                                       "the events took turns on the counters, so their counts are "
+                                       "estimates: give -e fewer"});
+        }
+    }
+    add_next({std::string(elapsed_name), "", std::string(nanoseconds_unit)},
+             static_cast<std::uint64_t>(std::llround(run.elapsed_seconds * 1e9)));
+    add_next({std::string(memory_name), "", std::string(bytes_unit)}, run.peak_bytes);
+}
+
+side trial::side_of(std::size_t index, double least_peak) const
+{
+    const invocation& command = plan_.commands[index];
+    const tally& own = tallies_[index];
+    side measured{plan_.names[index],
+                  command.line,
+                  quote_command({command.words.front()}),
+                  plan_.place.conditions,
+                  own.runs - plan_.warmups,
+                  own.quantities};
+    for (std::size_t row = 0; row < own.values.size(); ++row) {
+        if (own.values[row].size() > 1) {
+            measured.quantities[row].counted = series::of(own.values[row]);
+        }
+    }
+    quantity& memory = measured.quantities.back();
+    memory.is_upper_bound = memory.counted->trimmed_mean <= least_peak;
+    return measured;
 }
 
 } // namespace chainpmu::cli::compare

@@ -9,7 +9,7 @@ add_dependencies(command_support chainpmu_command)
 
 add_executable(command_tests
   answers_test.cpp command_test.cpp doctor_test.cpp outputs_test.cpp parts_test.cpp)
-target_sources(command_tests PRIVATE stat_test.cpp)
+target_sources(command_tests PRIVATE compare_test.cpp gate_test.cpp stat_test.cpp)
 target_compile_definitions(command_tests PRIVATE
   COMPLETION_SCRIPT="${PROJECT_SOURCE_DIR}/cli/completion.bash"
   MAN_FOLDER="${PROJECT_SOURCE_DIR}/../Documentation/man")

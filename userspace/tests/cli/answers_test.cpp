@@ -1,22 +1,16 @@
 // SPDX-License-Identifier: MIT
-// Metrics, why, record and compare, on published counts and on software events.
+// Metrics, why and record, on published counts and on software events.
 #include "assertions.hpp"
-#include "compare/judgement.hpp"
-#include "frame/shell_words.hpp"
 #include "record/flame_graph.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <numbers>
-#include <random>
-
 namespace answers_test {
 namespace {
 
 using nlohmann::json;
-namespace compare = chainpmu::cli::compare;
 namespace record = chainpmu::cli::record;
 
 constexpr const char* a53 = "0x410fd034";
@@ -344,152 +338,6 @@ TEST(FlameGraph, DropsWhatFollowsABrokenFramePointer)
 
     EXPECT_EQ(collected.stacks().begin()->first.frames,
               (std::vector<record::location>{{1, kernel}, {1, kernel + 8}, {0, 0}}));
-}
-
-TEST(Difference, HasTheBoundsOfStudentsT)
-{
-    // These two have closed forms.
-    EXPECT_NEAR(compare::t_bound(0.95, 1), std::tan(0.95 * std::numbers::pi / 2), 1e-3);
-    EXPECT_NEAR(compare::t_bound(0.99, 2), 0.99 * std::sqrt(2 / (1 - 0.99 * 0.99)), 1e-3);
-    EXPECT_NEAR(compare::t_bound(0.95, 10), 2.228, 1e-3);
-    EXPECT_NEAR(compare::t_bound(0.95, 1e6), 1.960, 5e-3);
-}
-
-TEST(Difference, MissesAsOftenAsItsConfidenceSays)
-{
-    std::mt19937 random(1);
-    const auto runs = [&](double deviation) {
-        std::normal_distribution<double> noise(1e6, deviation);
-        std::vector<std::uint64_t> values(6);
-        std::generate(values.begin(), values.end(),
-                      [&] { return static_cast<std::uint64_t>(noise(random)); });
-        return compare::series::of(values);
-    };
-
-    int alarms = 0;
-    for (int trial = 0; trial < 2000; ++trial) {
-        const compare::series before = runs(1e3);
-        alarms += compare::difference(before, runs(5e3), 0.95).is_significant() ? 1 : 0;
-    }
-    EXPECT_NEAR(alarms, 100, 30);
-}
-
-TEST(Difference, ExceedsALimitOnlyIfItIsMoreThanNoise)
-{
-    EXPECT_TRUE(compare::difference({5, 100, 0}, {5, 103, 0}, 0.95).exceeds(2));
-    EXPECT_FALSE(compare::difference({5, 100, 0}, {5, 102, 0}, 0.95).exceeds(2));
-    EXPECT_FALSE(compare::difference({5, 100, 9}, {5, 103, 9}, 0.95).exceeds(2));
-    EXPECT_TRUE(compare::difference({5, 0, 0}, {5, 1, 0}, 0.95).exceeds(2));
-}
-
-TEST(ShellWords, AreSplitAndQuotedAsAShellDoes)
-{
-    const std::vector<std::string> words{"./a b", "", "it's", "x=\"$y\"", "\\n"};
-    EXPECT_EQ(chainpmu::cli::split_command(R"( ./a\ b '' "it's"  x='"$y"' "\n")"), words);
-    EXPECT_EQ(chainpmu::cli::split_command(chainpmu::cli::quote_command(words)), words);
-    EXPECT_TRUE(fails({"compare", "a | b", "c"}, 2, "needs a shell"));
-    EXPECT_TRUE(fails({"compare", "a 'b", "c"}, 2, "closing quote"));
-}
-
-TEST_F(Answers, CompareInterleavesAndStopsAtAFailure)
-{
-    EXPECT_EQ(
-        in_folder("chainpmu compare -e faults -w 1 -r 3 --show-output 'echo -n a' 'echo -n b'").err,
-        "abbaabba");
-    EXPECT_TRUE(fails({"compare", "true", "sh -c 'exit 7'"}, 7, "failed with status 7"));
-    EXPECT_TRUE(fails({"compare", "true"}, 2, "give two commands"));
-    EXPECT_TRUE(fails({"compare", "--fail-above", "2%", "true", "true"}, 2, "instructions=2%"));
-    EXPECT_TRUE(has(in_folder("ln -s /bin/true '<b>|*'; chainpmu compare -e faults -r 2 --markdown "
-                              "true '\"./<b>|*\"'")
-                        .out,
-                    R"(- new: './\<b\>\|\*')"));
-}
-
-TEST_F(Answers, CompareShowsItsProgressOnlyOnATerminal)
-{
-    const std::string compare = "chainpmu compare -e faults -w 1 -r 3 true true";
-
-    EXPECT_TRUE(has(in_folder("TERM=xterm script -qc '" + compare + "' /dev/null").out,
-                    "[####################....................] 4 of 8 runs"));
-    EXPECT_EQ(in_folder(compare).err, "");
-}
-
-TEST_F(Answers, CompareHoldsACommandToABaseline)
-{
-    ASSERT_EQ(in_folder("chainpmu compare -e faults -r 5 --save base true").status, 0);
-    const std::string saved = folder.read("base");
-    EXPECT_TRUE(has(saved, "\"Format\": \"chainpmu-baseline\",\n  \"Version\": 1"));
-
-    const std::string against = "chainpmu compare -r 5 --baseline base --json --fail-above ";
-    EXPECT_EQ(in_folder(against + "faults=50% true").status, 0);
-    const outcome worse =
-        in_folder(against + "faults=50% --save base 'sh -c \"/bin/true; /bin/true; /bin/true\"'");
-    EXPECT_EQ(worse.status, 1);
-    EXPECT_EQ(json::parse(worse.out)["events"][0]["verdict"], "more");
-    EXPECT_EQ(folder.read("base"), saved);
-
-    const outcome unchecked = in_folder(against + "task-clock=50% true");
-    EXPECT_EQ(unchecked.status, 1);
-    EXPECT_TRUE(has(unchecked.err, "cannot be checked"));
-}
-
-TEST_F(Answers, ALimitFollowsItsEventUnderAnyLabel)
-{
-    for (const auto& [event, limit] : std::vector<std::pair<std::string, std::string>>{
-             {"software/config=2/u", "software/config=2/"},
-             {"faults/name=mine/", "page-faults"},
-             {"faults/name=mine/u", "mine"},
-             {"task-clock", "faults/name=mine/"}}) {
-        const auto compare = [&, event = event, limit = limit](const char* arguments) {
-            return in_folder(fmt::format(R"(event={} limit='--fail-above {}=50%'
-                worse='sh -c "/bin/true; /bin/true; /bin/true"'; chainpmu compare -r 3 {})",
-                                         event, limit, arguments));
-        };
-        ASSERT_EQ(compare("-e $event,faults --save base true").status, 0);
-
-        for (const char* arguments :
-             {R"($limit -e $event true "$worse")", R"($limit --baseline base "$worse")"}) {
-            const outcome result = compare(arguments);
-            EXPECT_EQ(result.status, 1) << limit << arguments;
-            EXPECT_TRUE(has(result.err, "rose by more than 50%")) << limit << arguments;
-        }
-        EXPECT_EQ(compare("$limit --baseline base true").status, 0) << limit;
-    }
-}
-
-TEST(Limits, OneThatFindsNoCountIsNotKept)
-{
-    compare::outcome compared{"", "", "", 2, 95, {}, {}};
-    const compare::side counted{.quantities = {{"cs", "cs", false, {{2, 5, 0}}}}};
-    compare::judge(compared, counted, counted, {});
-
-    EXPECT_EQ(compare::enforce(compared, {{"context-switches", 2}}), 0);
-    EXPECT_EQ(compare::enforce(compared, {{"faults", 2}}), 1);
-}
-
-TEST(Limits, ALabelDoesNotHideOtherPrivilegeLevels)
-{
-    const auto side_of = [](const char* event, double mean) {
-        return compare::side{.quantities = {{"mine", event, false, {{2, mean, 0}}}}};
-    };
-    compare::outcome compared{"", "", "", 2, 95, {}, {}};
-    compare::judge(compared, side_of("faults/name=mine/", 100), side_of("faults/name=mine/u", 90),
-                   {{"mine", 2}});
-
-    EXPECT_EQ(compare::enforce(compared, {{"mine", 2}}), 1);
-    EXPECT_TRUE(has(compared.notes.at(0), "counts other privilege levels"));
-}
-
-TEST_F(Answers, CompareSaysInEveryFormatThatItLeftOutTheKernel)
-{
-    const std::string compare =
-        "chainpmu compare -r 2 -e task-clock:u,faults/name=mine/u true true ";
-    for (const char* format : {"", "--markdown", "--json"}) {
-        EXPECT_TRUE(has(in_folder(compare + format).out, "the kernel's part of 'mine' was not"));
-    }
-    const json events = json::parse(in_folder(compare + "--json").out)["events"];
-    EXPECT_EQ(events[0]["user_mode_only"], false);
-    EXPECT_EQ(events[1]["user_mode_only"], true);
 }
 
 } // namespace

@@ -143,6 +143,17 @@ compare_finds_one_percent() {
 	expect "holds 1%" "$(awk '/^instructions:u/ && $5 + 0 > 0 && $5 + 0 < 1 && $7 + 0 > 1 { print "holds 1%" }' "$work/compared")"
 }
 
+# The noise is a fixed series, and ten runs of it cannot tell a rise of 0.8% from the limit.
+compare_runs_until_it_can_decide() {
+	needs_known_board
+	set -- -e instructions:u --fail-above instructions=1.25% \
+		"./noisy_loop 1000 $work/series" "./noisy_loop 1008 $work/series"
+	expect_line 'may be above 1.25% .* raise --max-runs .* 3$' \
+		"$(outcome ./chainpmu compare --max-runs 10 "$@")"
+	rm "$work/series"
+	expect_line ' [248]0 runs on .* 0$' "$(outcome ./chainpmu compare "$@")"
+}
+
 compare_holds_an_ordinary_user_to_a_limit() {
 	for event in chainpmu/event=8/ instructions/name=mine/; do
 		expect_line 'kernels part of .* was not counted.*paranoid=1 .* rose by more than 2% 1$' \
@@ -162,6 +173,17 @@ stat_counts_a_cgroup_alone() {
 	expect "busy=1 idle=0" "$(awk -F, '{ print $4 "=" int($1 / 1e6) }' "$work/cgroups" | xargs)"
 }
 
+stat_counts_each_process_of_a_command_by_itself() {
+	needs_known_board
+	as_nobody 2 ./chainpmu stat -x, --per-thread -e instructions:u \
+		sh -c './known_program; ./known_program & wait' 2>"$work/threads"
+	# Each child is a shell before it is the program.
+	expect "sh=0 known_program=10 known_program=10" \
+		"$(awk -F, '{ sub(/-.*/, "", $1); print $1 "=" int($2 / 1e5) }' "$work/threads" | xargs)"
+	expect "$(counts -e instructions:u)" \
+		"$(./chainpmu stat -x, --per-thread -e instructions:u ./known_program 2>&1 | cut -d, -f2)"
+}
+
 stat_counts_each_cpu_and_core() {
 	board_has hotplug || needs hotplug
 	expect "CPU0 CPU1" "$(with_every_cpu ./chainpmu stat -x, -aA -e cycles true 2>&1 |
@@ -176,5 +198,6 @@ run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_ag
 	record_works_for_an_ordinary_user record_says_why_a_user_may_not \
 	record_makes_do_with_little_locked_memory \
 	record_weighs_functions_by_their_events compare_finds_one_percent \
-	compare_holds_an_ordinary_user_to_a_limit \
-	stat_counts_a_cgroup_alone stat_counts_each_cpu_and_core
+	compare_runs_until_it_can_decide compare_holds_an_ordinary_user_to_a_limit \
+	stat_counts_a_cgroup_alone stat_counts_each_process_of_a_command_by_itself \
+	stat_counts_each_cpu_and_core
