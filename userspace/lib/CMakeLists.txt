@@ -50,6 +50,7 @@ add_library(chainpmu_objects OBJECT
   sampling/record_decoder.cpp
   sampling/ring_reader.cpp
   sampling/sample_buffer.cpp
+  sampling/sampled_event.cpp
   sampling/sampler.cpp
   sampling/sampling_errors.cpp)
 add_subdirectory(../support support)

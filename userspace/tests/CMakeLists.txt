@@ -40,6 +40,7 @@ add_executable(library_tests
   lib/region_tree_test.cpp
   lib/report_test.cpp
   lib/resolver_test.cpp
+  lib/sampled_event_test.cpp
   lib/support_test.cpp)
 target_link_libraries(library_tests PRIVATE chainpmu_static chainpmu_internals GTest::gtest_main)
 gtest_discover_tests(library_tests)

@@ -54,6 +54,9 @@ public:
     [[nodiscard]] const chainpmu::event& event() const noexcept;
     // How it counts, and on which PMU.
     [[nodiscard]] const chainpmu::method& method() const noexcept;
+    // What to print beside the result, or empty: that this core's list lacks the event, or that a
+    // timer samples an event other than cycles, so that the samples follow time.
+    [[nodiscard]] const std::string& caveat() const noexcept;
 
     // Starts sampling, or goes on after stop().
     void start();

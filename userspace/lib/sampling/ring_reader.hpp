@@ -5,6 +5,12 @@
 
 namespace chainpmu::detail {
 
+// As the kernel wrote it. `body` follows the header.
+struct raw_record {
+    perf_event_header header;
+    std::span<const std::uint64_t> body;
+};
+
 // The reading side of one perf ring buffer, which someone else has mapped.
 class ring_reader {
 public:
@@ -13,6 +19,10 @@ public:
         : control_(&control), data_(data)
     {
     }
+
+    // The oldest record, or none. It stays in the ring, and valid, until pop() gives its room back.
+    [[nodiscard]] std::optional<raw_record> peek();
+    void pop(const raw_record& oldest);
 
     // Appends what is there now, and gives the room back. What comes meanwhile waits, so that a
     // thread which samples itself gets to the end.

@@ -18,6 +18,16 @@ namespace {
 // PERF_FORMAT_LOST, which headers before Linux 6.0 lack.
 constexpr std::uint64_t format_lost = 1U << 4;
 
+// By its place among the flags, since headers before Linux 5.12 have no name for it.
+perf_event_attr with_build_ids(perf_event_attr attr)
+{
+    constexpr unsigned int bit = 34;
+    auto* flags = reinterpret_cast<unsigned char*>(&attr) + offsetof(perf_event_attr, read_format) +
+                  sizeof(attr.read_format);
+    flags[bit / 8] |= std::endian::native == std::endian::little ? 1 << bit % 8 : 0x80 >> bit % 8;
+    return attr;
+}
+
 } // namespace
 
 sample_buffer::sample_buffer(int cpu, std::size_t size, const thread_memory& opener)
@@ -40,9 +50,13 @@ int sample_buffer::add(perf_event_attr attr, pid_t task)
     attr.read_format = format_lost;
 
     descriptors_.reserve(descriptors_.size() + 1);
-    int descriptor = open_event(attr, task, cpu_);
+    perf_event_attr newest = attr.mmap2 != 0 ? with_build_ids(attr) : attr;
+    int descriptor = open_event(newest, task, cpu_);
     if (descriptor == -EINVAL) {
-        attr.read_format = 0;
+        newest.read_format = attr.read_format = 0;
+        descriptor = open_event(newest, task, cpu_);
+    }
+    if (descriptor == -EINVAL && attr.mmap2 != 0) {
         descriptor = open_event(attr, task, cpu_);
     }
     if (descriptor < 0) {
@@ -56,6 +70,13 @@ int sample_buffer::add(perf_event_attr attr, pid_t task)
         fail_in_call(errno, "cannot let two threads share a sample buffer");
     }
     return 0;
+}
+
+void sample_buffer::keep_first(std::size_t events)
+{
+    for (; descriptors_.size() > events; descriptors_.pop_back()) {
+        close(descriptors_.back());
+    }
 }
 
 void sample_buffer::map()

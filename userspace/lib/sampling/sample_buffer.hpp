@@ -20,10 +20,16 @@ public:
     sample_buffer& operator=(const sample_buffer&) = delete;
     ~sample_buffer();
 
-    // Opens another event, stopped. Returns 0 or the errno of perf_event_open().
+    // Opens another event, stopped. Returns 0 or the errno of perf_event_open(). With `mmap2` it
+    // asks for build IDs, where the kernel has them.
     int add(perf_event_attr attr, pid_t task);
 
+    // Closes the newer events. At least one must stay.
+    void keep_first(std::size_t events);
+
     [[nodiscard]] const std::vector<int>& descriptors() const noexcept { return descriptors_; }
+    // Only once an event has been added.
+    [[nodiscard]] ring_reader& ring() { return *reader_; }
 
     void set_running(bool running) const;
     void drain(const sampling& sampling, std::vector<record>& records);
