@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/xattr.h>
@@ -22,6 +23,7 @@ namespace {
 using file_facts = struct ::stat;
 
 constexpr mode_t usual_mode = 0666;
+constexpr mode_t owner_only = 0600;
 constexpr mode_t execute_bits = 0111;
 constexpr mode_t permission_bits = 0777;
 
@@ -159,6 +161,45 @@ descriptor overwrite(const fs::path& file, std::string_view content)
     return old;
 }
 
+fs::path hidden_name_in(const fs::path& folder)
+{
+    const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+    return folder / (".chainpmu-" + std::to_string(gettid()) + '-' + std::to_string(now));
+}
+
+bool give_name(const descriptor& unnamed, const fs::path& name)
+{
+    const std::string link = "/proc/self/fd/" + std::to_string(unnamed.number());
+    return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+descriptor open_unnamed(const fs::path& folder)
+{
+    descriptor file(open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, owner_only));
+    if (!file.is_open()) {
+        const held_signals held;
+        const fs::path name = hidden_name_in(folder);
+        file = open_or_throw(name, O_RDWR | O_CREAT | O_EXCL, owner_only);
+        unlink(name.c_str());
+    }
+    return file;
+}
+
+void copy_content(const descriptor& from, const descriptor& to)
+{
+    std::string chunk(std::size_t{1} << 20, '\0');
+    for (off_t done = 0;;) {
+        const ssize_t size = pread(from.number(), chunk.data(), chunk.size(), done);
+        require_success(size >= 0);
+        if (size == 0) {
+            return;
+        }
+        std::string_view content(chunk.data(), static_cast<std::size_t>(size));
+        write_all(to, content);
+        done += size;
+    }
+}
+
 // A new file that has no name while it is written, if the file system allows, so that not even
 // SIGKILL leaves it behind.
 class draft {
@@ -166,17 +207,14 @@ public:
     // `old` gives it its owner and mode.
     draft(const fs::path& folder, std::string_view content, const std::optional<file_facts>& old)
     {
-        const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
-        const fs::path name =
-            folder / (".chainpmu-" + std::to_string(gettid()) + '-' + std::to_string(now));
+        const fs::path name = hidden_name_in(folder);
         // Until it has the old mode, nobody else may open it.
-        const mode_t mode = old ? S_IRUSR | S_IWUSR : usual_mode;
+        const mode_t mode = old ? owner_only : usual_mode;
 
         file_ = descriptor(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
         if (file_.is_open()) {
             fill(content, old);
-            const std::string link = "/proc/self/fd/" + std::to_string(file_.number());
-            if (linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) {
+            if (give_name(file_, name)) {
                 name_.path = name;
                 return;
             }
@@ -184,6 +222,20 @@ public:
         file_ = open_or_throw(name, O_WRONLY | O_CREAT | O_EXCL, mode);
         name_.path = name;
         fill(content, old);
+    }
+
+    // Of a file from open_unnamed(), which is copied if it cannot be given a name.
+    draft(const fs::path& folder, const descriptor& unnamed)
+    {
+        const fs::path name = hidden_name_in(folder);
+        const bool is_named = give_name(unnamed, name);
+        file_ = is_named ? descriptor(fcntl(unnamed.number(), F_DUPFD_CLOEXEC, 0))
+                         : open_or_throw(name, O_WRONLY | O_CREAT | O_EXCL, owner_only);
+        name_.path = name;
+        if (!is_named) {
+            copy_content(unnamed, file_);
+        }
+        require_success(fsync(file_.number()) == 0 || errno == EINVAL);
     }
 
     [[nodiscard]] mode_t mode() const { return facts_of(file_).st_mode; }
@@ -246,12 +298,8 @@ descriptor replace(const fs::path& file, std::string_view content, const file_fa
     }
 }
 
-descriptor set_aside(const fs::path& file, std::string_view content, const file_facts& old)
+descriptor set_aside_for(draft& next, const fs::path& file)
 {
-    // What another user has put there must not decide who reads the new file.
-    const bool is_ours = S_ISREG(old.st_mode) && old.st_uid == geteuid() && old.st_gid == getegid();
-    draft next(folder_of(file), content, is_ours ? std::optional(old) : std::nullopt);
-
     const fs::path aside = name_set_aside(file);
     require_success(rename(file.c_str(), aside.c_str()) == 0);
     try {
@@ -260,6 +308,14 @@ descriptor set_aside(const fs::path& file, std::string_view content, const file_
         std::ignore = rename(aside.c_str(), file.c_str());
         throw;
     }
+}
+
+descriptor set_aside(const fs::path& file, std::string_view content, const file_facts& old)
+{
+    // What another user has put there must not decide who reads the new file.
+    const bool is_ours = S_ISREG(old.st_mode) && old.st_uid == geteuid() && old.st_gid == getegid();
+    draft next(folder_of(file), content, is_ours ? std::optional(old) : std::nullopt);
+    return set_aside_for(next, file);
 }
 
 // Of FAT, for one, every file has the execute bits.
@@ -356,6 +412,23 @@ bool is_one_file(const fs::path& one, const fs::path& other)
            equivalent(folder_of(first_end), folder_of(second_end), missing);
 }
 
+descriptor open_temporary_file()
+{
+    const char* chosen = secure_getenv("TMPDIR");
+    // /tmp is often in memory.
+    for (const char* folder : {chosen != nullptr ? chosen : "/var/tmp", "/tmp"}) {
+        descriptor file(open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, owner_only));
+        if (file.is_open()) {
+            return file;
+        }
+    }
+    descriptor memory(memfd_create("chainpmu", MFD_CLOEXEC));
+    if (!memory.is_open()) {
+        fail_in_call(errno, "cannot make a temporary file");
+    }
+    return memory;
+}
+
 output_file::output_file(fs::path name, old_file fate) : name_(std::move(name)), fate_(fate)
 {
     naming_errors(name_, [this] {
@@ -405,6 +478,41 @@ void output_file::write(std::string_view content)
                                                   : overwrite(file, content);
         }
         require_success(fcntl(stream_.number(), F_SETFL, O_APPEND) == 0);
+    });
+}
+
+descriptor output_file::open_scratch() const
+{
+    descriptor scratch;
+    naming_errors(name_, [&] {
+        const fs::path file = fate_ == old_file::set_aside ? name_ : end_of_links(name_);
+        scratch = stream_.is_open() ? open_temporary_file() : open_unnamed(folder_of(file));
+        if (const std::optional<file_facts> old = facts_of(file, AT_SYMLINK_NOFOLLOW);
+            old && !stream_.is_open()) {
+            check_renaming(file, *old);
+        }
+    });
+    return scratch;
+}
+
+void output_file::keep(const descriptor& scratch)
+{
+    naming_errors(name_, [&] {
+        if (stream_.is_open()) {
+            copy_content(scratch, stream_);
+            return;
+        }
+
+        const held_signals held;
+        const bool has_old = examine(name_, fate_).has_value();
+        const fs::path file = fate_ == old_file::set_aside ? name_ : end_of_links(name_);
+        draft next(folder_of(file), scratch);
+        if (has_old && fate_ == old_file::set_aside) {
+            set_aside_for(next, file);
+            has_set_aside_ = true;
+        } else {
+            next.rename_to(file);
+        }
     });
 }
 

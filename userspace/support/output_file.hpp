@@ -26,6 +26,9 @@ std::filesystem::path name_set_aside(const std::filesystem::path& file);
 // Whether both name one file, or would once it is written.
 bool is_one_file(const std::filesystem::path& one, const std::filesystem::path& other);
 
+// A file with no name, for reading and writing: on a disk if there is one for temporary files.
+descriptor open_temporary_file();
+
 // A file changes only in write(), and then wholly or not at all. A program is never changed.
 // A pipe or a device is written directly.
 class output_file {
@@ -35,6 +38,11 @@ public:
 
     // Each later call appends.
     void write(std::string_view content);
+
+    // For content that is too large for memory, and that only its owner may read. The caller fills
+    // the file of open_scratch(), which has no name, and keep() makes it the output.
+    [[nodiscard]] descriptor open_scratch() const;
+    void keep(const descriptor& scratch);
 
     [[nodiscard]] bool has_set_aside() const noexcept { return has_set_aside_; }
 

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] bool has_set_aside() const noexcept { return file_ && file_->has_set_aside(); }
 
     void write(std::string_view report);
+    // Null for a standard stream.
+    [[nodiscard]] output_file* file() noexcept { return file_ ? &*file_ : nullptr; }
 
 private:
     std::FILE* stream_ = stderr;
