@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # usage: fetch.sh kernel KERNEL | source VERSION | perf VERSION | tables VERSION
 #        fetch.sh qemu | busybox | kmod | gtest | benchmark | libdw | papi | uefi | tools | keyring
-#        fetch.sh stress-ng | node-exporter | setpriv | system
+#        fetch.sh stress-ng | node-exporter | setpriv | system | host-perf | profiled
 # Prints the cached folder that holds the part, after downloading or building it if need be.
 
 # shellcheck source=scripts/common.sh
@@ -65,6 +65,29 @@ fetch_perf() {
 	pack_program linux-perf usr/bin/perf
 }
 
+# perf 6.12 for this machine, with its own libraries.
+fetch_host-perf() {
+	local libraries
+
+	debian_update trixie
+	debian_unpack_with_dependencies "$out" "linux-perf:$build_arch"
+	libraries=$part/usr/lib/$(uname -m)-linux-gnu
+	printf '#!/bin/sh\nexec "%s"/ld-linux-*.so.? --library-path "%s" "%s" "$@"\n' \
+		"$libraries" "$libraries" "$part/usr/bin/perf" >"$out/perf"
+	chmod +x "$out/perf"
+}
+
+# Programs to profile, and objdump for "perf annotate", in debian/. They have perf 6.12's C library.
+fetch_profiled() {
+	local root=$out/debian program
+
+	debian_update trixie
+	debian_unpack_with_dependencies "$scratch" jq sqlite3 zstd binutils
+	for program in jq sqlite3 zstd objdump; do
+		copy_program "$scratch/usr/bin/$program" "bin/$program"
+	done
+}
+
 fetch_qemu() {
 	pack_program qemu-system-arm usr/bin/qemu-system-aarch64
 }
@@ -110,9 +133,9 @@ fetch_benchmark() {
 	debian_unpack "$out" libbenchmark-dev "$(debian_dependency libbenchmark-dev '^libbenchmark')"
 }
 
-# With what its static archive needs, and the shared libraries for the Debian packages.
+# With what its static archive needs, the shared libraries for the Debian packages, and libiberty.
 fetch_libdw() {
-	debian_unpack "$out" lib{dw,elf}{1,-dev} zlib1g{,-dev} liblzma{5,-dev} libbz2-{1.0,dev}
+	debian_unpack "$out" lib{dw,elf}{1,-dev} zlib1g{,-dev} liblzma{5,-dev} libbz2-{1.0,dev} libiberty-dev
 }
 
 fetch_papi() {

@@ -36,7 +36,7 @@ configure_system() {
 fetch_system() {
 	local root=$scratch/root mirror=$scratch/root/srv/mirror
 	local offered=(dkms pkgconf libgtest-dev libboost-dev libbz2-dev libcli11-dev libdw-dev libfmt-dev
-		libbenchmark-dev nlohmann-json3-dev robin-map-dev)
+		libbenchmark-dev libiberty-dev nlohmann-json3-dev robin-map-dev)
 	local installed headers release modules name number=0
 
 	headers=$(debian_dependency linux-headers-6.12-arm64 '^linux-headers-')

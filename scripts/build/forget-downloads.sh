@@ -14,4 +14,5 @@ done
 # By name, since CACHE_DIR may hold other things too.
 rm -rf "$cache"/{apt,apt-trixie,own-tables,lock,incomplete,scratch} \
 	"$cache"/{kernel,source,perf,excerpts,tables}-[0-9].*.[0-9]* \
-	"$cache"/{qemu,busybox,kmod,gtest,libdw,papi,uefi,keyring,stress-ng,node-exporter,setpriv,system}.[0-9]*
+	"$cache"/{qemu,busybox,kmod,gtest,libdw,papi,uefi,keyring,stress-ng,node-exporter,setpriv,system}.[0-9]* \
+	"$cache"/{host-perf,profiled}.[0-9]*

@@ -11,7 +11,7 @@ source "$top/selftests/boards/boards.sh"
 compiler=crossbuild-essential-arm64
 [[ $(uname -m) != aarch64 ]] || compiler='build-essential'
 
-libraries="libboost-dev libcli11-dev libdw-dev libfmt-dev nlohmann-json3-dev robin-map-dev"
+libraries="libboost-dev libcli11-dev libdw-dev libfmt-dev libiberty-dev nlohmann-json3-dev robin-map-dev"
 
 declare -A sets=(
 	[boards]="$compiler qemu-system-arm device-tree-compiler cpio xz-utils libelf1
@@ -30,6 +30,7 @@ declare -A sets=(
 	[unit]="$compiler g++ cmake libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pkgconf
 		abigail-tools device-tree-compiler perl python3 xz-utils debian-archive-keyring $libraries"
 	[bench]="time"
+	[profiles]="chromium fonts-dejavu-core"
 	[lint]="perl sparse shellcheck clang-format-22 clang-tidy-22"
 )
 

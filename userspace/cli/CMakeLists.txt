@@ -10,7 +10,7 @@ target_include_directories(chainpmu_cli PUBLIC .)
 target_compile_definitions(chainpmu_cli PUBLIC CHAINPMU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(chainpmu_cli PUBLIC chainpmu_static chainpmu_internals
   nlohmann_json::nlohmann_json  PRIVATE CLI11::CLI11)
-include(recorder/libdw.cmake)
+include(symbols/libraries.cmake)
 
 # These two are only headers, which serve any architecture.
 find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp)

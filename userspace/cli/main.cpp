@@ -10,6 +10,7 @@
 #include "frame/parser.hpp"
 #include "memory/command.hpp"
 #include "record/command.hpp"
+#include "report/command.hpp"
 #include "run/command.hpp"
 #include "stat/command.hpp"
 #include "support/error.hpp"
@@ -27,9 +28,9 @@ command all_commands()
                          {"chainpmu why ./program", "see where its cycles go"},
                          {"chainpmu events list cache", "see what this CPU can count"}},
             .subcommands = {doctor::subcommand(), stat::subcommand(), why::subcommand(),
-                            record::subcommand(), compare::subcommand(), run::subcommand(),
-                            events::subcommand(), explain::subcommand(), branches::subcommand(),
-                            memory::subcommand()}};
+                            record::subcommand(), report::subcommand(), compare::subcommand(),
+                            run::subcommand(), events::subcommand(), explain::subcommand(),
+                            branches::subcommand(), memory::subcommand()}};
 }
 
 int dispatch(const std::vector<std::string>& words)

@@ -2,7 +2,6 @@
 #include "sampling.hpp"
 
 #include "counters.hpp"
-#include "machine/system.hpp"
 
 namespace chainpmu::cli::measure {
 
@@ -21,15 +20,10 @@ sample_source open_source(const std::string& event, sampling how, const target& 
                          .kernel = may_count_kernel(),
                          .start_on_exec = start_on_exec};
 
-    for (std::chrono::microseconds interval{50'000};; interval /= 2, how.buffer_size /= 2) {
-        try {
-            return {sampler(event, how, chosen), interval, chosen.kernel};
-        } catch (const lock_limit_error&) {
-            if (how.buffer_size <= detail::page_size()) {
-                throw;
-            }
-        }
-    }
+    return with_lockable_buffers(how.buffer_size, [&](std::size_t size) {
+        how.buffer_size = size;
+        return sample_source{sampler(event, how, chosen)};
+    });
 }
 
 } // namespace chainpmu::cli::measure

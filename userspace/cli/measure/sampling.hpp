@@ -1,23 +1,37 @@
 // SPDX-License-Identifier: MIT
-// Opening a sampler of call stacks. "chainpmu doctor" tries just what "chainpmu record" will do.
+// Opening a sampler of call stacks: what "chainpmu record" and the trial of "chainpmu doctor"
+// share.
 #pragma once
+
+#include "machine/system.hpp"
+#include "support/error.hpp"
 
 #include <chainpmu/sampler.hpp>
 
 namespace chainpmu::cli::measure {
 
-struct sample_source {
-    chainpmu::sampler sampler;
-    // How often to drain the sampler, so that its buffers do not fill.
-    std::chrono::microseconds drain_interval;
-    // False if this user may not sample the kernel.
-    bool has_kernel;
-};
-
 // With call chains and mappings, at the default frequency.
 sampling stack_sampling();
 
-// Samples the target's children too. Takes smaller buffers if the user may not lock the usual ones.
+// Returns open(SIZE) for the largest of `size`, its half and so on that this user may lock.
+auto with_lockable_buffers(std::size_t size, const auto& open)
+{
+    for (;; size /= 2) {
+        try {
+            return open(size);
+        } catch (const lock_limit_error&) {
+            if (size <= detail::page_size()) {
+                throw;
+            }
+        }
+    }
+}
+
+struct sample_source {
+    chainpmu::sampler sampler;
+};
+
+// Samples the target's children too, and the kernel if this user may.
 sample_source open_source(const std::string& event, sampling how, const target& whom,
                           bool start_on_exec);
 

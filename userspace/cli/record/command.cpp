@@ -1,22 +1,18 @@
 // SPDX-License-Identifier: MIT
 #include "command.hpp"
 
-#include "flame_graph.hpp"
-#include "frame/destination.hpp"
-#include "frame/json.hpp"
 #include "frame/output.hpp"
-#include "frame/table.hpp"
+#include "frame/shell_words.hpp"
 #include "measure/options.hpp"
-#include "measure/scope.hpp"
+#include "profiles/presenter.hpp"
 #include "recorder/recorder.hpp"
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include <climits>
+#include "resolve/resolver.hpp"
+#include "support/sysfs.hpp"
 
 namespace chainpmu::cli::record {
 namespace {
+
+constexpr const char* default_data = "chainpmu.data";
 
 struct record_arguments : arguments {
     option event =
@@ -24,155 +20,147 @@ struct record_arguments : arguments {
     option frequency = add("-F,--freq", "N", "Take about N samples a second (1000)");
     option period =
         add("-c,--count", "N", "Take a sample every N events", {.excludes = {&frequency}});
-    option pid = add("-p,--pid", "PID", "Sample this running process");
+    option all_cpus = add_flag("-a,--all-cpus", "Sample everything, on every CPU");
+    option cpus = add("-C,--cpu", "CPUS", "Sample everything on these CPUs, such as 0,2-3",
+                      {.repeats = true});
+    option pids = add("-p,--pid", "PIDS", "Sample these running processes",
+                      {.repeats = true, .excludes = {&all_cpus, &cpus}});
+    option tids = add("-t,--tid", "TIDS", "Sample these running threads",
+                      {.repeats = true, .excludes = {&all_cpus, &cpus, &pids}});
+    option delay = add("-D,--delay", "MS", "Start sampling after MS milliseconds");
     option timeout = measure::timeout_option(this);
-    option output = add("-o,--output", "FILE", "Write the flame graph to FILE (flamegraph.svg)");
-    option folded = add("--folded", "FILE", "Write folded stacks too");
-    option top = add("-n,--top", "N", "Show N functions (15)");
+    option callers = add_flag("-g", "Record callers, as is always done");
+    option data = add("--data", "FILE", "Keep the recording in FILE (chainpmu.data)");
     option tables = measure::tables_option(this);
-    option json = json_flag(this);
+    profiles::view_options view{this};
 };
 
-struct findings {
-    std::string title;
-    std::uint64_t total;
-    std::vector<hot_function> functions;
-    std::string picture;
-};
-
-void add_notes(recorded& result, const named_stacks& stacks)
+measure::scope scope_of(const record_arguments& given)
 {
-    if (result.lost > 0) {
-        result.notes.push_back(with_commas(result.lost) +
-                               " records were lost: lower -F, or raise -c");
+    measure::scope whom{.program = given.program,
+                        .cpus = measure::listed_cpus(given.cpus),
+                        .processes = measure::listed_tasks(given.pids),
+                        .threads = measure::listed_tasks(given.tids, "thread")};
+    if (whom.cpus.empty() && given.all_cpus.is_given()) {
+        whom.cpus = cpus_that_are("online");
+        whom.all_cpus = true;
     }
-    if (result.collected.was_throttled()) {
-        result.notes.emplace_back(
-            "the kernel paused sampling, which was too fast: lower -F, or raise -c");
+    if (whom.is_program() && whom.program.empty()) {
+        throw usage_error("nothing to sample: give a command, -p for a running process, or -a for "
+                          "the whole machine");
     }
-    std::uint64_t without_callers = 0;
-    for (const auto& [frames, weight] : stacks) {
-        without_callers += frames.size() <= 2 ? weight : 0;
-    }
-    if (without_callers > total_of(stacks) / 2) {
-        result.notes.emplace_back(
-            "most samples have no callers: build with -fno-omit-frame-pointer");
-    }
+    return whom;
 }
 
-double percent_of(std::uint64_t weight, const findings& found)
+recorder::recording_plan plan_of(const record_arguments& given)
 {
-    return 100 * static_cast<double>(weight) / static_cast<double>(found.total);
-}
-
-std::string as_text(const findings& found, const recorded& result)
-{
-    table rows({{"self", align::right}, {"total", align::right}, {"file"}, {"function"}});
-    for (const auto& [where, self, total] : found.functions) {
-        rows.add({{fmt::format("{:6.2f}%", percent_of(self, found)), style::bold},
-                  fmt::format("{:.2f}%", percent_of(total, found)),
-                  {std::filesystem::path(where.file).filename().string(), style::dim},
-                  where.name});
-    }
-    std::string text = '\n' + printable(found.title) + "\n\n" + rows.text() + '\n';
-    for (const std::string& note : result.notes) {
-        text += wrapped("Note: ", note);
-    }
-    return text + "The flame graph is in " + in_quotes(found.picture) + ": open it in a browser.\n";
-}
-
-std::string as_json(const findings& found, const recorded& result)
-{
-    json functions = json::array();
-    for (const auto& [where, self, total] : found.functions) {
-        functions.push_back({{"function", where.name},
-                             {"file", where.file},
-                             {"self", self},
-                             {"self_percent", percent_of(self, found)},
-                             {"total", total},
-                             {"total_percent", percent_of(total, found)}});
-    }
-    return json_text({{"event", result.event},
-                      {"samples", result.collected.samples()},
-                      {"weight", found.total},
-                      {"lost", result.lost},
-                      {"flame_graph", found.picture},
-                      {"functions", functions},
-                      {"notes", result.notes}});
-}
-
-recording_plan plan_of(const record_arguments& given)
-{
-    if (given.program.empty() && !given.pid.is_given()) {
-        throw usage_error("nothing to sample: give a command or -p; see 'chainpmu record -h'");
-    }
     const std::string event = given.event.text().value_or("");
     if (given.event.is_given()) {
         const std::vector<detail::event_group> groups = detail::parse_event_list(event);
         if (groups.size() > 1 || groups.front().events.size() > 1) {
-            throw usage_error("--event takes one event here, not " + in_quotes(event));
+            throw usage_error("--event takes one event here, not " + in_quotes(event) +
+                              ": record once for each");
         }
     }
     sampling how = measure::stack_sampling();
     how.period = given.period.number(1, INT64_MAX).value_or(0);
     how.frequency = given.frequency.number(1, 100'000).value_or(how.frequency);
-    return {event, how, given.program, static_cast<pid_t>(given.pid.number(1, INT_MAX).value_or(0)),
+    return {event, how, scope_of(given), measure::milliseconds_of(given.delay, 0),
             measure::milliseconds_of(given.timeout)};
+}
+
+// The recording's file. If the user did not ask for one, the run goes on where none can be written.
+class data_file {
+public:
+    data_file(profiles::output_name name, const std::vector<std::string>& inputs)
+        : name_(std::move(name))
+    {
+        try {
+            output_.emplace(name_.path, inputs, name_.fate);
+            if (output_->file() == nullptr) {
+                throw usage_error(
+                    "--data takes a file, since a recording cannot be read from a pipe");
+            }
+            scratch_ = output_->file()->open_scratch();
+        } catch (const std::system_error& refused) {
+            if (name_.fate != old_file::set_aside) {
+                throw;
+            }
+            output_.reset();
+            scratch_ = open_temporary_file();
+            refusal_ = message_of(refused);
+        }
+    }
+
+    [[nodiscard]] const descriptor& scratch() const noexcept { return scratch_; }
+
+    // Returns its name, or nothing if it is not kept.
+    std::string keep(std::vector<std::string>& notes)
+    {
+        if (!output_) {
+            notes.push_back("the recording is not kept, unless --data names another file: " +
+                            refusal_);
+            return "";
+        }
+        if (is_one_file(name_.path, "/dev/null")) {
+            return "";
+        }
+        output_->file()->keep(scratch_);
+        if (output_->has_set_aside()) {
+            notes.push_back("the previous recording is now " +
+                            in_quotes(name_set_aside(name_.path).string()));
+        }
+        return name_.path;
+    }
+
+private:
+    profiles::output_name name_;
+    std::optional<destination> output_;
+    descriptor scratch_;
+    std::string refusal_;
+};
+
+std::string advice_on(const std::string& data)
+{
+    std::vector<std::string> report{"chainpmu", "report", "--by", "line"};
+    if (data != default_data) {
+        report.push_back(data.starts_with('-') ? "./" + data : data);
+    }
+    return data.empty() ? ""
+                        : "The recording is in " + in_quotes(data) +
+                              ". To ask more: " + printable(quote_command(report)) + '\n';
 }
 
 int run(const record_arguments& given)
 {
     measure::choose_tables(given.tables);
-    recording_plan plan = plan_of(given);
-    const std::uint64_t top = given.top.number(1).value_or(15);
-    const std::string picture_name = given.output.text().value_or("flamegraph.svg");
-    const old_file fate = given.output.is_given() ? old_file::replaced : old_file::set_aside;
-    const std::optional<std::string> stacks_name = given.folded.text();
-    if (stacks_name && (are_one_output(picture_name, *stacks_name) ||
-                        (fate == old_file::set_aside &&
-                         is_one_file(name_set_aside(picture_name), *stacks_name)))) {
-        throw usage_error("--folded and the flame graph need a file each");
-    }
-    destination picture(picture_name, inputs_of(given), fate);
-    std::optional<destination> stacks_file;
-    if (stacks_name) {
-        stacks_file.emplace(*stacks_name, inputs_of(given));
-    }
-    // A pipe gets the one thing that was asked for.
-    const bool is_taken =
-        picture.stream() == stdout || (stacks_file && stacks_file->stream() == stdout);
-    plan.output = is_taken || given.json.is_given() ? STDERR_FILENO : STDOUT_FILENO;
+    recorder::recording_plan plan = plan_of(given);
+    const profiles::output_name data_name(given.data, default_data);
+    profiles::presenter outputs(given.view, inputs_of(given), &data_name);
+    data_file data(data_name, inputs_of(given));
+    plan.output = outputs.needs_standard_output() ? STDERR_FILENO : STDOUT_FILENO;
 
-    const measure::scope whom{.program = plan.program,
-                              .processes = measure::listed_tasks(given.pid)};
-    supervisor program(whom.processes);
-    recorded result = take_samples(plan, program);
-    const named_stacks stacks = name_stacks(result.collected);
-    if (stacks.empty()) {
-        throw exit_error(
-            program.status() != exit_success ? program.status() : exit_failure,
-            "there are no samples of " + in_quotes(result.event) +
-                ": run for longer, raise -F, or ask 'chainpmu doctor' whether sampling works");
+    supervisor program(plan.whom.processes, false, plan.whom.threads);
+    auto [found, silence, failure] =
+        recorder::take_samples(plan, program, data.scratch(), outputs.wanted());
+    if (found.weight == 0 && !failure) {
+        throw exit_error(program.status() != exit_success ? program.status() : exit_failure,
+                         "there are no samples of " + in_quotes(found.event) + ": " + silence);
     }
-    add_notes(result, stacks);
 
-    const std::uint64_t samples = result.collected.samples();
-    const std::string title = fmt::format("{} sample{} of {} in ", with_commas(samples),
-                                          samples == 1 ? "" : "s", result.event);
-    findings found{title + whom.subject(), total_of(stacks), hottest(stacks), picture_name};
-    found.functions.resize(std::min<std::size_t>(found.functions.size(), top));
-
-    picture.write(flame_graph(stacks, title + whom.shared_subject(), result.event));
-    if (picture.has_set_aside()) {
-        result.notes.push_back("the previous flame graph is now " +
-                               in_quotes(name_set_aside(picture_name).string()));
+    // The table is all that is left of the run if a file fails, so it comes before the error.
+    std::string kept;
+    try {
+        kept = failure ? "" : data.keep(found.notes);
+    } catch (const std::system_error&) {
+        failure = std::current_exception();
     }
-    if (stacks_file) {
-        stacks_file->write(folded(stacks));
+    if (found.weight > 0) {
+        outputs.show(found, plan.whom.subject(), kept, advice_on(kept));
     }
-    print(given.json.is_given() ? as_json(found, result) : as_text(found, result),
-          is_taken ? stderr : stdout);
-    flush();
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
     return program.conclude();
 }
 
@@ -185,7 +173,8 @@ command subcommand()
             .takes_program = true,
             .examples = {{"chainpmu record ./program", "see where its cycles go"},
                          {"chainpmu record -e l1d_cache_refill -p 1234 --timeout 5000",
-                          "see where a process misses the cache"}},
+                          "see where a process misses the cache"},
+                         {"chainpmu record -a sleep 5", "see what keeps the machine busy"}},
             .run = run};
 }
 

@@ -1,22 +1,25 @@
 // SPDX-License-Identifier: MIT
 #include "hot_spots.hpp"
 
-#include "call_tree.hpp"
 #include "recorder.hpp"
+#include "support/output_file.hpp"
 
 namespace chainpmu::cli::recorder {
 
 hot_spots find_hot_spots(const std::string& event, const measure::scope& whom, supervisor& program,
                          std::chrono::milliseconds timeout, int output)
 {
-    const pid_t process = whom.processes.empty() ? 0 : whom.processes.front();
-    const recorded result = take_samples(
-        {event, measure::stack_sampling(), whom.program, process, timeout, output}, program);
-    const named_stacks stacks = name_stacks(result.collected);
+    const recorded result =
+        take_samples({event, measure::stack_sampling(), whom, {}, timeout, output}, program,
+                     open_temporary_file(), {});
+    const profiles::profile& sampled = result.found;
 
-    hot_spots found{result.collected.samples(), total_of(stacks), {}, result.notes};
-    for (const hot_function& each : hottest(stacks)) {
-        found.functions.push_back({each.where.name, each.where.name, each.where.file, each.self});
+    hot_spots found{sampled.samples, sampled.weight, {}, sampled.notes};
+    for (const profiles::label* each : sampled.hottest(profiles::grouping::function)) {
+        found.functions.push_back({each->name, each->full_name, each->file, each->self});
+    }
+    if (result.failure) {
+        std::rethrow_exception(result.failure);
     }
     return found;
 }

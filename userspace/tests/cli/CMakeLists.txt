@@ -19,4 +19,5 @@ target_link_libraries(command_tests PRIVATE command_support)
 gtest_discover_tests(command_tests PROPERTIES TIMEOUT 60)
 add_dependencies(host_tests command_tests)
 
+add_subdirectory(profiles)
 add_subdirectory(recordings)

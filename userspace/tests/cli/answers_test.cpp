@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 // Metrics, why and record, on published counts and on software events.
 #include "assertions.hpp"
-#include "record/flame_graph.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +10,6 @@ namespace answers_test {
 namespace {
 
 using nlohmann::json;
-namespace record = chainpmu::cli::record;
 
 constexpr const char* a53 = "0x410fd034";
 constexpr const char* a76 = "0x414fd0b0";
@@ -303,41 +301,6 @@ TEST_F(Answers, RecordNamesOnlyRemediesThatCanBeTyped)
 {
     EXPECT_TRUE(fails({"record", "-e", "cpu-clock/freq=2000000000/", "-o", "-", "true"}, 1,
                       "'sudo sysctl kernel.perf_event_max_sample_rate=2000000000'"));
-}
-
-TEST(FlameGraph, WeighsSamplesByPeriodAndKeepsNamesAsText)
-{
-    record::stack_collector collected;
-    for (const auto& [address, period] : {std::pair{1UL, 1UL}, {1, 1}, {1, 1}, {UINT64_MAX, 9}}) {
-        chainpmu::sample next;
-        next.ip = address;
-        next.period = period;
-        collected.add(next);
-    }
-    EXPECT_EQ(collected.stacks().begin()->second, 3U);
-    EXPECT_EQ(collected.stacks().rbegin()->second, 9U);
-
-    const record::frame odd{"</text><script>&;\n\xff\xef\xbf\xbf", "f"};
-    const record::named_stacks stacks{{{{"p"}, odd, odd}, 3}, {{{"p"}, {"b", "f"}}, 1}};
-    const std::string svg = record::flame_graph(stacks, "<i>", "<u>");
-    EXPECT_TRUE(has(
-        svg,
-        R"(&#60;/text&#62;&#60;script&#62;&#38;;\x0a\xff&#xfffd; (75.00%, 3 &#60;u&#62;) f</title><rect x="10.00" y="74" width="884.00")"));
-    EXPECT_EQ(svg.find("<i>"), std::string::npos);
-    EXPECT_TRUE(has(record::folded(stacks), R"(p;</text><script>&\x3b\x0a\xff)"));
-    EXPECT_EQ(record::hottest(stacks).front().total, 3U);
-}
-
-TEST(FlameGraph, DropsWhatFollowsABrokenFramePointer)
-{
-    constexpr std::uint64_t kernel = 0xffff'8000'0000'1000;
-    chainpmu::sample next;
-    next.call_chain = {kernel, kernel + 9, 0x400, kernel, 0x500};
-    record::stack_collector collected;
-    collected.add(next);
-
-    EXPECT_EQ(collected.stacks().begin()->first.frames,
-              (std::vector<record::location>{{1, kernel}, {1, kernel + 8}, {0, 0}}));
 }
 
 } // namespace

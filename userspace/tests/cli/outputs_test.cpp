@@ -28,7 +28,7 @@ protected:
                 fi
                 "$@"
             }
-            sample='chainpmu record -e faults -c 1'
+            sample='chainpmu record -e faults -c 1 --data /dev/null'
             )" + script);
     }
 
@@ -87,8 +87,10 @@ TEST_P(EachOutput, ASignalLeavesTheOldFileAndNoOther)
 // A limit on the size of files stands in for a full disk. Its signal may be fatal, or ignored.
 TEST_P(EachOutput, AFullDiskLeavesTheOldFileAndNoOther)
 {
-    const std::string write = "as='prlimit --fsize=8'; echo old >file; for out in file new; do "
-                              "(write $out true) | cat; done; cat file; ls -A";
+    // There a recording fails before anything that is made from it.
+    const std::string write = R"(as='prlimit --fsize=8'; echo old >file
+        for out in file new; do (write $out true) | sed "s/the recording/to '$out'/"; done
+        cat file; ls -A)";
 
     EXPECT_EQ(printed_by("ulimit -c 0; " + write), "old\nfile\n");
     EXPECT_EQ(printed_by("trap '' XFSZ; " + write),

@@ -56,7 +56,11 @@ command_facts() {
 	keys_printed_by 'events metrics' --tables "$1" --cpu 0x410fd030
 	printf '%s,,%s,1,100.00\n' 9 cycles 5 re7 | keys_printed_by why --from - --cpu 0x410fd030
 	keys_printed_by compare -r 2 -e page-faults true true
-	keys_printed_by record -e page-faults -c 1 -o /dev/null true
+	recording=$(mktemp) || exit
+	keys_printed_by record -e page-faults -c 1 -o /dev/null --data "$recording" true
+	keys_printed_by report -o /dev/null --by line "$recording"
+	keys_printed_by 'report --diff' -o /dev/null "$recording" "$recording"
+	rm "$recording"
 	keys_printed_by 'explain branch-filter' 0x8000000000010111
 	keys_printed_by 'explain data-src' 0xffffffe3ffffffff
 	echo 0x10/0x20/M/-/-/1/ | keys_printed_by branches -

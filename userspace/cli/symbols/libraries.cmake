@@ -27,3 +27,14 @@ find_library(LIBRARY_libzstd.a libzstd.a ${hints})
 if(CHAINPMU_STATIC_COMMAND AND LIBRARY_libzstd.a)
   target_link_libraries(chainpmu_cli PRIVATE ${LIBRARY_libzstd.a})
 endif()
+
+# libiberty demangles C++ and Rust. It comes only as an archive.
+find_path(LIBIBERTY_INCLUDE_DIR demangle.h ${hints} PATH_SUFFIXES include/libiberty libiberty include)
+find_library(LIBRARY_iberty iberty ${hints} PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE})
+if(NOT LIBIBERTY_INCLUDE_DIR OR NOT LIBRARY_iberty)
+  message(FATAL_ERROR "The command needs libiberty: install libiberty-dev or binutils-devel.")
+endif()
+target_include_directories(chainpmu_cli SYSTEM PRIVATE ${LIBIBERTY_INCLUDE_DIR})
+target_link_libraries(chainpmu_cli PRIVATE ${LIBRARY_iberty})
+# Its macros must not reach other files.
+set_source_files_properties(symbols/demangle.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
