@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 set(uapi ${PROJECT_SOURCE_DIR}/../uapi)
 
 add_library(chainpmu_objects OBJECT
+  machine/arm_cores.cpp
   machine/cpu_model.cpp
   machine/machine.cpp
   machine/pmu.cpp

@@ -72,8 +72,9 @@ CHAINPMU_EXPORT void use_event_tables(const std::filesystem::path& tables);
 // of a newer version, and the system's error if it cannot be read.
 class CHAINPMU_EXPORT catalogue {
 public:
-    // Reads the table of `cpu`: a MIDR such as "0x410fd034", a core type such as "0x41d03", or an
-    // x86 model such as "AuthenticAMD-23-31". A model that no table covers is no error.
+    // Reads the table of `cpu`: a name such as "cortex-a53", a part number such as "0xd03", a MIDR
+    // such as "0x410fd034", a core type such as "0x41d03", or an x86 model such as
+    // "AuthenticAMD-23-31". A model that no table covers is no error.
     // Throws EINVAL if `cpu` has none of those forms.
     explicit catalogue(std::string_view cpu, const std::filesystem::path& tables = event_tables());
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "cpu_model.hpp"
 
+#include "arm_cores.hpp"
 #include "support/error.hpp"
 #include "support/sysfs.hpp"
 #include "support/text.hpp"
@@ -17,6 +18,7 @@ namespace {
 
 constexpr std::string_view amd = "AuthenticAMD";
 constexpr std::size_t midr_digits = 8;
+constexpr std::size_t part_digits = 3;
 
 std::optional<cpu_model> parse_arm(const std::string& text)
 {
@@ -27,6 +29,12 @@ std::optional<cpu_model> parse_arm(const std::string& text)
     const bool is_core_type = digits != text && digits.size() <= CHAINPMU_CORE_TYPE_WIDTH / 4;
     if (!number || *number > UINT32_MAX || (!is_midr && !is_core_type)) {
         return std::nullopt;
+    }
+
+    // Three digits are a part number. Fewer are the core type of an emulator.
+    if (digits.size() == part_digits) {
+        const arm_core* core = arm_core_of_part(*number);
+        return core != nullptr ? parse_arm(hex(core->core_type)) : std::nullopt;
     }
 
     const std::uint64_t implementer = *number >> (is_midr ? 24 : 12);
@@ -79,6 +87,9 @@ std::optional<cpu_model> read_x86_model(const std::filesystem::path& root)
 std::optional<cpu_model> cpu_model::parse(std::string_view text)
 {
     const std::string id = trim(text);
+    if (const arm_core* core = id.starts_with("0x") ? nullptr : arm_core_named(id)) {
+        return parse_arm(hex(core->core_type));
+    }
     return id.find('-') == std::string::npos ? parse_arm(fold(id)) : parse_x86(split(id, '-'));
 }
 
@@ -86,8 +97,14 @@ cpu_model model_named(std::string_view cpu)
 {
     const std::optional<cpu_model> model = cpu_model::parse(cpu);
     if (!model) {
-        fail(EINVAL, in_quotes(cpu) + " names no CPU: give a MIDR such as 0x410fd034, or a model "
-                                      "such as AuthenticAMD-23-31");
+        std::vector<std::string> names;
+        for (const arm_core& each : arm_cores()) {
+            names.push_back(lower(each.name));
+        }
+        const std::vector<std::string> near = nearest(lower(cpu), names);
+        fail(EINVAL, in_quotes(cpu) + " names no known CPU: give a name such as " +
+                         (near.empty() ? "cortex-a76" : near.front()) +
+                         ", a MIDR such as 0x410fd034, or a model such as AuthenticAMD-23-31");
     }
     return *model;
 }
@@ -105,6 +122,23 @@ std::string cpu_model::full_id() const
         midr.back() = hex(revision).back();
     }
     return midr;
+}
+
+std::string cpu_model::name() const
+{
+    const arm_core* core = arm_core_of_type(core_type);
+    return core != nullptr ? std::string(core->name) : "";
+}
+
+std::string cpu_model::design() const
+{
+    const arm_core* core = arm_core_of_type(core_type);
+    return core != nullptr && !core->design.empty() ? std::string(core->design) : name();
+}
+
+bool cpu_model::is_a(const cpu_model& other) const
+{
+    return id == other.id || (!design().empty() && design() == other.name());
 }
 
 std::optional<cpu_model> arm_model_of(int cpu, const std::filesystem::path& root)

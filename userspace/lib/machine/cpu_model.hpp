@@ -11,13 +11,19 @@
 namespace chainpmu::detail {
 
 struct cpu_model {
-    // From a MIDR, a core type or "VENDOR-FAMILY-MODEL".
+    // From a MIDR, a core type, an Arm core's name or part number, or "VENDOR-FAMILY-MODEL".
     static std::optional<cpu_model> parse(std::string_view text);
 
     [[nodiscard]] bool is_arm() const { return vendor.empty(); }
     [[nodiscard]] bool is_amd() const;
     // The id, and on Arm with the revision: "0x410fd034".
     [[nodiscard]] std::string full_id() const;
+    // "Cortex-A76", or empty if it has no known name.
+    [[nodiscard]] std::string name() const;
+    // The name of the core whose PMU it has, which is mostly its own.
+    [[nodiscard]] std::string design() const;
+    // Whether it is that model, or the same design under another name.
+    [[nodiscard]] bool is_a(const cpu_model& other) const;
 
     std::string id;
     // On Arm: the module's core_type.

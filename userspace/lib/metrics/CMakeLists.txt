@@ -2,6 +2,7 @@
 target_sources(chainpmu_objects PRIVATE
   core.cpp
   definitions.cpp
+  designs.cpp
   evaluation.cpp
   formula.cpp
   metric_set.cpp

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "core.hpp"
 
+#include "catalogue/architected.hpp"
 #include "catalogue/lookup.hpp"
+#include "designs.hpp"
 #include "resolve/generic.hpp"
 #include "support/text.hpp"
 
@@ -12,23 +14,16 @@
 namespace chainpmu::detail::metrics {
 namespace {
 
-// For where caps/slots reads 0, as in most guests.
-std::uint64_t published_slots(std::uint32_t core_type)
+std::uint64_t published_slots(const cpu_model& model)
 {
-    switch (core_type) {
-    case 0x41d49: // Neoverse N2
-    case 0x6dd49: // Cobalt 100
-    case 0x41d8e: // Neoverse N3
-        return 5;
-    case 0x41d40: // Neoverse V1
-    case 0x41d4f: // Neoverse V2
-        return 8;
-    case 0x41d83: // Neoverse V3AE
-    case 0x41d84: // Neoverse V3
-        return 10;
-    default:
-        return 0;
-    }
+    const design* known = design_named(model.design());
+    return known != nullptr ? known->slots : 0;
+}
+
+bool is_published(const cpu_model& model, std::uint64_t number)
+{
+    const design* known = design_named(model.design());
+    return known != nullptr && known->has_event(number);
 }
 
 // Only those of perf's names that mean the same event on every Arm core and kernel.
@@ -53,7 +48,7 @@ bool is_core_pmu(std::string_view name)
 core core::named(std::string_view cpu, std::uint64_t slots)
 {
     const cpu_model model = model_named(cpu);
-    return {catalogue(cpu), model, slots != 0 ? slots : published_slots(model.core_type)};
+    return {catalogue(cpu), model, slots != 0 ? slots : published_slots(model)};
 }
 
 std::vector<core> core::of_this_machine()
@@ -72,7 +67,7 @@ std::vector<core> core::of_this_machine()
                 next.slots = std::max(next.slots, each.capability("slots").value_or(0));
             }
         }
-        next.slots = next.slots != 0 ? next.slots : published_slots(next.model.core_type);
+        next.slots = next.slots != 0 ? next.slots : published_slots(next.model);
         cores.push_back(std::move(next));
     }
     if (cores.empty()) {
@@ -118,11 +113,43 @@ bool core::knows(const std::string& name) const
            raw_number(name).value_or(UINT64_MAX) <= CHAINPMU_MAX(CHAINPMU_EVENT);
 }
 
+bool core::has(const std::string& name) const
+{
+    const catalogue_entry* entry = find_own(events, name);
+    const std::optional<std::uint64_t> number = entry != nullptr ? entry->config : raw_number(name);
+    if (!number) {
+        return knows(name);
+    }
+    if (proven.contains(name) || is_published(model, *number)) {
+        return true;
+    }
+    if (entry == nullptr) {
+        return false;
+    }
+    if (entry->advertised) {
+        return *entry->advertised;
+    }
+
+    // Every PMUv3 has the refills of its data cache and the instructions.
+    const bool is_required = *number == 0x03 || *number == 0x08;
+    // On this machine, a driver that is silent about an event from 0x4000 on has not found it.
+    const bool is_stranger =
+        design_named(model.design()) == nullptr && events.table().empty() && proven.empty();
+    return is_required || entry->origin != event_origin::architected || !entry->listed_as.empty() ||
+           (is_stranger && can_be_advertised(*number) && (*number < 0x40 || events.cpus().empty()));
+}
+
+std::uint64_t core::width() const
+{
+    const design* known = design_named(model.design());
+    return slots != 0 || known == nullptr ? slots : known->width;
+}
+
 std::string core::objection_to(const std::string& name) const
 {
     const catalogue_entry* entry = find_own(events, name);
     const zero_risk risk = entry != nullptr ? zero_risk_of(*entry) : zero_risk::none;
-    if (risk == zero_risk::none) {
+    if (risk == zero_risk::none || (risk == zero_risk::unlisted && has(name))) {
         return "";
     }
     return (risk == zero_risk::unlisted ? "no list of this core's has the event "

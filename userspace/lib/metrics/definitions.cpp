@@ -5,6 +5,7 @@
 #include "catalogue/table_entry.hpp"
 #include "our_metrics.hpp"
 #include "resolve/generic.hpp"
+#include "support/error.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -81,6 +82,7 @@ public:
     void read(const std::string& text, const fs::path& file)
     {
         std::string cpus;
+        bool needs_events = false;
         std::set<std::string> names;
         definition blank{.source = file.filename()};
 
@@ -88,6 +90,7 @@ public:
             if (!entry.text("Format").empty()) {
                 entry.check_format(metric_format);
                 cpus = entry.text("Cpus");
+                needs_events = fold(entry.text("OnlyWithItsEvents")) == "true";
                 blank.is_unchecked = fold(entry.text("CheckedOnSilicon")) == "false";
                 if (!entry.text("CannotTell").empty() && covers(cpus, entry)) {
                     found.cannot_tell = entry.text("CannotTell");
@@ -104,10 +107,11 @@ public:
             definition metric = completed(standard_for(entry).value_or(blank), entry);
             metric.source = blank.source;
             parse_or_refuse(metric, entry);
-            if (!covers(entry.text("Cpus").empty() ? cpus : entry.text("Cpus"), entry)) {
+            if (!covers(entry.text("Cpus").empty() ? cpus : entry.text("Cpus"), entry) ||
+                (needs_events && !has_all_of(metric.parsed))) {
                 return;
             }
-            if (!names.insert(fold(metric.name)).second) {
+            if (!names.insert(fold(metric.name)).second && !needs_events) {
                 entry.refuse("an earlier entry has this name; rename one of them");
             }
             add(std::move(metric), entry);
@@ -153,12 +157,30 @@ private:
         for (const std::string& cpu : items_of(cpus)) {
             const std::optional<cpu_model> model = cpu_model::parse(cpu);
             if (!model && fold(cpu) != "arm64") {
-                entry.refuse("Cpus has " + in_quotes(cpu) +
-                             "; write MIDRs between semicolons, as in 0x410fd030;0x410fd080");
+                entry.refuse(
+                    "Cpus has " + in_quotes(cpu) +
+                    "; write names or MIDRs between semicolons, as in Cortex-A53;0x410fd080");
             }
-            is_covered |= model ? model->id == core_.model.id : core_.model.is_arm();
+            is_covered |= model ? core_.model.is_a(*model) : core_.model.is_arm();
         }
         return is_covered;
+    }
+
+    [[nodiscard]] bool has_all_of(const formula& steps) const
+    {
+        return std::all_of(steps.begin(), steps.end(), [&](const step& each) {
+            if (each.what != operation::name) {
+                return each.what != operation::slots || core_.slots != 0;
+            }
+            try {
+                return fold(each.name) == duration_name ||
+                       found.by_name.contains(fold(each.name)) ||
+                       core_.has(core_.name_of(parse_event(each.name)));
+            } catch (const mistake&) {
+                // Binding the formula will say what is misspelt, and where.
+                return true;
+            }
+        });
     }
 
     std::optional<definition> standard_for(const table_entry& referrer)

@@ -140,7 +140,7 @@ private:
             refuse(metric,
                    "strcmp_cpuid_str takes a MIDR such as 0x410fd493, not " + in_quotes(cpu));
         }
-        return least->id == core_.model.id && core_.model.revision >= least->revision;
+        return core_.model.is_a(*least) && core_.model.revision >= least->revision;
     }
 
     bound_part bind_name(const definition& metric, const std::string& name)

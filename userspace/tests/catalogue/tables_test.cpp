@@ -41,8 +41,8 @@ TEST(Catalogue, EveryArmCoreHasTheArchitectedEventsWithNothingInstalled)
 
 TEST(Catalogue, AModelIsKnownInEverySpelling)
 {
-    for (const char* cpu :
-         {"0x410fd034", "0x00000000411FD032", "410fd030", "0X41D03", " 0x41d03"}) {
+    for (const char* cpu : {"0x410fd034", "0x00000000411FD032", "410fd030", "0X41D03", " 0x41d03",
+                            "0xd03", "a53", "Cortex-A53"}) {
         EXPECT_EQ(catalogue(cpu, samples).cpu(), small) << cpu;
         EXPECT_EQ(catalogue(cpu, samples).table(), "acme/small") << cpu;
     }
@@ -59,7 +59,7 @@ TEST(Catalogue, AModelIsKnownInEverySpelling)
     // QEMU's "max".
     EXPECT_EQ(catalogue("0x00000000000f0510", {}).cpu(), "0x000f0510");
     EXPECT_EQ(catalogue("0x51", {}).cpu(), "0x000f0510");
-    for (const char* cpu : {"", "0x", "a53", "0x1410fd030", "AuthenticAMD-23", "cortex-a53"}) {
+    for (const char* cpu : {"", "0x", "a54", "0xd99", "0x1410fd030", "AuthenticAMD-23", "cortex"}) {
         EXPECT_TRUE(throws(EINVAL, {"MIDR"}, [&] { const catalogue bad(cpu, samples); })) << cpu;
     }
 }
