@@ -66,8 +66,11 @@ measurement metric_plan::count(runner& runner, bool rerun) const
         runs = rerun ? std::max(runs, first_run + groups.size()) : 1;
     }
 
+    // Every run must do the same work, so each reads a file on standard input from the same place.
+    const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     measurement all;
     for (std::size_t run = 0; run < runs; ++run) {
+        lseek(STDIN_FILENO, input_start, SEEK_SET);
         measurement next = runner.run([&](const part& part) {
             std::vector<labelled_group> some;
             for (const detail::event_group& each : others_) {

@@ -1,45 +1,35 @@
 // SPDX-License-Identifier: MIT
-// From one type of core's counts to what the screen says about it.
+// From one type of core's counts to a diagnosis.
 #pragma once
 
-#include "guide.hpp"
-#include "observation.hpp"
+#include "breakdown.hpp"
 
 namespace chainpmu::cli::why {
-
-struct share {
-    const share_rule* rule;
-    // In percent.
-    metric_value metric;
-};
 
 struct analysis {
     const core_counts* seen = nullptr;
     std::optional<std::uint64_t> cycles{};
+    // Its part of the cycles of all the types.
+    std::optional<double> cycles_percent{};
     std::optional<double> ipc{};
     // Every metric of the core.
     std::vector<metric_value> metrics{};
     bool is_unchecked = false;
 
-    // Null if the core has none.
-    const why::layout* layout = nullptr;
-    std::vector<share> shares{};
-    // Why no share has a value, or empty.
-    std::string no_shares{};
+    why::breakdown breakdown{};
+    // The share that the advice follows.
     std::optional<share> largest{};
-    // The miss rates behind the largest share, or all of them if no share stands out.
+    // The miss rates behind that share, or all of them if it is no loss.
     std::vector<metric_value> rates{};
+    // More counts would make the diagnosis sharper.
+    bool lacks_counts = false;
 
     std::string cannot_tell{};
-    // Empty if nothing ran there, or nothing is known.
-    std::string advice{};
-    std::string event_to_sample = "cycles";
+    // Empty if nothing ran there, or nothing was counted.
+    std::optional<why::advice> advice{};
 };
 
-// The metrics that analyse() uses.
-std::vector<metrics::metric> metrics_to_count(const metrics::metric_table& table);
-
-// `seen` must outlive the result.
-analysis analyse(const metrics::metric_table& table, const core_counts& seen);
+// `seen` must outlive the result. `may_share` is false if only one thread ran at a time.
+analysis analyse(const metrics::metric_table& table, const core_counts& seen, bool may_share);
 
 } // namespace chainpmu::cli::why

@@ -4,200 +4,165 @@
 #include "frame/destination.hpp"
 #include "frame/input.hpp"
 #include "frame/output.hpp"
-#include "frame/shell_words.hpp"
-#include "measure/metric_plan.hpp"
+#include "live_run.hpp"
 #include "measure/options.hpp"
+#include "perf_command.hpp"
 #include "perf_counts.hpp"
+#include "perf_lines.hpp"
 #include "report.hpp"
 #include "saved_counts.hpp"
 #include "support/sysfs.hpp"
-
-#include <algorithm>
 
 namespace chainpmu::cli::why {
 namespace {
 
 struct why_arguments : arguments {
+    option where = add_flag("--where", "Then sample the cause, and name the functions with most");
     option pids = add("-p,--pid", "PIDS", "Explain these running processes",
                       {.repeats = true, .excludes = {&rerun}});
+    option all_cpus =
+        add_flag("-a,--all-cpus", "Explain the whole machine", {.excludes = {&pids, &rerun}});
     option timeout = measure::timeout_option(this);
     option rerun = measure::rerun_flag(this);
     option all = add_flag("--all", "Count and show every metric of the core");
     option save = add("--save", "FILE", "Keep the counts, for --from");
-    option from = add("--from", "FILE", "Explain the counts of --save or of 'perf stat -x,'",
-                      {.excludes = {&pids, &timeout, &rerun, &save}});
-    option cpu = add("--cpu", "MIDR", "The core that perf's counts are from");
-    option pmu = add("--pmu", "NAME", "Which of the PMUs in perf's counts is that core's");
+    option from = add("--from", "FILE", "Explain the counts of --save, or what 'perf stat' printed",
+                      {.excludes = {&where, &pids, &all_cpus, &timeout, &rerun, &save}});
+    option perf_command = add_flag(
+        "--perf-command", "Print the 'perf stat' line that counts what --from needs",
+        {.excludes = {&where, &pids, &all_cpus, &timeout, &rerun, &save, &from, &pmu, &json},
+         .needs = &cpu});
+    option cpu = add("--cpu", "CORE", "The core of perf's counts: a name, a part number or a MIDR");
+    option pmu = add("--pmu", "NAME", "Explain only this one of the PMUs in perf's counts");
     option slots = add("--slots", "N", "That core's caps/slots, if it is not known");
     option metric_files = measure::metrics_file_option(this);
     option tables = measure::tables_option(this);
     option json = json_flag(this);
 };
 
-void explain(const observation& seen, const why_arguments& given)
+void show(const observation& seen, const explanation& whole, const why_arguments& given)
 {
-    std::vector<analysis> cores;
-    cores.reserve(seen.cores.size());
-    for (const core_counts& each : seen.cores) {
-        cores.push_back(analyse({each.core, measure::metric_files(given.metric_files)}, each));
-    }
-    print(given.json.is_given() ? as_json(seen, cores) : screen(seen, cores, given.all.is_given()));
+    print(given.json.is_given() ? as_json(seen, whole) : screen(seen, whole, given.all.is_given()));
     flush();
 }
 
-observation read_counts(const why_arguments& given)
+perf_hints hints_in(const why_arguments& given)
 {
+    if (const std::optional<std::string> cpu = given.cpu.text()) {
+        measure::catalogue_of(*cpu);
+    }
+    return {given.cpu.text().value_or(""), given.pmu.text().value_or(""),
+            given.slots.number(1, 255).value_or(0)};
+}
+
+int print_perf_command(const why_arguments& given)
+{
+    const perf_hints hints = hints_in(given);
+    const metrics::metric_table table(metrics::core::named(hints.cpu, hints.slots),
+                                      measure::metric_files(given.metric_files));
+    if (!table.core().model.is_arm()) {
+        throw usage_error(in_quotes(hints.cpu) + " is no Arm core: name one, such as cortex-a76");
+    }
+    print(perf_command(table, given.all.is_given(), given.program) + '\n');
+    flush();
+    print(std::string("# On big.LITTLE, put 'taskset -c' and that core's CPUs before it. Then:\n"
+                      "# chainpmu why --from ") +
+              perf_command_file + " --cpu " + cpu_argument(table.core().model) + '\n',
+          stderr);
+    return exit_success;
+}
+
+int explain_saved(const std::string& text, const std::string& file, const why_arguments& given)
+{
+    observation seen = read_saved(text, file);
+    if (given.cpu.is_given() || given.pmu.is_given()) {
+        throw usage_error(in_quotes(file) + " names its own cores: leave out --cpu and --pmu");
+    }
+    for (core_counts& each : seen.cores) {
+        each.core.slots = given.slots.number(1, 255).value_or(each.core.slots);
+    }
+    show(seen, explain(seen, measure::metric_files(given.metric_files)), given);
+    return exit_success;
+}
+
+int explain_file(const why_arguments& given)
+{
+    if (!given.program.empty()) {
+        throw usage_error("give either --from or a command");
+    }
     const std::string file = given.from.values.back();
     const std::string text = read_input(file);
-    const std::optional<std::string> cpu = given.cpu.text();
-    const std::uint64_t slots = given.slots.number(1, 255).value_or(0);
+    if (is_saved_counts(text) && !is_perf_json(text)) {
+        return explain_saved(text, file, given);
+    }
 
-    if (trim(text, "\xef\xbb\xbf \t\r\n").starts_with('{')) {
-        observation seen = read_saved(text, file);
-        if (cpu || given.pmu.is_given()) {
-            throw usage_error(in_quotes(file) + " names its own cores: leave out --cpu and --pmu");
-        }
-        for (core_counts& each : seen.cores) {
-            each.core.slots = slots != 0 ? slots : each.core.slots;
-        }
-        return seen;
-    }
-    if (!cpu) {
-        throw usage_error("perf's counts do not say which core they are from: add --cpu with its "
-                          "/sys/devices/system/cpu/cpu0/regs/identification/midr_el1");
-    }
-    measure::catalogue_of(*cpu);
-    return read_perf_counts(text, file, metrics::core::named(*cpu, slots),
-                            given.pmu.text().value_or(""));
-}
-
-measure::metric_plan plan_for(const why_arguments& given)
-{
-    std::vector tables =
-        metrics::metric_table::of_this_machine(measure::metric_files(given.metric_files));
-    std::vector<std::vector<metrics::metric>> chosen;
-    chosen.reserve(tables.size());
-    for (const metrics::metric_table& table : tables) {
-        chosen.push_back(given.all.is_given() ? table.all() : metrics_to_count(table));
-    }
-    if (chosen.front().empty()) {
-        const metrics::core& core = tables.front().core();
-        throw std::runtime_error(
-            "there are no metrics for " + core.model.full_id() + ": " +
-            (core.model.is_arm()
-                 ? "run 'make install', or name their folder in CHAINPMU_METRICS"
-                 : "count on an arm64 machine, and bring the counts here with --from"));
-    }
-    return {std::move(tables), std::move(chosen)};
-}
-
-// The events that this core lacks, with the reasons. Saved with the counts, they let another
-// machine give the same reasons for absent metrics.
-metrics::count_group events_lacking(const metrics::metric_table& table)
-{
-    std::set<std::string> names;
-    for (const metrics::metric& each : table.all()) {
-        names.insert(each.events.begin(), each.events.end());
-    }
-    metrics::count_group lacking;
-    for (const std::string& name : names) {
-        if (const std::string objection = table.core().objection_to(name); !objection.empty()) {
-            lacking.push_back({.event = name, .missing = objection});
+    const observation seen = read_perf_counts(text, file, hints_in(given));
+    explanation whole = explain(seen, measure::metric_files(given.metric_files));
+    for (const analysis& core : whole.cores) {
+        if (whole.matters(core) && core.lacks_counts && core.seen->core.model.is_arm()) {
+            whole.notes.insert(whole.notes.begin(),
+                               "more events would tell more: 'chainpmu why --perf-command --cpu " +
+                                   cpu_argument(core.seen->core.model) + "' prints perf's line");
         }
     }
-    return lacking;
+    show(seen, whole, given);
+    return exit_success;
 }
 
-observation observe(const measure::metric_plan& plan, measure::runner& runner, bool rerun)
+measure::scope scope_in(const why_arguments& given)
 {
-    const measure::summary all = measure::summarise({plan.count(runner, rerun)}, true);
-    if (std::none_of(all.rows.begin(), all.rows.end(), [](const measure::row& each) {
-            return each.status == measure::status::counted;
-        })) {
-        throw std::runtime_error("nothing could be counted: " + all.rows.front().notes_text());
-    }
-
-    const measure::scope& scope = runner.scope();
-    observation seen{scope.subject(), scope.is_program()
-                                          ? "-- " + quote_command(scope.program)
-                                          : "-p " + std::to_string(scope.processes.front())};
-    // Notes on events that are missing are left out: each absent metric gives its own reason.
-    bool some_never_ran = false;
-    for (const auto& [what, text] : runner.journal().notes) {
-        some_never_ran |= what == measure::note::kind::never_ran;
-        if (what == measure::note::kind::caveat || what == measure::note::kind::general) {
-            seen.notes.push_back(text);
-        }
-    }
-    if (some_never_ran) {
-        seen.notes.push_back("some events never got a counter, so this is not the whole picture: " +
-                             std::string(!scope.is_program() ? "watch for longer"
-                                         : rerun             ? "stop the other profiler"
-                                                             : "add --rerun"));
-    }
-    if (!measure::may_count_kernel()) {
-        seen.notes.emplace_back(measure::user_mode_note);
-    }
-    if (runner.status() != exit_success && !runner.was_interrupted()) {
-        seen.notes.push_back("the command failed, with status " + std::to_string(runner.status()));
-    }
-
-    for (const measure::part_name& part : measure::parts_in(all)) {
-        const metrics::metric_table& table = plan.tables()[plan.type_of(part)];
-        const std::vector<int>& cpus = table.core().events.cpus();
-        seen.cores.push_back(
-            {table.core(), name_cpus({cpus.begin(), cpus.end()}), plan.counts_of(all, part)});
-        seen.cores.back().counts.groups.push_back(events_lacking(table));
-    }
-    return seen;
-}
-
-observation without_arguments(observation seen, const measure::scope& scope)
-{
-    seen.subject = scope.shared_subject();
-    if (scope.is_program() && scope.program.size() > 1) {
-        seen.target = "-- " + quote_command({scope.program.front(), "ARGUMENTS"});
-    }
-    return seen;
-}
-
-int run(const why_arguments& given)
-{
-    measure::choose_tables(given.tables);
-    if (given.from.is_given()) {
-        if (!given.program.empty()) {
-            throw usage_error("give either --from or a command");
-        }
-        explain(read_counts(given), given);
-        return exit_success;
-    }
     for (const option* each : {&given.cpu, &given.pmu, &given.slots}) {
         if (each->is_given()) {
             throw usage_error(each->name() + " describes counts from elsewhere: add --from");
         }
     }
-    if (given.program.empty() && !given.pids.is_given()) {
+    if (given.program.empty() && !given.pids.is_given() && !given.all_cpus.is_given()) {
         throw usage_error(
-            "nothing to explain: give a command, -p or --from; see 'chainpmu why -h'");
+            "nothing to explain: give a command, -p, -a or --from; see 'chainpmu why -h'");
     }
+    if (given.program.empty() && given.where.is_given() && !given.timeout.is_given()) {
+        throw usage_error("--where watches twice, and must know for how long: add --timeout 5000");
+    }
+    return {.program = given.program,
+            .cpus = given.all_cpus.is_given() ? cpus_that_are("online") : std::set<int>{},
+            .all_cpus = given.all_cpus.is_given(),
+            .processes = measure::listed_tasks(given.pids)};
+}
 
-    measure::scope scope{.program = given.program, .processes = measure::listed_tasks(given.pids)};
-    const measure::metric_plan plan = plan_for(given);
-    scope.by_core_type = plan.is_mixed();
+int explain_live(const why_arguments& given)
+{
+    const live_request request{.scope = scope_in(given),
+                               .metric_files = measure::metric_files(given.metric_files),
+                               .timeout = measure::milliseconds_of(given.timeout),
+                               .output = given.json.is_given() ? STDERR_FILENO : STDOUT_FILENO,
+                               .counts_all_metrics = given.all.is_given(),
+                               .reruns = given.rerun.is_given(),
+                               .finds_functions = given.where.is_given()};
     std::optional<destination> saved;
     if (given.save.is_given()) {
         saved.emplace(given.save.values.back(), inputs_of(given));
     }
-    measure::runner runner(scope, {.output = given.json.is_given() ? STDERR_FILENO : STDOUT_FILENO,
-                                   .timeout = measure::milliseconds_of(given.timeout)});
 
-    const observation seen = observe(plan, runner, given.rerun.is_given());
-    const observation shared = without_arguments(seen, scope);
+    live_run live(request);
+    const observation seen = live.observe();
+    const observation shared = without_arguments(seen, request.scope);
     if (saved) {
         saved->write(saved_text(shared));
     }
-    explain(given.json.is_given() ? shared : seen, given);
-    return runner.conclude();
+    explanation whole = explain(seen, request.metric_files);
+    if (request.finds_functions) {
+        whole.where = live.locate(whole.answer);
+    }
+    show(given.json.is_given() ? shared : seen, whole, given);
+    return live.conclude();
+}
+
+int run(const why_arguments& given)
+{
+    measure::choose_tables(given.tables);
+    return given.perf_command.is_given() ? print_perf_command(given)
+           : given.from.is_given()       ? explain_file(given)
+                                         : explain_live(given);
 }
 
 } // namespace
@@ -205,13 +170,14 @@ int run(const why_arguments& given)
 command subcommand()
 {
     return {.name = "why",
-            .summary = "Say where a program's cycles go, and what to look at next",
+            .summary = "Say where a program's time and cycles go, and what to do next",
             .takes_program = true,
             .examples = {{"chainpmu why ./program", "run it, and explain"},
+                         {"chainpmu why --where ./program", "and name the functions to blame"},
                          {"chainpmu why -p 1234 --timeout 5000 --save counts.json",
                           "watch a process for five seconds, and keep the counts"},
-                         {"chainpmu why --from perf.csv --cpu 0x414fd0b0",
-                          "explain perf's counts from a Cortex-A76"}},
+                         {"chainpmu why --from perf.txt --cpu cortex-a76",
+                          "explain what perf stat printed on another board"}},
             .run = run};
 }
 

@@ -2,43 +2,64 @@
 // What the metrics mean to a programmer. It knows them by name, whichever file defines them.
 #pragma once
 
-#include <span>
-#include <string_view>
+#include "advice.hpp"
+
+#include <vector>
 
 namespace chainpmu::cli::why {
 
-enum class topic { fetch, memory, branches, dependencies, stores, work };
-
-// What to try when that is where the cycles go.
-std::string_view advice_on(topic topic);
+// What a share of the cycles may be due to.
+struct topic {
+    // The diagnosis unless a miss rate accounts for the share.
+    cause plain;
+    // The causes whose miss rates could.
+    std::vector<cause> suspects{};
+    // The diagnosis if those rates were counted, and are too low.
+    cause if_cleared = plain;
+    // For a formula of several events: those that are worth sampling, if it has them.
+    std::vector<std::string_view> events{};
+};
 
 // A bar of a breakdown.
 struct share_rule {
-    std::string_view metric;
+    [[nodiscard]] bool is_loss() const { return topic.plain != cause::busy; }
+
+    // Metrics that give it, the best first.
+    std::vector<std::string_view> metrics;
     std::string_view title;
     why::topic topic;
     // Above 0, it is a part of the nearest one before it that is less deep.
     int depth = 0;
+    // It has no metric, but is what the bar before it leaves of their parent.
+    bool is_rest = false;
 };
 
 struct layout {
+    // A core has the layout if it has this metric.
+    std::string_view key;
     std::string_view heading;
-    // Whether those of depth 0 can count the same cycle.
-    bool overlaps;
-    // A core has the layout if it has the first.
-    std::span<const share_rule> shares;
+    // "cycles" or "issue slots".
+    std::string_view unit;
+    std::vector<share_rule> shares;
+    // The useful share from which a core is busy, or 0 if the shares overlap and have no total.
+    double busy_percent = 0;
+    // Its last share counts wrong paths too.
+    bool hides_wrong_paths = false;
+
+    [[nodiscard]] bool overlaps() const { return busy_percent == 0; }
 };
 
 // The most telling first.
-std::span<const layout> layouts();
+const std::vector<layout>& layouts();
 
-// A rate that can explain a share.
+// Misses in 1000 instructions, which can explain a share.
 struct clue {
     std::string_view metric;
-    why::topic topic;
-    // A rule of thumb: from this value on, it is worth a look. 0 if it is only shown.
+    why::cause cause;
+    // The cycles that one miss typically costs. 0 for a ratio that is only shown.
+    double penalty = 0;
+    // Where no stall event confirms a cost, the rate from which it is believed.
     double notable = 0;
-    std::string_view advice{};
 };
 
 std::span<const clue> clues();

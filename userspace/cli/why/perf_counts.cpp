@@ -1,203 +1,366 @@
 // SPDX-License-Identifier: MIT
 #include "perf_counts.hpp"
 
-#include "frame/output.hpp"
+#include "foreign_counts.hpp"
+#include "frame/command.hpp"
+#include "perf_lines.hpp"
 #include "resolve/resolver.hpp"
 #include "support/error.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace chainpmu::cli::why {
 namespace {
 
-constexpr std::size_t most_counts = 5000;
-constexpr std::string_view separators = ",;\t|";
+constexpr std::size_t most_pmus = 16;
 
-// perf quotes nothing, not even the commas between an event's slashes. A spreadsheet does.
-std::vector<std::string> columns_of(const std::string& line)
+struct parsed_count {
+    const perf_count* count;
+    detail::event_spec event;
+};
+
+// The counts of one PMU, or those that name none.
+struct pmu_counts {
+    [[nodiscard]] bool has_counted() const
+    {
+        return std::any_of(counts.begin(), counts.end(), [](const parsed_count& each) {
+            return each.count->value > 0U && !detail::is_software({.name = plain(each)});
+        });
+    }
+
+    // Null if they were not counted.
+    [[nodiscard]] const perf_count* cycles() const
+    {
+        const auto found = std::find_if(counts.begin(), counts.end(), [](const parsed_count& each) {
+            return (plain(each) == "cycles" || plain(each) == "r11") && each.count->value;
+        });
+        return found != counts.end() ? found->count : nullptr;
+    }
+
+    static std::string plain(const parsed_count& each)
+    {
+        const std::vector<detail::event_term>& terms = each.event.terms;
+        return detail::plain_name(terms.empty() ? each.event.name : terms.front().key);
+    }
+
+    std::string name;
+    // The core that the name or a core_type stands for, or empty.
+    std::string cpu{};
+    std::vector<parsed_count> counts{};
+    // The part of the program's time that it spent on this PMU's CPUs.
+    double part_of_time = 1;
+};
+
+// Empty for what no formula can name, such as a tracepoint.
+std::optional<detail::event_spec> event_in(std::string text)
 {
-    const std::size_t first = line.find_first_of(separators);
-    if (first == std::string::npos) {
-        return {line};
+    // perf has written modifiers inside the slashes too: "armv8_pmuv3/cycles:u/".
+    if (const std::size_t colon = text.find(':');
+        colon != std::string::npos && text.ends_with('/')) {
+        text = text.substr(0, colon) + '/' + text.substr(colon + 1, text.size() - colon - 2);
     }
-    std::vector<std::string> columns;
-    for (const std::string& piece : split(line, line[first])) {
-        if (columns.size() == 3 && std::count(columns[2].begin(), columns[2].end(), '/') == 1) {
-            columns[2] += ',' + trim(piece, " \r\"");
-        } else {
-            // Where commas do not separate, some locales have them in numbers.
-            columns.push_back(
-                join(split(trim(piece, " \t\r\"'"), ','), columns.size() == 2 ? "," : "."));
-        }
+    try {
+        return detail::parse_event(text);
+    } catch (const mistake&) {
+        return std::nullopt;
     }
-    return columns;
 }
 
-class perf_reader {
+// From "armv8_cortex_a76", "armv9_neoverse_n2_0" or "armv8_nvidia_carmel".
+std::string core_in_name(const std::string& pmu)
+{
+    const std::vector<std::string> words = split(pmu, '_');
+    for (auto first = words.begin(); first != words.end(); ++first) {
+        for (auto last = words.end(); last != first; --last) {
+            const auto model = detail::cpu_model::parse(join({first, last}, "_"));
+            if (model && !model->name().empty()) {
+                return model->name();
+            }
+        }
+    }
+    return "";
+}
+
+pmu_counts pmu_named_by(const detail::event_spec& event)
+{
+    if (!metrics::is_core_pmu(event.pmu)) {
+        return {""};
+    }
+    for (const auto& [key, value] : event.terms) {
+        if (key == "core_type" && value && detail::cpu_model::parse(hex(*value))) {
+            return {event.pmu + "/core_type=" + hex(*value) + '/', hex(*value)};
+        }
+    }
+    return {event.pmu, core_in_name(event.pmu)};
+}
+
+// Of a name that comes twice, as from two runs, the first.
+std::optional<std::uint64_t> value_named(const perf_output& output, std::string_view name)
+{
+    for (const perf_count& each : output.counts) {
+        if (each.value && detail::plain_name(each.event.substr(0, each.event.find(':'))) == name) {
+            return each.value;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<double> seconds_named(const perf_output& output, std::string_view name)
+{
+    const std::optional<std::uint64_t> nanoseconds = value_named(output, name);
+    return nanoseconds ? std::optional(static_cast<double>(*nanoseconds) / 1e9) : std::nullopt;
+}
+
+// For CPUs perf has the clock of each, idle or not, and the times of the command that it waited
+// for.
+std::optional<time_spent> time_in(const perf_output& output)
+{
+    const std::optional elapsed = seconds_named(output, metrics::duration_name);
+    const std::optional on_cpu = seconds_named(output, "task_clock");
+    const std::optional user = seconds_named(output, "user_time");
+    const std::optional kernel = seconds_named(output, "system_time");
+    const double accounted = user.value_or(0) + kernel.value_or(0);
+    if (!elapsed || output.is_of_cpus ||
+        (!on_cpu && (accounted == 0 || value_named(output, "cpu_clock")))) {
+        return std::nullopt;
+    }
+
+    time_spent time{.elapsed = *elapsed,
+                    .running = on_cpu.value_or(accounted),
+                    .faults = value_named(output, "page_faults"),
+                    .major_faults = value_named(output, "major_faults")};
+    if (accounted > 0) {
+        time.kernel = time.running * kernel.value_or(0) / accounted;
+    }
+    // A switch happens in the kernel, so it counts 0 in user mode.
+    if (const std::optional switches = value_named(output, "context_switches"); switches > 0U) {
+        time.switches = switches;
+    }
+    return time;
+}
+
+class perf_sorter {
 public:
-    perf_reader(const std::filesystem::path& file, const metrics::core& core, std::string pmu)
-        : file_(file), core_(core), pmu_(std::move(pmu))
+    perf_sorter(const perf_output& output, const std::filesystem::path& file,
+                const perf_hints& hints)
+        : output_(output), file_(file), hints_(hints)
     {
     }
 
-    void read_line(const std::string& line)
+    observation sort()
     {
-        ++number_;
-        std::vector<std::string> columns = columns_of(line);
-        // Lines with no value hold perf's own metrics.
-        if (columns.front().empty() || columns.front().starts_with('#') || trim(line).empty()) {
-            return;
+        observation seen{.subject = file_ == "-" ? "it" : in_quotes(file_.string()),
+                         .time = time_in(output_)};
+        gather();
+        choose(seen);
+        undo_scaling();
+        name_cores();
+        for (const pmu_counts& each : pmus_) {
+            seen.cores.push_back(counts_of(each));
         }
-        if (columns.size() < 3 || columns.front().find_first_of("0123456789<-") != 0) {
-            skipped_.push_back(number_);
-            return;
-        }
-        if (++count_ > most_counts) {
-            refuse("a file may have at most " + std::to_string(most_counts) + " counts; split it");
-        }
-
-        // The spread of perf stat -r.
-        if (columns.size() > 3 && columns[3].ends_with('%')) {
-            columns.erase(columns.begin() + 3);
-        }
-        const std::optional<double> value = parse_real(columns[0]);
-        // "1.234" events would be a thousand, as a spreadsheet writes it.
-        const bool is_grouped = columns[1].empty() && value && *value != std::floor(*value);
-        if (is_grouped || columns.size() < 5 || (!value && !columns[0].starts_with('<')) ||
-            value >= 0x1p64 || parse_real(columns[1]) || !parse_real(columns[3]) ||
-            parse_real(columns[4]).value_or(101) > 100) {
-            refuse("expected COUNT,UNIT,EVENT,TIME,PERCENT and found " + in_quotes(trim(line)) +
-                   "; run 'LC_ALL=C perf stat -x,' without -I, -A, -G or --per-core");
-        }
-        add(columns, value);
-    }
-
-    observation finish()
-    {
-        if (pmus_.size() > 1 || (!pmu_.empty() && pmus_.empty())) {
+        if (!seen.time && seen.cores.empty()) {
             fail_in_file(EINVAL, file_,
-                         "types of core must not be mixed: give --pmu one of its PMUs (" +
-                             printable(join({named_.begin(), named_.end()}, ", ")) + ')');
+                         "it has no counts of a core; name a file of 'chainpmu why --save', or of "
+                         "'perf stat' without -I, -A, -G, --per-core or --per-thread");
         }
-        if (counts_.groups.empty()) {
-            fail_in_file(EINVAL, file_,
-                         "it has no counts; name a file of 'chainpmu why --save', or of "
-                         "'perf stat -x,' without -A, --per-core or --per-thread");
-        }
-        observation seen{.subject = in_quotes(file_.string()), .cores = {{core_, "", counts_}}};
-        if (!skipped_.empty()) {
-            seen.notes.push_back(
-                "lines that hold no count were skipped: " + std::to_string(skipped_.size()) +
-                ", from line " + std::to_string(skipped_.front()));
-        }
+        seen.counts_kernel = levels_ != "u";
         return seen;
     }
 
 private:
-    [[noreturn]] void refuse(const std::string& cause) const
+    void gather()
     {
-        fail_in_file(EINVAL, file_, "line " + std::to_string(number_) + ": " + cause);
-    }
-
-    void add(const std::vector<std::string>& columns, std::optional<double> value)
-    {
-        const std::string& text = columns[2];
-        const std::string head = fold(text.substr(0, text.find(':')));
-        if (head == metrics::duration_name && value) {
-            counts_.seconds = *value / 1e9;
-        }
-        const std::optional<detail::event_spec> event = core_event(text);
-        if (!event || !is_wanted(*event)) {
-            return;
-        }
-
-        const double factor = columns[1] == "msec" ? 1e6 : 1;
-        metrics::event_count count{core_.name_of(*event)};
-        if (value) {
-            count.value = factor == 1 ? parse_digits(columns[0], 10) : std::nullopt;
-            count.value = count.value.value_or(
-                static_cast<std::uint64_t>(std::min(std::round(*value * factor), 0x1p63)));
-            count.coverage = parse_real(columns[4]).value_or(0) / 100;
-            check_levels(*event, count.event);
-        } else {
-            count.missing = "perf has " + in_quotes(text) + " as " + printable(columns[0]);
-        }
-        sorter_.add(std::move(count), parse_digits(columns[3], 10).value_or(0));
-    }
-
-    // Empty for what no formula can name, such as a tracepoint.
-    static std::optional<detail::event_spec> core_event(std::string text)
-    {
-        // perf has written modifiers inside the slashes too: "armv8_pmuv3/cycles:u/".
-        if (const std::size_t colon = text.find(':');
-            colon != std::string::npos && text.ends_with('/')) {
-            text = text.substr(0, colon) + '/' + text.substr(colon + 1, text.size() - colon - 2);
-        }
-        try {
-            return detail::parse_event(text);
-        } catch (const mistake&) {
-            return std::nullopt;
+        for (const perf_count& each : output_.counts) {
+            const std::optional<detail::event_spec> event = event_in(each.event);
+            if (!event) {
+                continue;
+            }
+            const pmu_counts named = pmu_named_by(*event);
+            auto known = std::find_if(pmus_.begin(), pmus_.end(),
+                                      [&](const auto& other) { return other.name == named.name; });
+            known = known != pmus_.end() ? known : pmus_.insert(known, named);
+            known->counts.push_back({&each, *event});
+            if (pmus_.size() > most_pmus) {
+                fail_in_file(EINVAL, file_,
+                             "a file may have at most " + std::to_string(most_pmus) +
+                                 " PMUs; split it");
+            }
+            // With no counts of a core, the clock's modifier tells whether the kernel is left out.
+            if (event->name == "task-clock" && event->modifiers == "u") {
+                clock_is_of_user_ = true;
+            }
         }
     }
 
-    bool is_wanted(const detail::event_spec& event)
+    [[nodiscard]] std::string names_of_pmus() const
     {
-        if (!metrics::is_core_pmu(event.pmu)) {
-            return true;
+        std::vector<std::string> names;
+        for (const pmu_counts& each : pmus_) {
+            names.push_back(each.name);
         }
-        if (std::any_of(event.terms.begin(), event.terms.end(), [&](const auto& term) {
-                return term.key == "core_type" && term.value != core_.model.core_type;
-            })) {
-            return false;
-        }
-        named_.insert(event.pmu);
-        if (!pmu_.empty() && event.pmu != pmu_) {
-            return false;
-        }
-        pmus_.insert(event.pmu);
-        return true;
+        std::erase(names, "");
+        return printable(join(names, ", "));
     }
 
-    void check_levels(const detail::event_spec& event, const std::string& name)
+    // Keeps the PMUs that counted, and gives a single one the events that name none.
+    void choose(observation& seen)
+    {
+        const auto is_wanted = [&](const pmu_counts& each) {
+            return each.name == hints_.pmu || each.name.starts_with(hints_.pmu + '/');
+        };
+        if (!hints_.pmu.empty() && std::none_of(pmus_.begin(), pmus_.end(), is_wanted)) {
+            const std::string names = names_of_pmus();
+            fail_in_file(
+                EINVAL, file_,
+                "it has no PMU " + in_quotes(hints_.pmu) +
+                    (names.empty() ? ": leave out --pmu" : ": give --pmu one of " + names));
+        }
+
+        pmu_counts nameless{""};
+        std::erase_if(pmus_, [&](const pmu_counts& each) {
+            nameless = each.name.empty() ? each : nameless;
+            return each.name.empty() || !each.has_counted() ||
+                   (!hints_.pmu.empty() && !is_wanted(each));
+        });
+        if (pmus_.size() == 1) {
+            std::vector<parsed_count>& all = pmus_.front().counts;
+            all.insert(all.end(), nameless.counts.begin(), nameless.counts.end());
+            std::sort(all.begin(), all.end(),
+                      [](const auto& one, const auto& other) { return one.count < other.count; });
+        } else if (nameless.has_counted() && pmus_.empty()) {
+            pmus_.push_back(nameless);
+        } else if (nameless.has_counted()) {
+            seen.notes.emplace_back("events that name no PMU were left out, as they may be of any "
+                                    "type of core");
+        }
+        if (pmus_.empty() && clock_is_of_user_) {
+            levels_ = "u";
+        }
+    }
+
+    // perf scales each PMU's counts up to all of the program's time, even if it hardly ran there.
+    void undo_scaling()
+    {
+        double covered = 0;
+        for (const pmu_counts& each : pmus_) {
+            covered += each.cycles() != nullptr ? each.cycles()->coverage : 0;
+        }
+        constexpr double whole_with_rounding = 1.02;
+        for (pmu_counts& each : pmus_) {
+            if (!output_.is_of_cpus && covered <= whole_with_rounding && each.cycles() != nullptr &&
+                each.cycles()->coverage > 0) {
+                each.part_of_time = each.cycles()->coverage / covered;
+            }
+        }
+    }
+
+    [[nodiscard]] bool is_negligible(const pmu_counts& pmu) const
+    {
+        const auto cycles_of = [](const pmu_counts& each) {
+            return each.cycles() != nullptr
+                       ? static_cast<double>(*each.cycles()->value) * each.part_of_time
+                       : 0;
+        };
+        double all = 0;
+        for (const pmu_counts& each : pmus_) {
+            all += cycles_of(each);
+        }
+        return 100 * cycles_of(pmu) < negligible_percent * all;
+    }
+
+    // --cpu is for the one PMU that matters and has no name of a core. It also corrects the name
+    // of an only PMU, which comes from a device tree, and adds the revision to a name that agrees.
+    void name_cores()
+    {
+        const auto given = detail::cpu_model::parse(hints_.cpu);
+        std::size_t unnamed = 0;
+        for (pmu_counts& each : pmus_) {
+            const auto named = detail::cpu_model::parse(each.cpu);
+            if (!named && is_negligible(each)) {
+                each.cpu = "unknown-0-0";
+            } else if (!named || (given && (pmus_.size() == 1 || given->is_a(*named)))) {
+                unnamed += named ? 0U : 1U;
+                each.cpu = hints_.cpu;
+            }
+        }
+        if (unnamed > 1) {
+            fail_in_file(
+                EINVAL, file_,
+                "it has several types of core, and does not say which: give --pmu one of " +
+                    names_of_pmus() + ", and --cpu its core");
+        }
+        if (unnamed == 1 && !given) {
+            throw usage_error("perf's counts do not say which core they are from: add --cpu with "
+                              "the name that lscpu shows for it, such as --cpu cortex-a76");
+        }
+    }
+
+    core_counts counts_of(const pmu_counts& pmu)
+    {
+        core_counts found{metrics::core::named(pmu.cpu, hints_.slots),
+                          pmus_.size() > 1 ? pmu.name : ""};
+        found.counts.seconds = seconds_named(output_, metrics::duration_name);
+        metrics::count_sorter sorter(found.counts.groups);
+        for (const auto& [written, event] : pmu.counts) {
+            metrics::event_count count{found.core.name_of(event), written->value,
+                                       std::min(written->coverage / pmu.part_of_time, 1.0)};
+            if (!count.value) {
+                count.missing =
+                    "perf has " + in_quotes(written->event) + " as " + printable(written->absence);
+            } else if (!detail::is_software({.name = count.event}) &&
+                       found.core.knows(count.event)) {
+                check_levels(event, written->line);
+            }
+            if (count.value && pmu.part_of_time < 1) {
+                count.value = static_cast<std::uint64_t>(
+                    std::round(static_cast<double>(*count.value) * pmu.part_of_time));
+            }
+            sorter.add(std::move(count), written->turn);
+        }
+        adopt(found, false);
+        find_revision(found);
+        return found;
+    }
+
+    void check_levels(const detail::event_spec& event, std::size_t line)
     {
         std::string levels = event.modifiers;
         std::erase_if(levels, [](char letter) { return letter != 'u' && letter != 'k'; });
         levels = levels == "uk" ? "" : levels;
-        if (detail::is_software({.name = name}) || !core_.knows(name)) {
-            return;
-        }
         if (levels != levels_.value_or(levels)) {
-            refuse(in_quotes(event.text) + " counts other privilege levels than the events before "
-                                           "it; keep those of one kind");
+            fail_in_file(EINVAL, file_,
+                         "line " + std::to_string(line) + ": " + in_quotes(event.text) +
+                             " counts other privilege levels than the events before it; keep those "
+                             "of one kind");
         }
         levels_ = levels;
     }
 
+    const perf_output& output_;
     const std::filesystem::path& file_;
-    const metrics::core& core_;
-    std::string pmu_;
-    std::size_t number_ = 0;
-    std::size_t count_ = 0;
-    std::vector<std::size_t> skipped_;
-    // The PMUs that the file names, and the PMUs whose events were taken.
-    std::set<std::string> named_, pmus_;
+    const perf_hints& hints_;
+    std::vector<pmu_counts> pmus_;
     std::optional<std::string> levels_;
-    metrics::counts counts_;
-    metrics::count_sorter sorter_{counts_.groups};
+    bool clock_is_of_user_ = false;
 };
 
 } // namespace
 
 observation read_perf_counts(const std::string& text, const std::filesystem::path& file,
-                             const metrics::core& core, const std::string& pmu)
+                             const perf_hints& hints)
 {
-    perf_reader reader(file, core, pmu);
-    for (const std::string& line : lines_of(text)) {
-        reader.read_line(line);
+    const perf_output output = read_perf_lines(text, file);
+    observation seen = perf_sorter(output, file, hints).sort();
+    if (!output.skipped.empty()) {
+        seen.notes.push_back(
+            "line " + std::to_string(output.skipped.front()) +
+            (output.skipped.size() == 1
+                 ? " was"
+                 : " and " + std::to_string(output.skipped.size() - 1) + " more were") +
+            " left out, as no count could be read there");
     }
-    return reader.finish();
+    return seen;
 }
 
 } // namespace chainpmu::cli::why

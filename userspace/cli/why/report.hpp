@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 #pragma once
 
-#include "analysis.hpp"
+#include "explanation.hpp"
 
 namespace chainpmu::cli::why {
 
-// With `lists_all`, every metric takes the place of the rates behind the largest share.
-std::string screen(const observation& seen, const std::vector<analysis>& cores, bool lists_all);
-std::string as_json(const observation& seen, const std::vector<analysis>& cores);
+// With `lists_all`, every type of core is shown in full, with every metric.
+std::string screen(const observation& seen, const explanation& whole, bool lists_all);
+std::string as_json(const observation& seen, const explanation& whole);
 
 } // namespace chainpmu::cli::why

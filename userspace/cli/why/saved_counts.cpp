@@ -2,6 +2,7 @@
 #include "saved_counts.hpp"
 
 #include "catalogue/saved_files.hpp"
+#include "foreign_counts.hpp"
 #include "frame/command.hpp"
 #include "frame/json.hpp"
 #include "frame/shell_words.hpp"
@@ -33,8 +34,47 @@ core_counts& core_for(const detail::table_entry& entry, observation& seen)
         entry.refuse("a file may have at most " + std::to_string(most_core_types) +
                      " types of core; split it");
     }
-    return seen.cores.emplace_back(core_counts{
-        metrics::core::named(cpu, entry.number("Slots").value_or(0)), entry.text("On")});
+    return seen.cores.emplace_back(
+        core_counts{metrics::core::named(cpu, entry.number("Slots").value_or(0)),
+                    entry.text("On"),
+                    {},
+                    entry.text("Gap")});
+}
+
+json keys_of_time(const time_spent& time)
+{
+    return {{"ElapsedSeconds", time.elapsed},
+            {"RunningSeconds", time.running},
+            {"KernelSeconds", or_null(time.kernel)},
+            {"WaitingSeconds", or_null(time.waiting)},
+            {"AllAsleepSeconds", time.all_asleep},
+            {"BlockedSeconds", time.blocked},
+            {"MachineCpus", time.cpus},
+            {"Faults", or_null(time.faults)},
+            {"MajorFaults", or_null(time.major_faults)},
+            {"Switches", or_null(time.switches)},
+            {"ForcedSwitches", or_null(time.forced_switches)}};
+}
+
+// Release 0.1.0 saved none of these.
+std::optional<time_spent> time_in_header(const detail::table_entry& header)
+{
+    const std::optional<double> elapsed = header.real("ElapsedSeconds");
+    const std::optional<double> running = header.real("RunningSeconds");
+    if (!elapsed || !running) {
+        return std::nullopt;
+    }
+    return time_spent{*elapsed,
+                      *running,
+                      header.real("KernelSeconds"),
+                      header.real("WaitingSeconds"),
+                      header.real("AllAsleepSeconds").value_or(0),
+                      header.real("BlockedSeconds").value_or(0),
+                      header.number("MachineCpus").value_or(0),
+                      header.number("Faults"),
+                      header.number("MajorFaults"),
+                      header.number("Switches"),
+                      header.number("ForcedSwitches")};
 }
 
 } // namespace
@@ -42,7 +82,7 @@ core_counts& core_for(const detail::table_entry& entry, observation& seen)
 std::string saved_text(const observation& seen)
 {
     json events = json::array();
-    for (const auto& [core, cpus, counts] : seen.cores) {
+    for (const auto& [core, cpus, counts, gap] : seen.cores) {
         for (std::size_t group = 0; group < counts.groups.size(); ++group) {
             for (const metrics::event_count& each : counts.groups[group]) {
                 // A number means the same with any tables, or none.
@@ -56,15 +96,26 @@ std::string saved_text(const observation& seen)
                                   {"Count", or_null(each.value)},
                                   {"Coverage", each.coverage},
                                   {"Missing", each.value ? json() : json(each.missing)}});
+                if (!gap.empty()) {
+                    events.back()["Gap"] = gap;
+                }
             }
         }
     }
-    return detail::saved_file_text(counts_format,
-                                   {{"Subject", seen.subject},
-                                    {"Target", seen.target},
-                                    {"Seconds", seen.cores.front().counts.seconds.value_or(0)},
-                                    {"Notes", join(seen.notes, "\n")},
-                                    {"Events", events}});
+    json content{{"Subject", seen.subject},
+                 {"Target", seen.target},
+                 {"Seconds", seen.cores.front().counts.seconds.value_or(0)},
+                 {"CountsKernel", seen.counts_kernel},
+                 {"Notes", join(seen.notes, "\n")}};
+    content.update(seen.time ? keys_of_time(*seen.time) : json::object());
+    content["Events"] = events;
+    return detail::saved_file_text(counts_format, content);
+}
+
+bool is_saved_counts(const std::string& text)
+{
+    return trim(text, "\xef\xbb\xbf \t\r\n").starts_with('{') ||
+           text.find(counts_format.name) != std::string::npos;
 }
 
 observation read_saved(const std::string& text, const std::filesystem::path& file)
@@ -82,12 +133,14 @@ observation read_saved(const std::string& text, const std::filesystem::path& fil
         }
         seen.notes = split(header.text("Notes"), '\n');
         seconds = header.real("Seconds");
+        seen.time = time_in_header(header);
+        seen.counts_kernel = fold(header.text("CountsKernel")) != "false";
     };
 
     // By type of core and number, the index of each group.
     std::map<std::pair<std::string, std::uint64_t>, std::size_t> indexes;
     detail::for_each_saved_entry(text, file, counts_format, read_header, [&](const auto& entry) {
-        auto& [core, cpus, counts] = core_for(entry, seen);
+        auto& [core, cpus, counts, gap] = core_for(entry, seen);
         const std::optional<std::uint64_t> code = entry.number("EventCode");
         const double coverage = entry.real("Coverage").value_or(1);
         if (entry.text("EventName").empty() || coverage > 1) {
@@ -103,6 +156,9 @@ observation read_saved(const std::string& text, const std::filesystem::path& fil
              entry.number("Count"), coverage, entry.text("Missing")});
         counts.seconds = seconds;
     });
+    for (core_counts& each : seen.cores) {
+        adopt(each, true);
+    }
     return seen;
 }
 

@@ -29,8 +29,8 @@ sub content_of {
 my $tables = $version =~ /^6\./ ? output_of($fetch, 'tables', $version) . '/arch'
 	: output_of($fetch, 'source', $version) . '/tools/perf/pmu-events/arch';
 
-# Each of GROUPS is [EVENT => COUNT, ...]. Returns the command's metrics by name.
-sub evaluated {
+# Each of GROUPS is [EVENT => COUNT, ...]. Returns what the command says of the core.
+sub explained {
 	my ($cpu, $slots, @groups) = @_;
 	my ($file, $path) = tempfile(UNLINK => 1);
 
@@ -43,7 +43,12 @@ sub evaluated {
 	close $file;
 	my $report = output_of($chainpmu, 'why', '--json', '--tables', $tables, '--from', $path,
 		'--cpu', $cpu, $slots ? ('--slots', $slots) : ());
-	return map { lc $_->{metric} => $_ } @{decode_json($report)->{cores}[0]{metrics}};
+	return decode_json($report)->{cores}[0];
+}
+
+# Its metrics by name.
+sub evaluated {
+	return map { lc $_->{metric} => $_ } @{explained(@_)->{metrics}};
 }
 
 my %standard = map { lc $_->{MetricName} => $_ } @{decode_json(content_of("$tables/arm64/sbsa.json"))};
@@ -116,7 +121,9 @@ my %printed = (
 		backend_bound => '68.8', branch_mpki => '10.0', branch_misprediction_ratio => '4.5',
 		branch_pki => '223.6', l2_tlb_miss_ratio => '20.0', l1i_tlb_miss_ratio => '0.1'},
 	# What the same counts give without the erratum's correction.
-	'0x410fd493' => {retiring => '-14.8'});
+	'0x410fd493' => {retiring => '-14.8'},
+	# The Cobalt 100 is an N2 that has it.
+	'0x6d0fd490' => {retiring => '5.1', frontend_bound => '26.7'});
 for my $cpu (sort keys %printed) {
 	my %found = evaluated($cpu, 0, @published);
 	for my $name (sort keys %{$printed{$cpu}}) {
@@ -126,6 +133,25 @@ for my $cpu (sort keys %printed) {
 		print "$cpu: $name $value\n";
 		push @faults, "$cpu: $name is $value, not $printed{$cpu}{$name}" if $value ne $printed{$cpu}{$name};
 	}
+}
+
+# Model-labelled cases for the vendors whose formulas take one share as the rest of the others. The
+# first event of such a formula is not the one to sample.
+my @ampere = (cpu_cycles => 1000, op_spec => 800, op_retired => 800);
+my @hisilicon = (cpu_cycles => 1000, inst_spec => 800, inst_retired => 800);
+for my $case (
+	['ampereone', 'fetch cycles', @ampere, stall_slot_backend => 200],
+	['ampereone', 'backend stall_slot_backend', @ampere, stall_slot_backend => 3000],
+	['ampereone', 'memory stall_backend_cache', @ampere, stall_slot_backend => 3000,
+		stall_backend_cache => 600, stall_backend_tlb => 10],
+	['kunpeng-920', 'fetch fetch_bubble', @hisilicon, fetch_bubble => 3000],
+	['kunpeng-920', 'backend cycles', @hisilicon, fetch_bubble => 200],
+	['kunpeng-920', 'memory mem_stall_anyload', @hisilicon, fetch_bubble => 200,
+		mem_stall_anyload => 600, r7005 => 10],
+) {
+	my ($cpu, $wanted, @counts) = @$case;
+	my $found = join ' ', @{explained($cpu, 4, \@counts)}{qw(diagnosis event)};
+	push @faults, "$cpu: the advice is '$found', not '$wanted'" if $found ne $wanted;
 }
 
 die map { "error: $_\n" } @faults if @faults;

@@ -19,5 +19,9 @@ target_link_libraries(command_tests PRIVATE command_support)
 gtest_discover_tests(command_tests PROPERTIES TIMEOUT 60)
 add_dependencies(host_tests command_tests)
 
+target_sources(command_tests PRIVATE why/cases_test.cpp why/clock_test.cpp why/from_test.cpp)
+target_compile_definitions(command_tests PRIVATE WHY_TESTS="${CMAKE_CURRENT_SOURCE_DIR}/why"
+  WHY_MANUAL="${PROJECT_SOURCE_DIR}/../Documentation/why.md")
+
 add_subdirectory(profiles)
 add_subdirectory(recordings)

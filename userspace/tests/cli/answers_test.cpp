@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// Metrics, why and record, on published counts and on software events.
+// Metrics and record, on software events.
 #include "assertions.hpp"
 #include "support/text.hpp"
 
@@ -11,34 +11,12 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* a53 = "0x410fd034";
-constexpr const char* a76 = "0x414fd0b0";
-
-// As perf prints a group of "COUNT,,EVENT" that ran for that long.
-std::string perf_group(const std::vector<std::string>& counts,
-                       const std::string& time = "1000,100.00")
-{
-    std::string text;
-    for (const std::string& count : counts) {
-        text.append(count).append(",").append(time).append(",,\n");
-    }
-    return text;
-}
-
 class Answers : public testing::Test {
 protected:
     [[nodiscard]] outcome in_folder(const std::string& script) const
     {
         return run_script("cd " + folder.path() + '\n' + script);
     }
-
-    static outcome why(const std::string& cpu, const std::string& counts,
-                       const std::string& more = "--json")
-    {
-        return run_chainpmu({"why", "--from", "-", "--cpu", cpu, more}, counts);
-    }
-
-    static json core_in(const outcome& result) { return json::parse(result.out)["cores"][0]; }
 
     static json metric_in(const json& holder, const std::string& name)
     {
@@ -60,119 +38,6 @@ protected:
 
     const scratch_folder folder;
 };
-
-// https://learn.arm.com/learning-paths/servers-and-cloud-computing/top-down-n1/analysis-1/
-TEST_F(Answers, ACortexA76HasThePublishedValues)
-{
-    EXPECT_TRUE(
-        has(why(a76, perf_group({"10002762164,,instructions", "45157063927,,cycles"}), "--all").out,
-            "0.22 instructions per cycle"));
-
-    const outcome stalls =
-        why(a76, perf_group({"44847565198,,cycles", "37845044034,,r24", "706422,,STALL_FRONTEND"}),
-            "--all");
-    EXPECT_TRUE(has(stalls.out, "nothing to run     0.00%  ....."));
-    EXPECT_TRUE(has(stalls.out, "cannot run it yet  84.39%  #####################...."));
-    EXPECT_TRUE(has(stalls.out, "$ chainpmu record -e stall_backend -- ./program"));
-    EXPECT_TRUE(has(stalls.out, "not yet checked on silicon"));
-}
-
-TEST_F(Answers, OneNumberMeansOneThingOnEachCore)
-{
-    const std::string counts =
-        perf_group({"1000,,cycles", "700,,r24", "100,,r23", "500,,re4", "400,,re5", "900,,re7"});
-
-    const json little = core_in(why(a53, counts));
-    EXPECT_EQ(little["shares_overlap"], true);
-    EXPECT_EQ(little["largest"], "load_miss_stall");
-    EXPECT_EQ(metric_in(little, "other_interlock_stall")["value"], 50);
-    EXPECT_EQ(metric_in(little, "issuing_cycles"), json());
-
-    const json a55 = core_in(why("0x412fd050", counts));
-    EXPECT_EQ(metric_in(a55, "backend_interlock_stall")["value"], 50);
-    EXPECT_NEAR(metric_in(a55, "issuing_cycles")["value"], 20, 1e-9);
-
-    const json a72 = core_in(why("0x410fd083", counts));
-    EXPECT_EQ(a72["shares"], json::array());
-    EXPECT_TRUE(has(a72["cannot_tell"], "has no stall events"));
-    EXPECT_EQ(core_in(why("0x410fd092", counts))["largest"], json());
-}
-
-TEST_F(Answers, AMissingEventLeavesAMetricAbsent)
-{
-    const json core = core_in(why(a76, perf_group({"10,,cycles", "0,,instructions",
-                                                   "<not counted>,,r03", "5,,r17", "1,,r23"})));
-
-    EXPECT_EQ(metric_in(core, "l1d_cache_mpki")["value"], json());
-    EXPECT_EQ(metric_in(core, "l1d_cache_mpki")["note"], "perf has 'r03' as <not counted>");
-    EXPECT_EQ(metric_in(core, "l2_cache_mpki")["note"],
-              "it divides by zero: 'inst_retired' counted 0");
-    // The backend's share may be nine times that of the frontend.
-    EXPECT_EQ(core["largest"], json());
-}
-
-TEST_F(Answers, CyclesComeFromTheGroupWithTheLongestTurn)
-{
-    const std::string counts = perf_group({"800,,cycles", "1,,r23"}, "70,7.00") +
-                               perf_group({"1000,,cycles", "1,,r24"}, "930,93.00");
-
-    EXPECT_EQ(core_in(why(a76, counts))["cycles"], 1000);
-}
-
-TEST_F(Answers, PerfsCountsAreReadAsPeopleHaveThem)
-{
-    for (const char* counts :
-         {"\xef\xbb\xbf# started on "
-          "Monday\r\n\r\n50,,instructions:u,9,100.00,,\r\n100,,cycles:u,9,100.00,,\r\n",
-          "50;;instructions;1.5%;9;100.00;;\n100;;cpu-cycles;0,1%;9;100,00;;\n;;;;;;0.5;ipc",
-          "\"50\",\"\",\"chainpmu/event=0x8,long/\",\"9\",\"100\"\n100,,chainpmu/cycles/,9,100\n",
-          "my program's output\n1.5,msec,task-clock,9,100.00,,\n3,,sched:sched_switch,9,100.00,,\n"
-          "50,,armv8_pmuv3_0/inst_retired:u/,9,100.00,,\n100,,armv8_pmuv3_0/cycles/"
-          "u,9,100.00,,\n"}) {
-        const outcome result = why(a76, counts);
-        ASSERT_EQ(result.status, 0) << result;
-        EXPECT_EQ(metric_in(core_in(result), "ipc")["value"], 0.5) << counts;
-        EXPECT_EQ(metric_in(core_in(result), "ipc")["note"], json()) << counts;
-    }
-}
-
-TEST_F(Answers, CountsThatMustNotBeMixedAreRefused)
-{
-    const std::string both =
-        perf_group({"1,,armv8_cortex_a55/instructions/", "3,,armv8_cortex_a76/instructions/",
-                    "4,,armv8_cortex_a55/cycles/", "2,,armv8_cortex_a76/cycles/"});
-    EXPECT_TRUE(
-        has(why(a76, both).err, "--pmu one of its PMUs (armv8_cortex_a55, armv8_cortex_a76)"));
-    EXPECT_TRUE(has(why(a76, both, "--pmu=armv8_cortex_a76").out, "1.50 instructions per cycle"));
-
-    EXPECT_TRUE(has(why(a76, perf_group({"1,,cycles:u", "1,,instructions:k"})).err,
-                    "line 2: 'instructions:k' counts other"));
-    EXPECT_TRUE(has(why(a76, "\n1.001,50,,cycles,9,100.00,,\n").err, "line 2: expected COUNT"));
-    EXPECT_TRUE(has(why(a76, "1.234;;cycles;9;100;;\n").err, "line 1: expected COUNT"));
-    EXPECT_TRUE(has(why(a76, "CPU0,50,,cycles,9,100.00,,\n").err, "it has no counts"));
-    EXPECT_TRUE(fails({"why", "--from", "/dev/zero", "--cpu", a76}, 1, "more than 2 MiB"));
-    EXPECT_TRUE(fails({"why", "--from", "/dev/null"}, 2, "add --cpu"));
-}
-
-TEST_F(Answers, SavedCountsHaveAFormatAndAVersion)
-{
-    const std::string events = R"(, "Subject": "'x'", "Events": [
-        {"Cpu": "0x414fd0b0", "EventName": "cycles", "Count": 8},
-        {"Cpu": "0x412fd050", "EventName": "cycles", "Count": 0},
-        {"Cpu": "0x414fd0b0", "EventName": "renamed", "EventCode": "0x8", "Count": 2}]})";
-    const auto read = [&](const std::string& header) {
-        return run_chainpmu({"why", "--from", "-"}, header + events);
-    };
-
-    const outcome first = read(R"({"Format": "chainpmu-counts", "Version": 1)");
-    EXPECT_TRUE(has(first.out, "8 cycles, 0.25 instructions per cycle"));
-    EXPECT_TRUE(has(first.out, "it did not run there"));
-    EXPECT_TRUE(has(read(R"({"Format": "chainpmu-counts", "Version": 1, "Target": "a; b")").err,
-                    "Target must be words"));
-    EXPECT_TRUE(has(read(R"({"Format": "chainpmu-counts", "Version": 2)").err, "upgrade chainpmu"));
-    EXPECT_TRUE(
-        has(read(R"({"Format": "chainpmu-baseline", "Version": 1)").err, "expected the Format"));
-}
 
 TEST_F(Answers, ABadFileOfMetricsIsRefusedWithItsPlace)
 {

@@ -77,17 +77,66 @@ why_and_record_attach_to_a_process() {
 		"$(./chainpmu record -p "$busy" --timeout 50 -o "$work/flame.svg")"
 }
 
+why_starts_from_the_clock() {
+	needs_known_board
+	expect_line '^Next:  It is mostly asleep: ' "$(./chainpmu why sleep 1)"
+	copy='dd if=/dev/zero of=/dev/null bs=1 count=60000'
+	# shellcheck disable=SC2086 # it is words
+	screen=$(as_nobody 2 ./chainpmu why $copy 2>/dev/null)
+	expect_line '^Next:  It mostly runs in the kernel' "$screen"
+	expect_line "\$ sudo chainpmu record -e cycles -- $copy\$" "$screen"
+	expect 1 "$(echo "$screen" | grep -c '^Next:')"
+	# At this level Debian's kernel lets the user count nothing.
+	expect_line '^Next:  It is mostly asleep: ' "$(as_nobody 3 ./chainpmu why sleep 1)"
+}
+
+why_ends_at_a_function() {
+	needs_known_board
+	expect "three_parts one_part" "$(as_nobody 2 ./chainpmu why --where ./two_phases instructions:u |
+		awk '$1 ~ /%$/ && $3 == "two_phases" { print $2 }' | head -n 2 | xargs)"
+}
+
+# The emulator counts no stalls, so here a metric takes the instructions for some.
+why_says_if_its_samples_follow_time() {
+	board_has cortex-a53 || needs cortex-a53
+	echo '[{"MetricName": "store_stall", "MetricExpr": "inst_retired / cycles", "ScaleUnit": "100%"}]' >"$work/stalls.json"
+	screen=$(./chainpmu why --where --metrics-file "$work/stalls.json" ./noisy_loop 1000000)
+	expect_line "^The functions with most of 'inst_retired'" "$screen"
+	[ "$(cat "$pmu/caps/interrupt")" = 0 ] && notes=1 || notes=0
+	expect "$notes" "$(echo "$screen" | tr -s '\n ' ' ' | grep -c 'follow time')"
+}
+
+why_explains_the_machine() {
+	needs_known_board
+	screen=$(./chainpmu why -a --where ./noisy_loop 1000000)
+	expect_line '% .* noisy_loop$' "$(echo "$screen" | sed -n '/^The functions with most/{n;p;}')"
+	expect_line '^  running in user mode  *\(9.\|100\)\.' "$screen"
+	expect_line "$(instructions_per_cycle) instructions per cycle" "$screen"
+	expect_line '^Next:  The CPUs are mostly idle' "$(./chainpmu why -a --timeout 500)"
+}
+
+why_reads_what_its_line_for_perf_counts() {
+	needs_known_board
+	board_has perf || needs perf
+	# With fewer, perf splits the groups, and a ratio is only an estimate.
+	needs_counters 6
+	line=$(./chainpmu why --perf-command --cpu cortex-a53 "$PWD/noisy_loop" 1000000 2>/dev/null)
+	(cd "$work" && sh -c "$line")
+	screen=$(./chainpmu why --from "$work/counts.txt" --cpu cortex-a53)
+	expect_line '^  running in user mode  *\(9.\|100\)\.' "$screen"
+	expect_line "$(instructions_per_cycle) instructions per cycle" "$screen"
+}
+
 why_keeps_types_of_core_apart() {
 	board_has mixed-cores || needs mixed-cores
 	mkdir -p "$work/vendors" && tar -xf tables.tar -C "$work/vendors"
 	screen=$(with_every_cpu ./chainpmu why --tables "$work/vendors" taskset 2 ./noisy_loop 1000000)
-	expect "0x410fd034 (cortex-a53), CPU 0|0x410fd074 (cortex-a57-a72), CPU 1" \
-		"$(echo "$screen" | grep -o '^0x[^:]*' | paste -sd'|')"
-	second_type=$(echo "$screen" | sed -n '/^0x410fd074/,$p')
-	expect_line '^  10.,...,... cycles' "$second_type"
-	expect_line 'has no stall events' "$second_type"
-	# It may start on the first type, and leave before every group has had a turn there.
-	expect 1 "$(echo "$screen" | grep '^Note:' | grep -vc 'never got a counter')"
+	expect "Cortex-A57 (0x410fd074), CPU 1|Cortex-A53 (0x410fd034), CPU 0" \
+		"$(echo "$screen" | grep -o '^Cortex[^:]*' | paste -sd'|')"
+	expect_line '^  10.,...,... cycles' "$screen"
+	expect_line 'has no stall events' "$screen"
+	# It may start on the other type, which then gets neither advice nor a note.
+	expect "1 1" "$(echo "$screen" | grep -c '^Next:') $(echo "$screen" | grep -c '^Note:')"
 	expect_line '^2 runs on CPU 1 (0x410fd070)' "$(with_every_cpu ./chainpmu compare -r 2 \
 		-e instructions:u 'grep -qx Cpus_allowed_list:.1 /proc/self/status' true)"
 }
@@ -195,6 +244,8 @@ stat_counts_each_cpu_and_core() {
 run_tests metrics_have_the_known_values what_does_not_fit_takes_turns_or_runs_again \
 	why_says_what_it_cannot_tell_and_its_counts_can_be_kept why_says_if_some_events_had_no_turn \
 	why_and_record_attach_to_a_process why_keeps_types_of_core_apart \
+	why_starts_from_the_clock why_ends_at_a_function why_explains_the_machine \
+	why_says_if_its_samples_follow_time why_reads_what_its_line_for_perf_counts \
 	record_works_for_an_ordinary_user record_says_why_a_user_may_not \
 	record_makes_do_with_little_locked_memory \
 	record_weighs_functions_by_their_events compare_finds_one_percent \
