@@ -7,7 +7,8 @@ namespace chainpmu::cli::compare {
 namespace {
 
 // Each look at the counts is another chance to be misled. So to stop before the last one, a verdict
-// must hold with this share of the usual risk, and all looks together stay within that risk.
+// must hold with this share of the usual risk. At 95%, a change that is just at its limit is then
+// passed in about one gate of twenty, and called slower in another.
 constexpr double early_risk_share = 0.2;
 
 constexpr double guessed_limit_percent = 2;

@@ -12,6 +12,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
+#include <cstring>
 
 namespace chainpmu::cli::compare {
 namespace {
@@ -48,8 +50,10 @@ void end_if_interrupted(int signal)
 
 std::string failure_of(const invocation& command, int status)
 {
+    const int signal = status - exit_after_signal(0);
     const std::string ended =
-        in_quotes(command.line) + " ended with status " + std::to_string(status);
+        in_quotes(command.line) + " ended with status " + std::to_string(status) +
+        (signal > 0 && signal < SIGRTMIN ? std::string(" (") + strsignal(signal) + ')' : "");
     if (command.expected_status != 0) {
         return ended + " and not " + std::to_string(command.expected_status) +
                ", so nothing was compared: add --show-output to see why";

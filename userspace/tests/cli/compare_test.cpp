@@ -91,6 +91,7 @@ TEST_F(Compare, TellsSlowerFromUndecidedAndFromBroken)
         "Note: after 8 runs 'faults'"));
 
     EXPECT_TRUE(ends("$compare true false", 4, "'false' ended with status 1"));
+    EXPECT_TRUE(ends("echo 'kill -9 $$' >dies; $compare true 'sh dies'", 4, "status 137 (Killed)"));
     EXPECT_TRUE(ends("$compare true ./missing", 4, "cannot run './missing'"));
     EXPECT_TRUE(ends("$compare true 1 true 2", 4, "one pair of quotes"));
     EXPECT_TRUE(ends("$compare --baseline missing true", 4, "there is no baseline 'missing'"));

@@ -203,9 +203,9 @@ TEST(Difference, UnderATenthOfAPercentIsNegligible)
 // Ten runs of about that many nanoseconds, of which the first few take 50 times as long.
 side disturbed(std::uint64_t usual, std::size_t slow_runs)
 {
-    std::vector<std::uint64_t> values;
-    for (std::uint64_t run = 0; run < 10; ++run) {
-        values.push_back(run < slow_runs ? 50 * usual : usual + run);
+    std::vector<std::uint64_t> values(10);
+    for (std::size_t run = 0; run < values.size(); ++run) {
+        values[run] = run < slow_runs ? 50 * usual : usual + run;
     }
     return {.runs = 10, .quantities = {{"elapsed", "", "ns", series::of(values)}}};
 }
