@@ -216,6 +216,30 @@ To see in which function 'faults' rose:
     EXPECT_FALSE(has(in_folder(gate + R"("$worse" true)").out, "chainpmu record"));
 }
 
+TEST_F(Compare, ThosePrintedCommandsNameTheFunction)
+{
+    // Each function takes a fault for each of its pages. The second is told how many by its input,
+    // its argument and a variable.
+    folder.write("program.c", R"(
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <sys/mman.h>
+        #define TOUCH(pages) for (int left = pages; left > 0; left--) \
+            *(char *)mmap(0, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1
+        void unchanged(void) { TOUCH(2000); }
+        void regressed(int pages) { TOUCH(pages); }
+        int main(int argc, char **argv) {
+            unchanged();
+            regressed(getchar() * atoi(argv[1]) * atoi(getenv("FACTOR")));
+        })");
+    folder.write("my input", "d");
+    const outcome result = in_folder(R"(cc program.c -o "it's here"
+        $compare -r 3 --fail-above faults=10% --input 'my input' \
+            "FACTOR=1 \"./it's here\" 1" "FACTOR=3 \"./it's here\" '5 times'" | sed -n 's/^  \$ //p' >typed
+        { head -n 2 typed | sh -e >/dev/null && tail -n 1 typed | sh; } | grep -Eo -m 1 'regressed|unchanged')");
+    EXPECT_EQ(result.out, "regressed\n") << result;
+}
+
 TEST_F(Compare, ShowsItsProgressOnlyOnATerminal)
 {
     const std::string compare = "chainpmu compare -e faults -w 1 -r 3 true true";
