@@ -7,10 +7,11 @@ chainpmu-y := $(addprefix $(driver)/, \
 	main.o counting.o guest_filter.o open.o pmccntr.o power.o repair.o schedule.o timer.o \
 	access/context_switch.o access/grant.o access/sysctl.o \
 	core/alloc.o core/counter.o core/generic.o core/hw.o core/ledger.o core/overflow.o \
-	core/pace.o core/request.o \
-	intree/check.o intree/lend.o intree/take_over.o \
+	core/pace.o core/request.o core/search.o \
+	interrupt/choose.o interrupt/gic.o interrupt/line.o interrupt/node.o interrupt/trial.o \
+	intree/forward.o intree/lend.o intree/poll.o intree/take_over.o \
 	kernel/registration.o kernel/unload.o \
-	sampling/deliver.o sampling/irq.o sampling/node.o sampling/sample.o \
+	sampling/deliver.o sampling/sample.o \
 	state/cpu.o state/fold.o \
 	sysfs/attributes.o sysfs/debugfs.o sysfs/events.o)
 chainpmu-$(CONFIG_PREEMPT_NOTIFIERS) += $(driver)/access/vcpu.o

@@ -142,6 +142,8 @@ test-kernels:
 	@scripts/test/probes.sh backport ccache llvm
 	@KERNEL=6.1 scripts/test/lint.sh sparse
 	@selftests/boards/test.sh test_kernels
+	@selftests/boards/overlay-test.sh no-node disabled-node clusters no-irq partial kvm-spi-missing \
+		kvm-spi-wrong kvm-spi-swapped
 
 check-kernel: export KDIR := $(KDIR)
 check-kernel:

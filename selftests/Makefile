@@ -34,7 +34,7 @@ $(programs): $(OUTPUT)/%: %.c $(objects) $(headers) | $(OUTPUT)
 	$(CC) $(CFLAGS) -static $(strip_symbols) -o $@ $< $(parts) $(objects) $(LDLIBS)
 
 strip_symbols := -s
-$(OUTPUT)/two_phases: private strip_symbols :=
+$(OUTPUT)/two_phases $(OUTPUT)/shares: private strip_symbols :=
 $(OUTPUT)/two_phases: private CFLAGS += -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer
 
 $(OUTPUT)/differential_test: private parts := $(wildcard differential/*.c)

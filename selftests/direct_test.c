@@ -289,7 +289,7 @@ TEST_F(event, in_tree_sampling_alongside)
 	samples = map_event(open_event(sampling, THIS_TASK, self->cpu, NO_GROUP), 1);
 
 	ASSERT_EQ(0, read_until(_metadata, &reader, start_rival(NULL), 500));
-	REQUIRE(samples->data_head > 0, "in-tree-interrupt");
+	REQUIRE(samples->data_head > 0, "interrupt");
 }
 
 TEST_HARNESS_MAIN

@@ -185,6 +185,43 @@ TEST_F(host, access_ends_if_the_switch_goes_off_during_a_guests_run)
 	EXPECT_TRUE(reading_a_counter_traps());
 }
 
+/* KVM sets a guest's overflow flag when the in-tree driver's handler tells it to. */
+TEST(a_guests_counter_overflows)
+{
+	const char *code, *end;
+	struct guest guest;
+
+	REQUIRE(exists("/dev/kvm"), "kvm");
+	REQUIRE(!is_only_core_pmu(), "in-tree");
+	stay_on_this_cpu();
+	asm("	adr	%[code], 0f\n"
+	    "	adr	%[end], 3f\n"
+	    "	b	3f\n"
+	    /* The cycle counter, at 32 bits, a million short of its overflow. */
+	    "0:	mov	w0, #-0x100000\n"
+	    "	msr	pmccntr_el0, x0\n"
+	    "	msr	pmccfiltr_el0, xzr\n"
+	    "	mov	x0, #0x80000000\n"
+	    "	msr	pmovsclr_el0, x0\n"
+	    "	msr	pmcntenset_el0, x0\n"
+	    "	mov	x0, #1\n"
+	    "	msr	pmcr_el0, x0\n"
+	    "	mov	x0, #0x40000\n"
+	    "1:	.rept	%c[length] - 2\n"
+	    "	nop\n"
+	    "	.endr\n"
+	    "	subs	x0, x0, #1\n"
+	    "	b.ne	1b\n"
+	    "	mrs	x0, pmovsset_el0\n"
+	    "	mov	x1, %[report]\n"
+	    "	str	x0, [x1]\n"
+	    "3:"
+	    : [code] "=&r" (code), [end] "=r" (end)
+	    : [length] "i" (LOOP_LENGTH), [report] "i" (REPORT));
+	guest = create_guest(code, end, true);
+	EXPECT_TRUE(await_report(&guest, REPORT) & 1ULL << CYCLE_COUNTER);
+}
+
 TEST(without_a_guest_exclude_host_counts_nothing)
 {
 	struct perf_event_attr attr = unfiltered(user_event(INST_RETIRED, true));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the perf core does on an overflow besides writing a sample: BPF programs, and sigtrap. */
+/* Our own samples do what the perf core does on an overflow: BPF programs, and sigtrap. */
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -29,6 +29,7 @@ FIXTURE_SETUP(hook)
 	struct perf_event_attr attr = user_event(INST_RETIRED, true);
 
 	self->cpu = stay_on_this_cpu();
+	REQUIRE(!view_sampling(self->cpu).by_in_tree, "own-sampler");
 	self->period = iterations_lasting(1) * LOOP_LENGTH;
 	self->attr = variant->has_frequency ? with_frequency(attr, 1000) :
 					      with_period(attr, self->period);

@@ -70,7 +70,6 @@ TEST_F_TIMEOUT(event, generic_instructions_across_a_wrap, TIMEOUT_SECONDS)
 	struct perf_evsel *evsel;
 	__u64 before;
 
-	REQUIRE(CAP("take_over"), "take-over");
 	self->attr.type = PERF_TYPE_HARDWARE;
 	self->attr.config = PERF_COUNT_HW_INSTRUCTIONS;
 	evsel = open_with_libperf(self->attr);

@@ -65,18 +65,22 @@ loads_or_refuses_with_one_line() {
 	expect 1 "$(logged | wc -l)"
 }
 
-# An emulated board says in BOARD_HAS what its interrupt is like.
+# usage: expect_if FEATURE ACTUAL; 1 if the emulated board has that feature, and otherwise 0.
+expect_if() {
+	if board_has "$1"; then expect 1 "$2"; else expect 0 "$2"; fi
+}
+
 takes_the_interrupt_only_if_it_arrives() {
 	unload
 	mark_log
 	/sbin/insmod chainpmu.ko
 	works=$(cat "$pmu/caps/interrupt")
 	expect "$works" "$(logged | grep -c 'samples on overflow')"
-	[ "$works" = 0 ] || grep -q chainpmu /proc/interrupts
 	if [ -n "${BOARD_HAS-}" ]; then
-		expect "$(echo "$BOARD_HAS" | grep -c own-interrupt)" "$works"
-		expect "$works" "$(grep -c chainpmu /proc/interrupts)"
-		expect "$(echo "$BOARD_HAS" | grep -c dead-interrupt)" "$(logged | grep -c 'PMU interrupt does not arrive')"
+		expect_if interrupt "$works"
+		expect_if own-line "$(grep -c chainpmu /proc/interrupts)"
+		expect_if found-interrupt "$(logged | grep -c "found the interrupt: CPU $(cat "$pmu/caps/interrupt_lines")")"
+		expect_if claimed-line "$(logged | grep -c 'has another owner')"
 	fi
 
 	unload
@@ -84,14 +88,67 @@ takes_the_interrupt_only_if_it_arrives() {
 	/sbin/insmod chainpmu.ko
 }
 
+searches_only_if_allowed() {
+	board_has found-interrupt || needs found-interrupt
+	unload
+	mark_log
+	/sbin/insmod chainpmu.ko find_interrupt=0
+	expect "0 none unknown" "$(cd "$pmu/caps" && cat interrupt interrupt_source interrupt_lines | xargs)"
+	expect 1 "$(logged | grep -c 'samples by timer.*find_interrupt is off')"
+	expect 0 "$(grep -c chainpmu /proc/interrupts)"
+	unload
+}
+
+# The timer's line is in one register with the PMU's private one, and the console's with a shared one.
+finds_the_line_beside_busy_ones() {
+	board_has found-interrupt || needs found-interrupt
+	unload
+	/sbin/insmod chainpmu.ko
+	lines=$(cat "$pmu/caps/interrupt_lines")
+	while :; do
+		printf '\r' >/dev/console
+		usleep 20
+	done >/dev/null 2>&1 &
+	trap 'kill $!' EXIT
+	for _ in 1 2 3; do
+		unload
+		/sbin/insmod chainpmu.ko
+		expect "found $lines" "$(cat "$pmu/caps/interrupt_source" "$pmu/caps/interrupt_lines" | xargs)"
+	done
+}
+
+# What the in-tree driver makes of a request for samples, and whether it loses wraps.
+in_tree_answers() {
+	./who_counts refusal
+	perf stat -x, -C 0 -e cpu_cycles sleep 5 2>&1 | awk -F, '$1 ~ /^[0-9]/ { print int($1 / 1e9) }'
+}
+
+leaves_a_broken_driver_as_it_was() {
+	board_has broken-in-tree || needs broken-in-tree
+	unload
+	before=$(in_tree_answers | xargs)
+	expect_line ' 0$' "$before"
+	/sbin/insmod chainpmu.ko
+	expect_line ' 5$' "$(in_tree_answers | xargs)"
+	unload
+	expect "$before" "$(in_tree_answers | xargs)"
+}
+
+# The counter's flag has been up for a second at the load.
+keeps_an_earlier_event_right() {
+	board_has broken-in-tree || needs broken-in-tree
+	unload
+	expect 23 "$(perf stat -x, -C 0 -e cpu_cycles sh -c 'sleep 3; /sbin/insmod chainpmu.ko; sleep 20' 2>&1 |
+		awk -F, '$1 ~ /^[0-9]/ { print int($1 / 1e9) }')"
+}
+
 # Many could make the kernel lower its sample rate for good.
 forces_two_interrupts_on_an_idle_driver() {
 	unload
-	grep -q arm-pmu /proc/interrupts || needs in-tree-interrupt
+	needs_known_board
+	board_has in-tree-interrupt || needs in-tree-interrupt
 	before=$(awk '/arm-pmu/ { print $2; exit }' /proc/interrupts)
 	/sbin/insmod chainpmu.ko
-	[ "$(cat "$pmu/caps/in_tree")" = works ] || needs in-tree-interrupt
-	[ -n "${BOARD_HAS-}" ] || needs known-board
 	expect $((before + 2)) "$(awk '/arm-pmu/ { print $2; exit }' /proc/interrupts)"
 }
 
@@ -174,7 +231,7 @@ existing_commands() {
 		perf stat -x, -e "$events" ./known_program 2>&1 | cut -d, -f1,3,5 | name_the_known_count
 	done
 	# A broken driver has no profile to keep.
-	board_has take-over ||
+	board_has broken-in-tree ||
 		perf record -q -o - ./known_program 2>/dev/null | perf evlist -i - 2>&1 || echo "no profile"
 }
 
@@ -183,18 +240,19 @@ changes_no_existing_perf_command() {
 	unload
 	has_in_tree_pmu || needs in-tree
 	# They would be ours, and pin the module too early.
-	! { kernel_is_before_6_2 && board_has take-over; } || needs unload-after-tasks
+	! { kernel_is_before_6_2 && board_has missing-cpus; } || needs unload-after-tasks
 	before=$(existing_commands)
 	/sbin/insmod chainpmu.ko
 	expect "$before" "$(existing_commands)"
 	# With two clusters, what these commands count depends on perf's version.
 	set -- /sys/bus/event_source/devices/*/cpus
 	lines=7
-	! board_has take-over || lines=6
+	! board_has broken-in-tree || lines=6
 	[ $# != 1 ] || expect "$lines" "$(echo "$before" | grep -cE '^(known,|cycles)')"
 }
 
-# usage: load_on_every_cpu [PARAMETER]; prints caps/take_over and in_tree, and who gets an event.
+# usage: load_on_every_cpu [PARAMETER]; prints caps/take_over and in_tree, and who gets a generic
+# event that counts, and one that samples.
 load_on_every_cpu() {
 	may_take_cpus_offline || needs HOTPLUG=1
 	offline=$(grep -lx 0 /sys/devices/system/cpu/cpu*/online || :)
@@ -202,7 +260,7 @@ load_on_every_cpu() {
 	mark_log
 	/sbin/insmod chainpmu.ko "$@"
 	for file in $offline; do echo 0 >"$file"; done
-	echo "$(cat "$pmu/caps/take_over") $(cat "$pmu/caps/in_tree") $(./who_counts)"
+	echo "$(cat "$pmu/caps/take_over") $(cat "$pmu/caps/in_tree") $(./who_counts) $(./who_counts sampling)"
 }
 
 # What the board's in-tree driver is like.
@@ -218,14 +276,18 @@ in_tree_state() {
 	fi
 }
 
+sampler_of_first_cpu() {
+	if board_has sampling-timer; then echo chainpmu; else echo in-tree; fi
+}
+
 takes_over_only_from_a_broken_driver() {
 	needs_known_board
 	unload
 	case $(in_tree_state) in
-	absent) due="0 absent chainpmu" reason= ;;
-	works) due="0 works in-tree" reason= ;;
-	missing-cpus) due="1 missing-cpus chainpmu" reason="the in-tree driver lacks some CPUs" ;;
-	*) due="1 no-interrupt chainpmu" reason="the in-tree driver's interrupt does not arrive" ;;
+	absent) due="0 absent chainpmu chainpmu" reason= ;;
+	works) due="0 works in-tree in-tree" reason= ;;
+	missing-cpus) due="1 missing-cpus in-tree $(sampler_of_first_cpu)" reason="the in-tree driver lacks some CPUs" ;;
+	*) due="1 no-interrupt in-tree chainpmu" reason="those that sample" ;;
 	esac
 	pmus=$(ls /sys/bus/event_source/devices)
 	expect "$due" "$(load_on_every_cpu)"
@@ -240,17 +302,11 @@ takes_over_always_or_never_if_told() {
 	board_has in-tree || needs in-tree
 	state=$(in_tree_state)
 	unload
-	expect "1 $state chainpmu" "$(load_on_every_cpu take_over=always)"
-	if [ "$state" = works ]; then
-		expect 1 "$(logged | grep -c 'takes over generic events: take_over=always')"
-		expect in-tree "$(./who_counts precise)"
-	else
-		expect chainpmu "$(./who_counts precise)"
-	fi
+	expect "1 $state chainpmu $(sampler_of_first_cpu)" "$(load_on_every_cpu take_over=always)"
+	[ "$state" = missing-cpus ] || expect 1 "$(logged | grep -c 'takes over generic events: take_over=always')"
 
 	unload
-	[ "$state" = missing-cpus ] || state=untested
-	expect "0 $state in-tree" "$(load_on_every_cpu take_over=never)"
+	expect "0 $state in-tree in-tree" "$(load_on_every_cpu take_over=never)"
 }
 
 refuses_another_word_for_take_over() {
@@ -291,11 +347,12 @@ judges_a_busy_driver_rightly() {
 	board_has in-tree || needs in-tree
 	unload
 	events=$(seq 8 | sed 's/.*/-e instructions/')
-	load="record -q --no-buildid --no-bpf-event -c 200000" due="0 0 0"
-	! board_has take-over || load=stat due="1 1 1"
+	load="record -q --no-buildid --no-bpf-event -c 200000" due="1 1 1"
+	! board_has broken-in-tree || load=stat
+	board_has interrupt || due="0 0 0"
 	# shellcheck disable=SC2016,SC2086 # for the inner shell; lists of options
 	verdicts=$(perf $load -a -o /dev/null -e cycles $events -- sh -c 'for _ in 1 2 3; do
-			/sbin/insmod chainpmu.ko && cat "$0/caps/take_over" && /sbin/rmmod chainpmu
+			/sbin/insmod chainpmu.ko && cat "$0/caps/interrupt" && /sbin/rmmod chainpmu
 		done' "$pmu" | xargs)
 	expect "$due" "$verdicts"
 }
@@ -317,14 +374,12 @@ keeps_its_turn_while_it_waits_for_an_interrupt() {
 	[ "$seconds" -le 5 ] || expect "at most 5 emulated seconds" "$seconds"
 }
 
-# Taking over makes rmmod sleep while the kernel still offers it other people's events.
+# rmmod sleeps while the kernel still offers it other people's events.
 fails_no_generic_open_while_it_unloads() {
 	needs_known_board
 	board_has in-tree || needs in-tree
 	unload
 	/sbin/insmod chainpmu.ko take_over=always
-	# A write would arm timers that nothing cancels.
-	test ! -e /sys/devices/generic_to_chainpmu/perf_event_mux_interval_ms
 	while [ -d /sys/module/chainpmu ]; do
 		./who_counts open-only
 	done &
@@ -396,6 +451,8 @@ unloads_under_a_counted_task_or_says_why_not() {
 }
 
 run_tests loads_or_refuses_with_one_line takes_the_interrupt_only_if_it_arrives \
+	searches_only_if_allowed finds_the_line_beside_busy_ones leaves_a_broken_driver_as_it_was \
+	keeps_an_earlier_event_right \
 	forces_two_interrupts_on_an_idle_driver is_ready_when_it_takes_events is_ready_when_udev_hears_of_it \
 	unloads_after_multiplexing_but_not_during \
 	unloads_with_the_multiplexing_timer_armed waits_for_a_cpu_wide_orphan \

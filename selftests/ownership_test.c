@@ -182,10 +182,10 @@ TEST_F(event, in_tree_sampling_disturbs_nothing)
 
 	expected = count_loop(400000);
 	ASSERT_TRUE(count_is(expected, read_count(ours)));
-	REQUIRE(page->data_head > 0, "in-tree-interrupt");
+	REQUIRE(page->data_head > 0, "interrupt");
 }
 
-TEST(generic_events_are_ours_only_if_we_are_alone_or_take_over)
+TEST(generic_counts_are_ours_only_where_we_are_alone)
 {
 	struct perf_event_attr generic = raw_user_event(PERF_COUNT_HW_INSTRUCTIONS);
 	int cpu = stay_on_this_cpu();
@@ -193,11 +193,6 @@ TEST(generic_events_are_ours_only_if_we_are_alone_or_take_over)
 	int fds[2];
 
 	generic.type = PERF_TYPE_HARDWARE;
-	if (!takes_generic_events() && !view_cpu(cpu).shared) {
-		EXPECT_EQ(-ENOENT, try_open(generic, THIS_TASK, cpu, NO_GROUP, 0));
-		return;
-	}
-
 	REQUIRE_COUNTERS(ARRAY_SIZE(fds));
 	fds[0] = open_event(generic, THIS_TASK, cpu, NO_GROUP);
 	fds[1] = open_event(raw_user_event(INST_RETIRED), THIS_TASK, cpu, NO_GROUP);
@@ -206,7 +201,7 @@ TEST(generic_events_are_ours_only_if_we_are_alone_or_take_over)
 		EXPECT_TRUE(count_is(expected, read_count(fds[i])));
 		control(fds[i], PERF_EVENT_IOC_ENABLE);
 	}
-	EXPECT_EQ(takes_generic_events() ? 2 : 0, counters_held_by(cpu, CHAINPMU_NAME));
+	EXPECT_EQ(view_cpu(cpu).shared ? 0 : 2, counters_held_by(cpu, CHAINPMU_NAME));
 }
 
 TEST(generic_events_follow_pmceid)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PAPI asks for raw events, and so gets exact counts where chainpmu takes over. */
+/* PAPI asks for raw events, and gets exact counts whatever the in-tree driver's interrupt is like. */
 
 #include <papi.h>
 
@@ -21,7 +21,7 @@ FIXTURE(papi) {
 
 FIXTURE_SETUP(papi)
 {
-	REQUIRE(CAP("take_over"), "take-over");
+	REQUIRE(!is_only_core_pmu() && !board_has("clusters"), "one-in-tree-pmu");
 	stay_on_this_cpu();
 	/* PAPI refuses even root at Debian's default level. */
 	override_text("/proc/sys/kernel/perf_event_paranoid", "2");

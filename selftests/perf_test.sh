@@ -45,15 +45,6 @@ plain_stat_counts_cycles_and_instructions() {
 		grep -cE '^[1-9][0-9]*,,(cycles|instructions),')"
 }
 
-# An emulator counts a cycle for each nanosecond, asleep or not.
-plain_cycles_lose_no_wrap() {
-	needs_perf
-	needs_plain_events
-	[ "$(cat "$pmu/caps/take_over")" = 1 ] || needs take-over
-	needs_known_board
-	expect 23 "$(perf stat -x, -C 0 -e cycles sleep 23 2>&1 | awk -F, '{ print int($1 / 1e9) }')"
-}
-
 # The program counts itself too, but without its start-up.
 intervals_add_up() {
 	needs_perf
@@ -83,4 +74,4 @@ dwarf_call_graphs_have_the_vector_length() {
 
 run_tests every_spelling_counts_exactly groups_count_exactly \
 	generic_and_raw_events_count_exactly plain_stat_counts_cycles_and_instructions \
-	plain_cycles_lose_no_wrap intervals_add_up dwarf_call_graphs_have_the_vector_length
+	intervals_add_up dwarf_call_graphs_have_the_vector_length

@@ -237,9 +237,9 @@ TEST_F(pmccntr, a_throttled_event_moves_aside_with_its_count)
 	struct perf_event_attr attr;
 	int sampler, clock;
 
-	REQUIRE(view_cpu(self->cpu).shared && !CAP("take_over"), "in-tree-interrupt");
+	REQUIRE(view_sampling(self->cpu).by_in_tree, "in-tree-interrupt");
 	REQUIRE_COUNTERS(2);
-	override_text("/proc/sys/kernel/perf_event_max_sample_rate", "1");
+	override_text(MAX_SAMPLE_RATE, "1");
 	attr = unfiltered(in_tree_event(CPU_CYCLES, self->cpu));
 	attr.sample_period = 100000;
 	sampler = pin_to_cpu(attr, self->cpu);

@@ -61,8 +61,10 @@ frequency_with_call_chains() {
 }
 
 fixed_period_of_a_pair() {
+	# The in-tree driver takes no pair, and an emulator makes its samples of instructions late.
+	[ "$(cat "$pmu/caps/ownership") $(cat "$pmu/caps/interrupt")" != "shared 1" ] || needs own-sampler
 	needs_counters $(($(counters_per_long_event) + 1))
-	record instructions:u -e chainpmu/event=0x08,long/u -c $((2000000 * times)) --period
+	record instructions:u -e chainpmu/event=0x08,long/u -c $((2000000 * times))
 	check_report
 }
 
@@ -92,7 +94,7 @@ plain_record_samples_cycles() {
 top_shows_the_busy_function() {
 	command -v perf >/dev/null || needs perf
 	events='-e chainpmu_cpu_cycles:u'
-	[ "$(cat "$pmu/caps/take_over")" = 0 ] || events=
+	[ "$(cat "$pmu/caps/take_over")" = 0 ] || board_has clusters || events=
 	# A background job ignores Ctrl-C.
 	while kill -0 $$; do ./two_phases instructions; done >/dev/null 2>&1 &
 	: >"$data"

@@ -99,21 +99,22 @@ TEST_F(refusal, group_too_large)
 	EXPECT_REFUSAL(EINVAL, "more counters");
 }
 
-TEST_F(refusal, group_led_by_the_in_tree_driver)
-{
-	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
-	self->group = open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu,
-				 NO_GROUP);
-	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
-}
-
-TEST_F(refusal, group_with_an_in_tree_member)
+/* Any other member would go to that driver. */
+TEST_F(refusal, sampler_in_a_group_of_an_in_tree_driver_that_has_no_interrupt)
 {
 	struct perf_event_attr dummy = software_event(PERF_COUNT_SW_DUMMY);
+	struct perf_event_attr theirs;
 
 	REQUIRE(view_cpu(self->cpu).shared, "in-tree");
+	REQUIRE(!view_sampling(self->cpu).by_in_tree, "sampling-timer");
+	theirs = in_tree_event(INST_RETIRED, self->cpu);
+	self->attr.sample_period = WRAP;
+
+	self->group = open_event(theirs, THIS_TASK, self->cpu, NO_GROUP);
+	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
+
 	self->group = open_event(dummy, THIS_TASK, self->cpu, NO_GROUP);
-	open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, self->cpu, self->group);
+	open_event(theirs, THIS_TASK, self->cpu, self->group);
 	EXPECT_REFUSAL(EINVAL, "another hardware PMU");
 }
 

@@ -31,6 +31,10 @@ FIXTURE_VARIANT_ADD(sample, long) { .event = INST_RETIRED, .is_long = true };
 FIXTURE_SETUP(sample)
 {
 	self->cpu = stay_on_this_cpu();
+	/* The in-tree driver gives a late sample the weight of one period: see LONGEST_SKID. */
+	REQUIRE(variant->event == CPU_CYCLES || !view_sampling(self->cpu).by_in_tree, "own-sampler");
+	/* A slow kernel lowers it after the in-tree driver's samples in earlier tests. */
+	override_text(MAX_SAMPLE_RATE, "100000");
 	self->attr = user_event(variant->event, variant->is_long);
 	self->unit = variant->event == CPU_CYCLES ? MILLION : iterations_lasting(1) * LOOP_LENGTH;
 }
@@ -84,8 +88,7 @@ TEST_F(sample, fixed_periods_add_up_to_an_exact_count)
 	EXPECT_LE(self->unit, summary.lightest);
 	EXPECT_GE((1 + LONGEST_SKID) * self->unit, summary.heaviest);
 	EXPECT_EQ(summary.samples, summary.user);
-	if (view_sampling(self->cpu).by_overflow)
-		EXPECT_EQ(summary.samples, summary.whole_periods);
+	EXPECT_EQ(summary.samples, summary.whole_periods);
 }
 
 TEST_F_TIMEOUT(sample, period_above_32_bits, 300)
@@ -111,6 +114,7 @@ TEST_F(sample, sampling_changes_no_way_of_counting)
 	struct counter_view counters[MAX_COUNTERS];
 	const char *role = "widened";
 
+	REQUIRE(!view_sampling(self->cpu).by_in_tree, "own-sampler");
 	if (variant->is_long && CAP("chaining"))
 		role = "pair-low";
 	if (CAP("counter_width") == 64 ||
@@ -157,7 +161,9 @@ TEST_F(sample, new_period_counts_from_the_ioctl)
 	summary = summarize(&ring);
 	EXPECT_LE(2, summary.samples);
 	EXPECT_LE(period, summary.lightest);
-	expect_weight_follows(_metadata, read_count(ring.fd), summary, period, self->unit);
+	/* The in-tree driver drops what was counted towards the old period. */
+	if (!view_sampling(self->cpu).by_in_tree)
+		expect_weight_follows(_metadata, read_count(ring.fd), summary, period, self->unit);
 }
 
 TEST_F(sample, reset_changes_no_weight)
@@ -254,8 +260,6 @@ TEST_F(sample, cpu_wide)
 {
 	struct perf_event_attr attr = with_frequency(self->attr, 2000);
 
-	/* A slow kernel lowers it after the in-tree driver's samples in earlier tests. */
-	override_text("/proc/sys/kernel/perf_event_max_sample_rate", "100000");
 	check_child_is_sampled(_metadata, open_ring(attr, ANY_TASK, self->cpu), self->unit);
 }
 

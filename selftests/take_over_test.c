@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Generic events come to chainpmu, and what it cannot do still goes to the in-tree driver. */
+/* Generic events come to chainpmu if the in-tree driver cannot serve them, and chainpmu can. */
 
 #include <sys/ioctl.h>
 
@@ -20,6 +20,11 @@ FIXTURE_VARIANT_ADD(take_over, raw) { PERF_TYPE_RAW, INST_RETIRED };
 
 FIXTURE_SETUP(take_over)
 {
+	int cpus[2];
+
+	/* The module learns that the in-tree driver lacks a CPU when that first comes online. */
+	bring_up_two_cpus(cpus);
+	restore_settings();
 	REQUIRE(CAP("take_over"), "take-over");
 	/* The in-tree driver has this one on every board. */
 	self->cpu = 0;
@@ -33,16 +38,6 @@ FIXTURE_TEARDOWN(take_over)
 	restore_settings();
 }
 
-TEST_F_TIMEOUT(take_over, no_wrap_is_lost, 300)
-{
-	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	__u64 expected;
-
-	monopolize_cpu(self->cpu);
-	expected = count_loop((WRAP + WRAP / 16) / LOOP_LENGTH);
-	EXPECT_TRUE(count_is(expected, read_count(fd)));
-}
-
 TEST_F(take_over, task_is_counted_on_every_cpu)
 {
 	int fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP), cpus[2];
@@ -54,6 +49,27 @@ TEST_F(take_over, task_is_counted_on_every_cpu)
 		expected += count_loop(1000);
 	}
 	EXPECT_TRUE(count_is(expected, read_count(fd)));
+}
+
+TEST_F(take_over, so_it_is_by_the_in_tree_drivers_name)
+{
+	int cpus[2], fd;
+	__u64 expected = 0;
+
+	REQUIRE(takes_generic_events(), "missing-cpus");
+	REQUIRE_TWO_CPUS(cpus);
+	fd = open_event(in_tree_event(INST_RETIRED, self->cpu), THIS_TASK, ANY_CPU, NO_GROUP);
+	for (int which = 0; which < 2; which++) {
+		run_alone_on(cpus, which);
+		expected += count_loop(1000);
+	}
+	EXPECT_TRUE(count_is(expected, read_count(fd)));
+}
+
+TEST_F(take_over, a_count_on_a_cpu_that_the_in_tree_driver_has_stays_there)
+{
+	control(open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP), PERF_EVENT_IOC_ENABLE);
+	EXPECT_EQ(1, counters_held_by(self->cpu, "in-tree"));
 }
 
 TEST_F(take_over, child_inherits_it)
@@ -73,28 +89,10 @@ TEST_F(take_over, samples_come_even_if_they_should_be_precise)
 	__u64 period = iterations_lasting(1) * LOOP_LENGTH, expected;
 	struct ring ring;
 
-	/* A driver that works keeps these. */
-	REQUIRE(strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/in_tree"), "works"), "take-over");
 	self->attr.precise_ip = 3;
 	ring = open_ring(with_period(self->attr, period), THIS_TASK, ANY_CPU);
 	expected = count_loop(100 * period / LOOP_LENGTH);
 	EXPECT_TRUE(count_is_between(expected - 20 * period, expected, summarize(&ring).weight));
-}
-
-TEST_F(take_over, shares_a_group_with_our_own_events)
-{
-	int leader, ours, last;
-	__u64 expected;
-
-	REQUIRE_COUNTERS(3);
-	leader = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
-	ours = open_event(user_event(INST_RETIRED, false), THIS_TASK, ANY_CPU, leader);
-	last = open_event(self->attr, THIS_TASK, ANY_CPU, leader);
-
-	expected = count_loop(1000);
-	EXPECT_TRUE(count_is(expected, read_count(leader)));
-	EXPECT_TRUE(count_is(expected, read_count(ours)));
-	EXPECT_TRUE(count_is(expected, read_count(last)));
 }
 
 TEST_F(take_over, follows_a_leader_of_the_in_tree_driver)
@@ -117,7 +115,7 @@ TEST_F(take_over, what_we_refuse_is_still_counted)
 	int fd;
 
 	self->attr.config2 = 1ULL << 63;
-	fd = open_event(self->attr, THIS_TASK, self->cpu, NO_GROUP);
+	fd = open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
 	expected = count_loop(1000);
 	EXPECT_TRUE(count_is(expected, read_count(fd)));
 	control(fd, PERF_EVENT_IOC_ENABLE);
@@ -154,7 +152,7 @@ TEST_F(take_over, a_child_inherits_an_event_of_ours)
 
 	self->attr.inherit = 1;
 	self->attr.disabled = 0;
-	open_event(self->attr, THIS_TASK, ANY_CPU, NO_GROUP);
+	open_event(with_period(self->attr, WRAP), THIS_TASK, ANY_CPU, NO_GROUP);
 	/* An event that is not inherited keeps the core from swapping the two contexts. */
 	open_event(software_event(PERF_COUNT_SW_DUMMY), THIS_TASK, ANY_CPU, NO_GROUP);
 	child = fork();

@@ -43,10 +43,8 @@ needs_hotplug() {
 	[ -e "$second_cpu" ] || needs hotplug
 }
 
-# Where perf names a cluster in each generic event, that goes straight to the in-tree driver.
+# Where the in-tree driver has a PMU for each cluster, perf prints a row for each.
 needs_plain_events() {
-	[ "$(cat "$pmu/caps/ownership")" = owner ] && return
-	[ "$(cat "$pmu/caps/take_over")" = 1 ] || needs plain-events
 	set -- /sys/bus/event_source/devices/*/cpus
 	[ $# = 1 ] || needs plain-events
 }

@@ -25,12 +25,13 @@ run_part probes "$top/scripts/test/probes.sh" wrapper
 run_part setup "$top/scripts/test/setup.sh"
 run_part unit "$top/scripts/test/unit.sh"
 run_part manual "$top/selftests/manual/test.sh"
+run_part overlay "$top/selftests/boards/overlay-test.sh" dead-irq
 run_part stress "$top/scripts/test/stress.sh" --short
 wait
 
 progress "Results, after $((SECONDS / 60)) min $((SECONDS % 60)) s"
 failed=()
-for part in lint judges probes setup unit manual stress boards; do
+for part in lint judges probes setup unit manual overlay stress boards; do
 	tail -n 1 "$results/$part"
 	[[ -e $results/$part.passed ]] || failed+=("$part")
 done

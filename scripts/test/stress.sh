@@ -29,6 +29,7 @@ full_plan=(
 	'idle 6.12 reload=20 idle suspend=3 hotplug=20'
 	'idle-owner 6.12 reload=20 idle suspend=3 hotplug=20'
 	'dead-irq 6.12 reload=50 load_offline=2 unload=1 hotplug=20 random_calls=30000'
+	'dead-irq-no-line 6.12 reload=20 load_offline=2 hotplug=20 suspend=1 random_calls=30000'
 	'nvhe 6.12 guest'
 	'vhe 6.12 guest'
 	'vhe 6.1 guest=50'
@@ -36,6 +37,9 @@ full_plan=(
 	'mixed 6.12 load_offline=2 hotplug=20 user_access=5 random_calls=20000'
 	'kvm 7.3 reload=2 exhaustion=2 user_access=2 random_calls=1000'
 	'dead-irq 7.3 reload=20 unload=1 hotplug=10 suspend=1 exhaustion=4 random_calls=10000 leaks'
+	'idle-dead-irq 7.3 failed_allocations reload=10 load_offline=2 hotplug=10 idle=3 in_tree_sampling=5'
+	'dead-irq-no-line 7.3 reload=10 load_offline=2 hotplug=10 suspend=1 random_calls=10000'
+	'disabled-node 7.3 reload=10 load_offline=2 hotplug=10 leaks'
 	'stock 7.3 failed_allocations failed_registrations reload=20 load_offline=2 unload=1 hotplug=20
 		suspend=1 in_tree_sampling=10 exhaustion=8 user_access=5 random_calls=30000 leaks
 		rival_module long_stall'
@@ -71,7 +75,7 @@ can_run() {
 	failed_allocations) has fault-injection ;;
 	hibernate) has hibernation ;;
 	idle) has power-down ;;
-	in_tree_sampling) has in-tree-interrupt && has pmu-driver ;;
+	in_tree_sampling) has in-tree && has interrupt && has pmu-driver ;;
 	leaks) has kmemleak && has unload-after-tasks ;;
 	guest) has kvm && has guests && has in-tree ;;
 	esac

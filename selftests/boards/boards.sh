@@ -48,6 +48,15 @@ describe() {
 
 declare -A board_is kernel_is
 
+# usage: imply FEATURE CAUSE...; the board has the first if it has any of the others.
+imply() {
+	local cause
+
+	for cause in "${@:2}"; do
+		! has "$cause" || has "$1" || board_is[has]+=" $1"
+	done
+}
+
 # Sets board_is[KEY], and adds the features that follow from other keys.
 describe_board() {
 	local count
@@ -58,6 +67,13 @@ describe_board() {
 	owner) board_is[has]+=' no-in-tree' ;;
 	shared | mixed) board_is[has]+=' in-tree' ;;
 	esac
+	imply interrupt in-tree-interrupt found-interrupt own-interrupt
+	imply own-line found-interrupt own-interrupt
+	imply own-sampler sampling-timer own-interrupt
+	! has in-tree || has in-tree-interrupt || board_is[has]+=' broken-in-tree'
+	! has in-tree || has clusters || board_is[has]+=' one-in-tree-pmu'
+	! has in-tree || ! has found-interrupt || board_is[has]+=' mended'
+	! has in-tree || has refuses-samples || board_is[has]+=' in-tree-samples'
 	for ((count = 1; count <= board_is[counters]; count++)); do
 		board_is[has]+=" $count-counters"
 	done

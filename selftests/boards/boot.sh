@@ -4,7 +4,7 @@
 # Boots a board, runs the shell script JOB in a folder that holds the FILEs, and
 # exits as it did: or with 125 after a kernel warning, a crash or a time-out.
 # CPUS, ICOUNT, PERF and TIMEOUT are as "make help" says. MORE_CMDLINE is for the kernel,
-# and QEMU_PLUGIN for the emulator.
+# and QEMU_PLUGIN for the emulator. OVERLAY is a .dtbo for a board that has an edit_tree.
 # BOARD_SYSTEM names a folder with an Image to boot instead of KERNEL's, and a disk whose
 # changes are thrown away.
 
@@ -65,6 +65,7 @@ memory=${kernel_is[memory]} reports=1
 edit_tree() {
 	quietly qemu-system-aarch64 "$@" -M "dumpdtb=$work/dtb"
 	"${board_is[edit_tree]}" "$work/dtb" "${cpu_ids[@]}"
+	[[ ! ${OVERLAY-} ]] || fdtoverlay -i "$work/dtb" -o "$work/dtb" "$OVERLAY"
 }
 
 # usage: preload_into_qemu NAME GCC_OPTION...; NAME.c stands between a guest's QEMU and KVM.

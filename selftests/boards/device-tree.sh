@@ -2,12 +2,13 @@
 # shellcheck shell=bash
 # What edit_tree in boards.conf can name. Each is given a device tree and the CPUs' numbers.
 
-# usage: name_interrupts NODE DTB CPU...; gives a PMU, on each CPU, an SPI that nothing raises.
+# usage: name_interrupts NODE DTB CPU...; gives a PMU, on each CPU, an SPI that nothing raises,
+# unless first_spi is set.
 name_interrupts() {
 	local node=$1 tree=$2 interrupts=() affinity=() id
 
 	for id in "${@:3}"; do
-		interrupts+=(0 $((200 + id)) 4)
+		interrupts+=(0 $((${first_spi:-200} + id)) 4)
 		affinity+=("$(fdtget "$tree" "/cpus/cpu@$id" phandle)")
 	done
 	fdtput "$tree" "$node" interrupts "${interrupts[@]}"
@@ -20,6 +21,38 @@ remove_pmu_node() {
 
 break_interrupts() {
 	name_interrupts /pmu "$@"
+}
+
+# Those that route-to-spis.c has KVM raise.
+name_true_spis() {
+	first_spi=10 name_interrupts /pmu "$@"
+}
+
+swap_true_spis() {
+	name_true_spis "$@"
+	fdtput "$1" /pmu interrupts 0 11 4 0 10 4
+}
+
+# As a tree that was compiled for overlays has labels.
+remove_pmu_node_and_label_cpus() {
+	local id
+
+	remove_pmu_node "$1"
+	fdtput -c "$1" /__symbols__
+	for id in "${@:2}"; do
+		fdtput -ts "$1" /__symbols__ "cpu$id" "/cpus/cpu@$id"
+	done
+}
+
+disable_pmu_node() {
+	break_interrupts "$@"
+	fdtput -ts "$1" /pmu status disabled
+}
+
+give_line_to_another_device() {
+	fdtput -d "$1" /pmu interrupts
+	fdtput -c "$1" /stranger
+	fdtput "$1" /stranger interrupts 1 7 4
 }
 
 cover_first_cpu_only() {
@@ -103,4 +136,9 @@ add_power_down_state() {
 		fdtput -ts "$1" "/cpus/cpu@$id" enable-method psci
 		fdtput "$1" "/cpus/cpu@$id" cpu-idle-states "$phandle"
 	done
+}
+
+power_down_with_broken_interrupts() {
+	add_power_down_state "$@"
+	break_interrupts "$@"
 }

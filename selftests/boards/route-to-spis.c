@@ -2,7 +2,7 @@
 /*
  * Preloaded into the QEMU that runs a guest. QEMU always gives a guest's PMU a private
  * interrupt, but KVM can raise a shared one for each CPU. These are the ones that
- * name_interrupts() in device-tree.sh names.
+ * name_true_spis() in device-tree.sh names. They are in one register with the console's.
  */
 
 #include <linux/kvm.h>
@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #define PMU_PPI		23
-#define FIRST_SPI	(32 + 200)
+#define FIRST_SPI	(32 + 10)
 
 int ioctl(int fd, unsigned long request, void *argument)
 {

@@ -77,7 +77,7 @@ bool is_only_core_pmu(void)
 
 bool takes_generic_events(void)
 {
-	return is_only_core_pmu() || CAP("take_over");
+	return strcmp(read_text(CHAINPMU_SYSFS_DIR "/caps/ownership"), "shared");
 }
 
 /* @list is like "0-3,6". */
@@ -196,6 +196,7 @@ struct sampling_view view_sampling(int cpu)
 	if (sscanf(row, "%15s %15s %lu %lu", source, timer, &view.interrupts, &view.rests) != 4)
 		errx(EXIT_FAILURE, "cannot read the row %s", row);
 	view.by_overflow = !strcmp(source, "overflow");
+	view.by_in_tree = !strcmp(source, "in-tree");
 	view.timer_armed = !strcmp(timer, "armed");
 	return view;
 }

@@ -28,7 +28,7 @@ unsigned int counters_per_event(bool is_long);
 /* Is there no in-tree driver on any CPU? */
 bool is_only_core_pmu(void);
 
-/* Do perf's generic and raw events come to chainpmu? */
+/* Do perf's generic and raw events that count a task on any CPU come to chainpmu? */
 bool takes_generic_events(void);
 
 /* As raw_user_event(), but sure to go to the in-tree driver of @cpu, which may be ANY_CPU. */
@@ -55,7 +55,8 @@ struct cpu_view view_cpu(int cpu);
 
 /* A row of debugfs's "sampling". */
 struct sampling_view {
-	bool by_overflow;
+	bool by_overflow;	/* and by this module itself */
+	bool by_in_tree;
 	bool timer_armed;
 	unsigned long interrupts, rests;
 };

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#define MAX_SAMPLE_RATE	"/proc/sys/kernel/perf_event_max_sample_rate"
+
 void override_text(const char *path, const char *text);
 
 /* Undoes every override, last first. */

@@ -35,7 +35,10 @@ bool can_unload_after_counting_a_task(void)
 
 int insert_module_file(int fd, const char *parameters)
 {
-	return syscall(SYS_finit_module, fd, parameters, 0) ? -errno : 0;
+	char all[256];
+
+	snprintf(all, sizeof(all), "%s %s", getenv("MODULE_OPTIONS") ?: "", parameters);
+	return syscall(SYS_finit_module, fd, all, 0) ? -errno : 0;
 }
 
 int insert_module(const char *name, const char *parameters)

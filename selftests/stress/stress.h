@@ -26,7 +26,6 @@
 #define ONE_OF(...)		(CHOICES(__VA_ARGS__)[below(COUNT_OF(CHOICES(__VA_ARGS__)))])
 
 #define MAX_CPUS		8
-#define MAX_SAMPLE_RATE		"/proc/sys/kernel/perf_event_max_sample_rate"
 #define MUX_INTERVAL		CHAINPMU_SYSFS_DIR "/perf_event_mux_interval_ms"
 
 extern int nr_cpus;

@@ -17,8 +17,10 @@ add_executable(core_tests
   core/ledger_test.cpp
   core/loan_test.cpp
   core/model_test.cpp
+  core/pace_test.cpp
   core/request_test.cpp
   core/sample_test.cpp
+  core/search_test.cpp
   core/view_test.cpp
   core/wrap_test.cpp)
 target_include_directories(core_tests PRIVATE model ${driver} ${PROJECT_SOURCE_DIR}/../uapi)

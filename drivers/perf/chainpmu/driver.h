@@ -6,13 +6,10 @@
 #include "state/cpu.h"
 
 /*
- * timer.c: Each CPU's timer, which folds widened counters before they can wrap, and reviews the
- * loan of counters to the in-tree driver. It runs only while either needs it.
+ * timer.c: Each CPU's timer, which folds widened counters before they can wrap, ours and if need be
+ * the in-tree driver's, and reviews the loan of counters to that driver. It runs only while needed.
  */
 void chainpmu_timer_init(struct chainpmu_cpu *cpu);
-
-/* Runs on @cpu, with interrupts disabled. */
-void chainpmu_timer_arm(struct chainpmu_cpu *cpu);
 
 /* If this CPU's timer is about to expire, folds now instead. Interrupts must be enabled. */
 void chainpmu_timer_postpone(void);
@@ -48,6 +45,13 @@ void chainpmu_pmccntr_leave(struct chainpmu_cpu *cpu, struct perf_event *event);
 /* On success, every online CPU that has a PMUv3 is ready. */
 int chainpmu_power_init(void);
 void chainpmu_power_exit(void);
+
+/*
+ * Hooks the in-tree driver on each CPU, now or when it comes online. Call the second before
+ * perf_pmu_unregister(), which waits for whoever is still in a hook.
+ */
+void chainpmu_hook_intree(void);
+void chainpmu_unhook_intree(void);
 
 /*
  * repair.c: Checks the PMUs on which we count around each other module's init and exit. The

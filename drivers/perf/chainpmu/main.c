@@ -6,9 +6,9 @@
 
 #include "access/access.h"
 #include "driver.h"
+#include "interrupt/interrupt.h"
 #include "intree/intree.h"
 #include "kernel/workarounds.h"
-#include "sampling/sampling.h"
 #include "state/fold.h"
 #include "sysfs/sysfs.h"
 
@@ -39,6 +39,7 @@ static void sysctl_changed(bool on)
 
 static int __init chainpmu_init(void)
 {
+	char samples[CHAINPMU_DESCRIPTION_SIZE];
 	const struct chainpmu_hw *kinds;
 	int err;
 
@@ -64,10 +65,7 @@ static int __init chainpmu_init(void)
 	if (err)
 		goto exit_power;
 
-	err = chainpmu_take_over_init(&chainpmu, chainpmu_parse_event);
-	if (err)
-		goto exit_repair;
-
+	chainpmu_take_over_init(&chainpmu, chainpmu_parse_event);
 	chainpmu_sysctl_init(sysctl_changed);
 	chainpmu_guest_filter_init();
 	chainpmu_list_events();
@@ -76,16 +74,16 @@ static int __init chainpmu_init(void)
 		goto exit_sysctl;
 
 	chainpmu_debugfs_init();
+	chainpmu_hook_intree();
 	chainpmu_start_taking_events(&chainpmu);
-	pr_info("ready, ownership: %s, samples %s%s\n", chainpmu_ownership(),
-		chainpmu_irqs_summary(), chainpmu_take_over_summary());
+	chainpmu_describe_interrupts(samples, sizeof(samples));
+	pr_info("ready, ownership: %s, samples %s%s\n", chainpmu_ownership(), samples,
+		chainpmu_take_over_summary());
 	return 0;
 
 exit_sysctl:
 	chainpmu_guest_filter_exit();
 	chainpmu_sysctl_exit();
-	chainpmu_take_over_exit();
-exit_repair:
 	chainpmu_repair_exit();
 exit_power:
 	chainpmu_power_exit();
@@ -99,7 +97,7 @@ module_init(chainpmu_init);
 static void __exit chainpmu_exit(void)
 {
 	chainpmu_stop_taking_events(&chainpmu);
-	chainpmu_take_over_exit();
+	chainpmu_unhook_intree();
 	chainpmu_debugfs_exit();
 	chainpmu_sysctl_exit();
 	chainpmu_prepare_unload(&chainpmu);

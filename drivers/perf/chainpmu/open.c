@@ -85,19 +85,18 @@ static int explain(const struct perf_event *event, enum chainpmu_refusal refusal
 	return 0;
 }
 
-static bool is_ours(const struct perf_event *event)
+static bool is_ours(struct perf_event *event)
 {
 	if (!chainpmu_takes_events())
 		return false;
-	/* The child of an event that we have taken over inherits its generic type. */
-	if (event->parent && event->parent->pmu == event->pmu)
-		return true;
+	if (event->parent)
+		return event->parent->pmu == event->pmu;
 
 	switch (event->attr.type) {
 	case PERF_TYPE_HARDWARE:
 	case PERF_TYPE_HW_CACHE:
 	case PERF_TYPE_RAW:
-		return !chainpmu_any_intree;
+		return !chainpmu_any_intree || chainpmu_takes_over_event(event);
 	default:
 		return event->attr.type == event->pmu->type;
 	}
@@ -175,9 +174,6 @@ int chainpmu_parse_event(struct perf_event *event, struct chainpmu_request *requ
 		return explain(event, refusal);
 	if (compat_attr_has_later_config(&event->attr))
 		return explain(event, CHAINPMU_REFUSE_RESERVED_BITS);
-	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr) &&
-	    !CHAINPMU_DELIVERS_SIGTRAP)
-		return refuse(event, -EOPNOTSUPP, "sigtrap needs CONFIG_EVENT_TRACING");
 	return 0;
 }
 
@@ -202,10 +198,17 @@ static int validate(struct perf_event *event)
 
 	if (err)
 		return err;
+	if (event->attr.type == event->pmu->type &&
+	    chainpmu_forward(event, chainpmu_request_of(event)))
+		return -ENOENT;
+
+	if (is_sampling_event(event) && compat_attr_sigtrap(&event->attr) &&
+	    !CHAINPMU_DELIVERS_SIGTRAP)
+		return refuse(event, -EOPNOTSUPP, "sigtrap needs CONFIG_EVENT_TRACING");
 	if (event != leader && leader->pmu == event->pmu &&
 	    chainpmu_request_of(leader)->in_pmccntr)
 		return explain(event, CHAINPMU_REFUSE_PMCCNTR_MISUSED);
-	if (chainpmu_group_mixes_pmus(event, event->pmu))
+	if ((chainpmu_group_pmu(event) ?: event->pmu) != event->pmu)
 		return refuse(event, -EINVAL, "the group has a member from another hardware PMU");
 
 	chainpmu_request_of(event)->spares_a_counter = must_spare_a_counter(event);
@@ -236,6 +239,8 @@ static void destroy(struct perf_event *event)
 		chainpmu_access_event_closed(event);
 	if (is_long_cycles(event))
 		atomic_dec(&chainpmu_long_cycles_events);
+	if (is_sampling_event(event))
+		chainpmu_sample_event_closed(event);
 	kfree(event->pmu_private);
 	chainpmu_note_event_closed(event);
 }
@@ -255,10 +260,12 @@ int chainpmu_event_init(struct perf_event *event)
 	event->pmu_private = ours;
 
 	/* A fork must not fail because a new kind of core has come online since the open. */
-	if (event->parent && event->parent->pmu == event->pmu)
+	if (event->parent)
 		ours->entry.request = *chainpmu_request_of(event->parent);
 	else
 		err = validate(event);
+	if (!err && is_sampling_event(event))
+		err = chainpmu_sample_event_opened(event);
 	if (err) {
 		kfree(ours);
 		event->pmu_private = NULL;
@@ -268,12 +275,9 @@ int chainpmu_event_init(struct perf_event *event)
 	event->destroy = destroy;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	chainpmu_note_event_opened(event);
-	chainpmu_restore_event_type(event);
 
 	if (is_long_cycles(event))
 		atomic_inc(&chainpmu_long_cycles_events);
-	if (is_sampling_event(event))
-		chainpmu_sample_set_pace(event);
 	if (ours->entry.request.rdpmc)
 		event->hw.flags |= COMPAT_FLAG_USER_READ;
 	if (is_readable(event)) {

@@ -5,17 +5,20 @@
  */
 
 #include <linux/arch_topology.h>
+#include <linux/cpu.h>
 #include <linux/cpu_pm.h>
 #include <linux/cpuhotplug.h>
 #include <linux/moduleparam.h>
 
 #include "counting.h"
 #include "driver.h"
+#include "interrupt/interrupt.h"
 #include "intree/intree.h"
 #include "sampling/sampling.h"
 
 static enum cpuhp_state online_state, dead_state;
-static bool loaded;
+/* Changed with hotplug locked out. */
+static bool loaded, hooks_intree;
 
 static unsigned int keep_free;
 module_param(keep_free, uint, 0444);
@@ -74,39 +77,68 @@ static void reset_if_owner(struct chainpmu_cpu *cpu)
 		chainpmu_hw_reset(cpu->hw);
 }
 
+static int examine_this_cpu(void *unused)
+{
+	struct chainpmu_cpu *cpu = chainpmu_this_cpu();
+	int err = identify(cpu, smp_processor_id());
+
+	if (err)
+		pr_err("cannot count on CPU%u: %pe\n", smp_processor_id(), ERR_PTR(err));
+	else if (cpu->hw)
+		chainpmu_interrupt_search(cpu);
+	return err;
+}
+
+static void hook_this_cpu(void *unused)
+{
+	struct chainpmu_cpu *cpu = chainpmu_this_cpu();
+
+	if (!hooks_intree || !cpu->ready || !cpu->intree)
+		return;
+
+	chainpmu_intree_hook(cpu);
+	/* For the events that are running already. */
+	chainpmu_intree_start_polling(cpu);
+}
+
+static void log_new_cpu(unsigned int id)
+{
+	char samples[CHAINPMU_DESCRIPTION_SIZE];
+
+	chainpmu_describe_interrupts(samples, sizeof(samples));
+	pr_info("has CPU%u too, samples %s%s\n", id, samples, chainpmu_take_over_summary());
+}
+
 static int cpu_came_online(unsigned int id)
 {
 	struct chainpmu_cpu *cpu = chainpmu_cpu(id);
-	int err = identify(cpu, id);
+	bool is_new = cpu->interrupt == CHAINPMU_INTERRUPT_UNSEEN;
+	int err = cpu->hw ? 0 : examine_this_cpu(NULL);
 
-	if (err) {
-		pr_err("cannot count on CPU%u: %pe\n", id, ERR_PTR(err));
-		/* The error fails the load, but is no reason to keep a CPU offline. */
-		return READ_ONCE(loaded) ? 0 : err;
-	}
-
+	/* An error fails the load, but is no reason to keep a CPU offline. */
 	if (!cpu->hw)
-		return 0;
+		return loaded ? 0 : err;
 
 	/* The PMU may have powered up with its interrupt raised. */
 	if (!cpu->ready)
 		reset_if_owner(cpu);
-	if (!chainpmu_irq_online(cpu) && READ_ONCE(loaded))
-		pr_info("CPU%u samples by timer: its PMU interrupt does not arrive\n", id);
+	chainpmu_interrupt_online(cpu);
+	if (is_new && loaded && cpu->interrupt != CHAINPMU_INTERRUPT_NAMED)
+		log_new_cpu(id);
 
+	local_irq_disable();
 	/* The test of the interrupt may have slept, and a power-down resets only a ready CPU. */
-	if (!cpu->ready) {
-		local_irq_disable();
+	if (!cpu->ready)
 		reset_if_owner(cpu);
-		WRITE_ONCE(cpu->ready, true);
-		local_irq_enable();
-	}
+	WRITE_ONCE(cpu->ready, true);
+	hook_this_cpu(NULL);
+	local_irq_enable();
 	return 0;
 }
 
 static int cpu_is_going_offline(unsigned int id)
 {
-	chainpmu_irq_offline();
+	chainpmu_line_disable();
 	return 0;
 }
 
@@ -165,6 +197,22 @@ static void leave_pmus(void)
 	on_each_cpu(leave_this_cpu, NULL, true);
 }
 
+static int __init start_following_cpus(void)
+{
+	unsigned int id;
+	int ret = 0;
+
+	cpus_read_lock();
+	for_each_online_cpu(id)
+		ret = ret ?: smp_call_on_cpu(id, examine_this_cpu, NULL, false);
+	if (!ret)
+		ret = cpuhp_setup_state_cpuslocked(CPUHP_AP_ONLINE_DYN, "perf/chainpmu:online",
+						   cpu_came_online, cpu_is_going_offline);
+	loaded = ret >= 0;
+	cpus_read_unlock();
+	return ret;
+}
+
 int __init chainpmu_power_init(void)
 {
 	unsigned int id;
@@ -175,41 +223,63 @@ int __init chainpmu_power_init(void)
 		chainpmu_sampler_init(chainpmu_cpu(id));
 	}
 
-	ret = chainpmu_irqs_init();
+	ret = chainpmu_interrupts_init();
 	if (ret)
 		return ret;
 
 	ret = cpu_pm_register_notifier(&power_notifier);
 	if (ret)
-		goto exit_irqs;
+		goto exit_interrupts;
 
 	ret = cpuhp_setup_state(CPUHP_BP_PREPARE_DYN, "perf/chainpmu:dead", NULL, cpu_died);
 	if (ret < 0)
 		goto leave_pmus;
 	dead_state = ret;
 
-	ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "perf/chainpmu:online", cpu_came_online,
-				cpu_is_going_offline);
+	ret = start_following_cpus();
 	if (ret < 0)
 		goto remove_dead_state;
 	online_state = ret;
-
-	WRITE_ONCE(loaded, true);
 	return 0;
 
 remove_dead_state:
 	cpuhp_remove_state(dead_state);
 leave_pmus:
 	leave_pmus();
-exit_irqs:
-	chainpmu_irqs_exit();
+exit_interrupts:
+	chainpmu_interrupts_exit();
 	return ret;
 }
 
 void chainpmu_power_exit(void)
 {
 	cpuhp_remove_state(online_state);
-	chainpmu_irqs_exit();
+	chainpmu_interrupts_exit();
 	cpuhp_remove_state(dead_state);
 	leave_pmus();
+}
+
+void chainpmu_hook_intree(void)
+{
+	unsigned int id;
+
+	cpus_read_lock();
+	hooks_intree = true;
+	/* One at a time, since CPUs share a PMU. */
+	for_each_online_cpu(id)
+		smp_call_function_single(id, hook_this_cpu, NULL, true);
+	cpus_read_unlock();
+}
+
+void chainpmu_unhook_intree(void)
+{
+	unsigned int id;
+
+	cpus_read_lock();
+	hooks_intree = false;
+	for_each_possible_cpu(id) {
+		if (chainpmu_cpu(id)->intree)
+			chainpmu_intree_unhook(chainpmu_cpu(id));
+	}
+	cpus_read_unlock();
 }

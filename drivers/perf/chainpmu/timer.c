@@ -37,13 +37,16 @@ static void fold_widened(struct chainpmu_cpu *cpu)
 static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 {
 	struct chainpmu_cpu *cpu = container_of(timer, struct chainpmu_cpu, timer);
+	bool goes_on;
 
 	/* Even a pinned timer moves to another CPU when its own goes offline. */
 	if (cpu != chainpmu_this_cpu())
 		return HRTIMER_NORESTART;
 
 	cpu->timer_expiries++;
-	cpu->timer_armed = chainpmu_review_loan(cpu) || chainpmu_ledger_widened(&cpu->ledger);
+	goes_on = chainpmu_intree_poll(cpu);
+	goes_on |= chainpmu_review_loan(cpu);
+	cpu->timer_armed = goes_on || chainpmu_ledger_widened(&cpu->ledger);
 	chainpmu_check_ledger(cpu);
 	if (!cpu->timer_armed)
 		return HRTIMER_NORESTART;
@@ -69,12 +72,6 @@ void chainpmu_timer_postpone(void)
 void chainpmu_timer_init(struct chainpmu_cpu *cpu)
 {
 	compat_hrtimer_setup(&cpu->timer, timer_expired, HRTIMER_MODE_REL_PINNED_HARD);
-}
-
-void chainpmu_timer_arm(struct chainpmu_cpu *cpu)
-{
-	cpu->timer_armed = true;
-	hrtimer_start(&cpu->timer, INTERVAL, HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 void chainpmu_timer_cancel(struct chainpmu_cpu *cpu)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// What the device tree says of the PMU, and what it would have to say.
+// What the device tree says of the PMU.
 #pragma once
 
 #include <filesystem>
@@ -20,8 +20,6 @@ struct device_tree {
     tree_node pmu_node = tree_node::no_tree;
     // Such as "SPI 1 is also /pl011@9000000's".
     std::vector<std::string> clashes{};
-    // If the node is missing: the lines of an overlay that adds it.
-    std::vector<std::string> overlay{};
 };
 
 } // namespace chainpmu::cli::doctor

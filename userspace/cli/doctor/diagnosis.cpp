@@ -19,7 +19,7 @@ constexpr const char* enable_virtual_pmu =
     "qemu-system-$(uname -m) -cpu host,pmu=on ...  # on the host";
 constexpr const char* allow_in_container =
     "docker run --cap-add PERFMON ...  # or the like, on the host";
-constexpr const char* record_by_timer = "perf record --period -e chainpmu_cycles ./program";
+constexpr const char* read_module_log = "sudo dmesg | grep chainpmu:";
 
 // Some processors count an extra instruction for each interrupt.
 constexpr std::int64_t loop_tolerance = loop_instructions / 1000;
@@ -62,6 +62,7 @@ public:
         if (const std::optional<finding> plain = judge_plain_events(machine_, tried_)) {
             found_.push_back(*plain);
         }
+        offer_search();
         if (!module_found_no_pmu()) {
             const std::vector<finding> fixes = lasting_fixes(machine_, tried_);
             found_.insert(found_.end(), fixes.begin(), fixes.end());
@@ -146,8 +147,8 @@ private:
             add("driver.module", ok, "chainpmu drives every CPU: " + why_no_in_tree() + '.');
         } else if (machine_.capability("take_over") == "1") {
             add("driver.taken-over", ok,
-                "chainpmu takes perf's plain events from the kernel's own driver (" +
-                    in_tree_names() + "), because " + why_taken_over() + '.');
+                "chainpmu takes those of perf's plain events that the kernel's own driver (" +
+                    in_tree_names() + ") cannot serve, because " + why_taken_over() + '.');
         } else if (machine_.capability("ownership") == "shared") {
             add("driver.shared", ok,
                 "chainpmu shares every CPU with the kernel's own driver (" + in_tree_names() +
@@ -263,48 +264,79 @@ private:
 
     void report_dead_interrupt(const std::set<int>& cpus)
     {
-        const std::string harm =
-            "The kernel's own driver gets no overflow interrupt on " + name_cpus(cpus) +
-            ", so its counts can lose whole wraps and 'perf record' gets no samples from it.";
+        const std::string dead =
+            "The kernel's own driver gets no overflow interrupt on " + name_cpus(cpus);
 
         if (machine_.module_loaded) {
             add("interrupt.dead", warning,
-                harm + (machine_.capability("take_over") == "1"
-                            ? " Only events that name it still go there."
-                            : " Events named chainpmu_* are not affected."),
-                record_by_timer);
+                dead + ". chainpmu keeps its counts right, but events that name it get no samples.",
+                "perf record -e chainpmu_cycles ./program");
         } else {
-            add("interrupt.dead", problem, harm,
+            add("interrupt.dead", problem,
+                dead + ", so its counts can lose whole wraps and 'perf record' gets no samples "
+                       "from it.",
                 module_would_help() ? load_module() : "perf record -e cpu-clock ./program");
         }
     }
 
+    // Such as "PPI 7 on CPUs 0-3".
+    [[nodiscard]] std::string name_lines() const
+    {
+        std::map<gic_line, std::set<int>> cpus_of;
+        for (const auto& [cpu, line] : parse_lines(machine_.capability("interrupt_lines"))) {
+            cpus_of[line].insert(cpu);
+        }
+        std::vector<std::string> names;
+        names.reserve(cpus_of.size());
+        for (const auto& [line, cpus] : cpus_of) {
+            names.push_back(fmt::format("{} {} on {}", line.is_private ? "PPI" : "SPI", line.number,
+                                        name_cpus(cpus)));
+        }
+        return join(names, ", ");
+    }
+
     void check_module_interrupt()
     {
-        const std::string timer = "chainpmu samples from a timer, and its counts are exact: ";
+        const auto add_timer = [&](const char* id, verdict verdict, const std::string& because) {
+            add(id, verdict,
+                "chainpmu samples from a timer, and its counts are exact: " + because +
+                    ", and it found none that it could use. The kernel's log says why.",
+                read_module_log);
+        };
 
+        if (machine_.capability("interrupt_source") == "found") {
+            add("interrupt.found", ok,
+                "The device tree does not name the PMU's true interrupt, and chainpmu found it: " +
+                    name_lines() + '.');
+        }
         if (machine_.capability("interrupt") == "1") {
             add("sampling.interrupt", ok,
-                "chainpmu has the overflow interrupt, and saw it arrive on every CPU.");
+                "Samples are taken on the overflow interrupt, which chainpmu saw arrive on every "
+                "CPU.");
         } else if (!machine_.in_tree.empty()) {
-            const std::string shared = timer + "the interrupt is for the kernel's own driver.";
-            if (in_tree_is_broken(machine_, tried_)) {
-                add("sampling.shared", note, shared, record_by_timer);
-            } else {
-                add("sampling.shared", note,
-                    shared + " Plain perf samples on that interrupt, which is more precise.",
-                    "perf record ./program");
-            }
+            add_timer("sampling.shared", note,
+                      "it did not see the interrupt of the kernel's own driver arrive");
         } else if (machine_.tree.pmu_node == tree_node::with_interrupt) {
-            add("sampling.dead", warning,
-                timer + "the interrupt that the device tree names does not arrive on every CPU.",
-                record_by_timer);
+            add_timer("sampling.dead", warning,
+                      "the interrupt that the device tree names does not arrive on every CPU");
         } else {
-            add("sampling.unnamed", note,
-                timer + (machine_.tree.pmu_node == tree_node::no_tree
-                             ? "it takes no interrupt from the firmware's tables."
-                             : "the device tree names no interrupt for the PMU."),
-                record_by_timer);
+            add_timer("sampling.unnamed", note,
+                      machine_.tree.pmu_node == tree_node::no_tree
+                          ? "it takes no interrupt from the firmware's tables"
+                          : "the device tree names no interrupt for the PMU");
+        }
+    }
+
+    void offer_search()
+    {
+        const bool tree_is_wrong =
+            machine_.tree.pmu_node == tree_node::missing ||
+            (machine_.tree.pmu_node > tree_node::missing && in_tree_is_broken(machine_, tried_));
+        if (tree_is_wrong && module_would_help()) {
+            add("lasting.search", note,
+                "The module can find the PMU's true interrupt. Once it is loaded, this command "
+                "prints an overlay that mends the device tree for good.",
+                load_module());
         }
     }
 
@@ -380,7 +412,7 @@ private:
         } else if (!possible) {
             add("direct.unavailable", note,
                 "The module could not provide direct reads, so each read is a system call.",
-                "sudo dmesg | grep chainpmu:");
+                read_module_log);
         } else {
             add("direct.off", note,
                 "Direct reads are off, so each read is a system call, and 'chainpmu run' cannot "

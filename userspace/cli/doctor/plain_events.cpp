@@ -12,6 +12,11 @@ namespace {
 constexpr const char* unbind_in_tree =
     "initcall_blacklist=armv8_pmu_driver_init  # on the kernel's command line";
 
+bool has_unreachable_events(const survey& machine, const experiments& tried)
+{
+    return machine.module_loaded && machine.in_tree.size() > 1 && in_tree_is_broken(machine, tried);
+}
+
 } // namespace
 
 bool in_tree_is_broken(const survey& machine, const experiments& tried)
@@ -26,11 +31,11 @@ bool in_tree_is_broken(const survey& machine, const experiments& tried)
 std::optional<finding> judge_plain_events(const survey& machine, const experiments& tried)
 {
     // No module ever sees those events, so trying the generic one would prove nothing.
-    if (machine.module_loaded && machine.in_tree.size() > 1 && in_tree_is_broken(machine, tried)) {
+    if (has_unreachable_events(machine, tried)) {
         return finding{"plain.clusters", verdict::problem,
-                       "Newer versions of perf send plain 'cycles' to each cluster's own PMU, and "
-                       "no module can take those events. Name chainpmu_cycles, or keep the "
-                       "kernel's own driver out.",
+                       "Newer versions of perf send plain events to each cluster's own PMU, where "
+                       "no module can take them, so some are not sampled or not on every CPU. Name "
+                       "chainpmu_cycles, or keep the kernel's own driver out.",
                        unbind_in_tree};
     }
 
@@ -47,7 +52,7 @@ std::optional<finding> judge_plain_events(const survey& machine, const experimen
                            ", so tools that name no PMU are wrong there.",
                        machine.in_tree.empty() || machine.capability("take_over") == "1"
                            ? "sudo dmesg | grep chainpmu:"
-                           : "sudo rmmod chainpmu && sudo insmod chainpmu.ko take_over=always"};
+                           : "sudo rmmod chainpmu && sudo insmod chainpmu.ko take_over=auto"};
     }
     if (!failing.empty() || working.empty()) {
         return std::nullopt;
@@ -64,18 +69,17 @@ std::vector<finding> lasting_fixes(const survey& machine, const experiments& tri
     if (!machine.tree.clashes.empty()) {
         fixes.push_back({"tree.clash", verdict::warning,
                          "The device tree gives the PMU an interrupt of another device: " +
-                             join(machine.tree.clashes, "; ") +
-                             ". The SoC's manual has the right one.",
+                             join(machine.tree.clashes, "; ") + '.',
                          "dtc -I fs /proc/device-tree | grep -A8 'pmu.* {'"});
     }
-    if (!machine.tree.overlay.empty()) {
+    if (!machine.overlay.empty()) {
         fixes.push_back({"lasting.overlay", verdict::note,
                          "With this overlay, pmu.dts, the kernel's own driver works from the next "
-                         "boot. Check its interrupt against the SoC's manual first.",
+                         "boot, without the module. It names the interrupt that the module found.",
                          "dtc -o pmu.dtbo pmu.dts  # and have the boot loader apply it",
-                         machine.tree.overlay});
+                         machine.overlay});
     }
-    if (machine.has_arm_in_tree() && in_tree_is_broken(machine, tried)) {
+    if (has_unreachable_events(machine, tried)) {
         fixes.push_back({"lasting.blacklist", verdict::note,
                          "With the kernel's own driver kept out at boot, the module gets every "
                          "event of every tool, also on big.LITTLE. A KVM host's guests then have "

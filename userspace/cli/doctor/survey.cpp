@@ -19,6 +19,7 @@ namespace chainpmu::cli::doctor {
 namespace {
 
 constexpr std::size_t log_lines = 12;
+constexpr const char* tree_folder = "/sys/firmware/devicetree/base";
 
 std::string first_line_with(const std::string& path, const std::string& part)
 {
@@ -79,6 +80,26 @@ std::optional<std::vector<std::string>> read_log()
     return lines;
 }
 
+std::vector<std::string> find_overlay(const survey& machine)
+{
+    if (machine.capability("interrupt_source") == "firmware") {
+        return {};
+    }
+
+    const std::map<int, gic_line> lines = parse_lines(machine.capability("interrupt_lines"));
+    std::vector<wired_cpu> cpus;
+    for (const int cpu : cpus_that_are("present")) {
+        std::error_code missing;
+        const std::filesystem::path node =
+            std::filesystem::canonical(cpu_folder(cpu) / "of_node", missing);
+        if (missing || !lines.contains(cpu)) {
+            return {};
+        }
+        cpus.push_back({node, lines.at(cpu)});
+    }
+    return make_overlay(tree_folder, cpus);
+}
+
 } // namespace
 
 std::string survey::capability(const std::string& name) const
@@ -104,7 +125,7 @@ survey take_survey()
     survey found;
     found.kernel = system.release;
     found.architecture = system.machine;
-    found.tree = device_tree::read("/sys/firmware/devicetree/base");
+    found.tree = device_tree::read(tree_folder);
     found.board = found.tree.model;
     if (found.board.empty()) {
         found.board = first_line("/sys/class/dmi/id/product_name");
@@ -134,6 +155,7 @@ survey take_survey()
     for (const std::string& name : list_folder(CHAINPMU_SYSFS_DIR "/caps")) {
         found.capabilities[name] = first_line(CHAINPMU_SYSFS_DIR "/caps/" + name);
     }
+    found.overlay = find_overlay(found);
 
     found.paranoid = machine.paranoid;
     found.user_access = machine.user_access;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device_tree.hpp"
+#include "overlay.hpp"
 
 #include <map>
 #include <optional>
@@ -32,6 +33,8 @@ struct survey {
     std::string module_version;
     // The files in its caps/.
     std::map<std::string, std::string> capabilities;
+    // Where the tree is wrong and the module has found every CPU's line: an overlay that mends it.
+    std::vector<std::string> overlay;
 
     // Empty where the kernel has no such setting.
     std::optional<int> paranoid;

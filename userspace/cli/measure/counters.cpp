@@ -232,13 +232,14 @@ void counters::add_note(reading& on, const note& next)
     add_once(journal_.notes, next.naming(on.event.label));
 }
 
-// The library tries only the CPU that it is on, and the counted program may run on any.
+// The library tries only the CPU that it is on, and the counted program may run on any, even
+// on one that this command was not given.
 bool counters::loses_wraps_anywhere() const
 {
-    const affinity allowed;
+    const affinity restored_afterwards;
     for (const detail::pmu& core : known_.resolver.machine().in_tree()) {
         for (const int cpu : core.cpus) {
-            if (allowed.had(cpu) && affinity::move_to({cpu}) && detail::loses_wraps_here(core)) {
+            if (affinity::move_to({cpu}) && detail::loses_wraps_here(core)) {
                 return true;
             }
         }

@@ -4,6 +4,7 @@
 #include "support/sysfs.hpp"
 #include "support/text.hpp"
 
+#include <linux/chainpmu.h>
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -122,7 +123,9 @@ bool loses_wraps_here(const pmu& core)
     static std::array<std::atomic<std::optional<trial>>, CPU_SETSIZE> known{};
 
     const int cpu = sched_getcpu();
-    if (!is_arm_in_tree(core) || cpu < 0 || cpu >= CPU_SETSIZE || !core.covers_any({cpu})) {
+    // A module that has this file keeps that driver's counts right.
+    if (!is_arm_in_tree(core) || cpu < 0 || cpu >= CPU_SETSIZE || !core.covers_any({cpu}) ||
+        access(CHAINPMU_SYSFS_DIR "/caps/interrupt_source", F_OK) == 0) {
         return false;
     }
     auto& result = known.at(static_cast<std::size_t>(cpu));

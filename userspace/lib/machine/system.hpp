@@ -43,12 +43,13 @@ enum class trial {
 trial try_sampling(const pmu* core, pid_t task, int cpu);
 
 // Whether the kernel's own driver for Arm lacks its interrupt on the CPU that this thread is on. It
-// then loses 2^32 whenever a counter wraps unseen. Each CPU is tried once in a process.
+// then loses 2^32 whenever a counter wraps unseen, unless the module is loaded. Each CPU is tried
+// once in a process.
 bool loses_wraps_here(const pmu& core);
 
 // What to tell the reader of such a count.
 inline constexpr const char* lost_wraps_caveat =
     "the kernel's own driver gets no overflow interrupt, so a count may be short by a multiple of "
-    "2^32; run 'sudo insmod chainpmu.ko' and let the module count";
+    "2^32; run 'sudo insmod chainpmu.ko', which keeps it right";
 
 } // namespace chainpmu::detail

@@ -25,8 +25,10 @@ bool needs_module(const event_spec& spec)
 bool would_crowd(const machine& machine, const std::vector<event_spec>& specs, bool cpu_wide)
 {
     const pmu* module = machine.module();
-    if (module == nullptr || first_line(module->directory / "caps/in_tree") != "works" ||
-        module->capability("take_over") != 0) {
+    // Beside the module the other driver counts right on every CPU that it has.
+    if (module == nullptr || first_line(module->directory / "caps/ownership") != "shared" ||
+        first_line(machine.root / "sys/module" / CHAINPMU_NAME / "parameters/take_over") ==
+            "always") {
         return false;
     }
 

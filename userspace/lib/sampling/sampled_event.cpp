@@ -5,6 +5,7 @@
 #include "machine/system.hpp"
 #include "sampling_errors.hpp"
 #include "support/error.hpp"
+#include "support/sysfs.hpp"
 #include "support/text.hpp"
 
 #include <linux/chainpmu.h>
@@ -50,10 +51,21 @@ machine machine_for(const event_spec& spec, const sampling& sampling)
     return found;
 }
 
-// The kernel maps no buffer for an inherited event unless that is tied to a CPU.
-std::vector<int> buffer_cpus(const pmu_plan& plan)
+// The module passes an event on to the kernel's own driver, which has the interrupt. On big.LITTLE
+// it can do so only with an event for one CPU.
+bool has_in_tree_pieces(const machine& found)
 {
-    if (plan.cpus.front() != any || plan.attrs.front().inherit == 0) {
+    const pmu* module = found.module();
+    return module != nullptr && !found.in_tree().empty() &&
+           (found.in_tree().size() > 1 ||
+            first_line(module->directory / "caps/ownership") != "shared" ||
+            first_line(module->directory / "caps/core_types").find(' ') != std::string::npos);
+}
+
+// The kernel maps no buffer for an inherited event unless that is tied to a CPU.
+std::vector<int> buffer_cpus(const pmu_plan& plan, bool always_by_cpu)
+{
+    if (plan.cpus.front() != any || (plan.attrs.front().inherit == 0 && !always_by_cpu)) {
         return plan.cpus;
     }
     std::vector<int> cpus(static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF)));
@@ -92,7 +104,7 @@ sampled_event::sampled_event(const event& wanted, const chainpmu::sampling& how,
 
     resolver here(machine_for(parsed, sampling_));
     const std::vector specs{here.settle(parsed)};
-    here.avoid_crowding(specs, chosen);
+    samples_by_cpu_ = has_in_tree_pieces(here.machine());
 
     std::optional<attempt> first;
     bool is_by_timer = false;
@@ -195,7 +207,7 @@ void sampled_event::open_task(const open_plan& plan, pid_t task)
             fail_to_sample(ENOTSUP, tried);
         }
 
-        for (const int cpu : buffer_cpus(on)) {
+        for (const int cpu : buffer_cpus(on, samples_by_cpu_)) {
             sample_buffer& buffer =
                 buffers_.try_emplace(cpu, cpu, sampling_.buffer_size, opener_).first->second;
             // The task may have exited meanwhile, and one CPU of several may be offline.

@@ -58,6 +58,7 @@ private:
 
     chainpmu::sampling sampling_;
     sampling_extras extras_;
+    bool samples_by_cpu_ = false;
     chainpmu::method method_;
     std::string caveat_;
     perf_event_attr attr_{};

@@ -8,6 +8,7 @@
 
 #include <ctime>
 #include <filesystem>
+#include <fstream>
 #include <map>
 
 using namespace chainpmu;
@@ -45,25 +46,26 @@ protected:
 
 TEST_F(Sampler, PeriodsAddUpToTheCountAndFallInTheLoop)
 {
-    sampler instructions("instructions", {.period = 1'000'000, .call_chain = true});
-    instructions.start();
-    const std::uint64_t iterations = spin_for_ms(100);
-    instructions.stop();
+    sampler cycles("cycles", {.period = 1'000'000, .call_chain = true});
+    cycles.start();
+    spin_for_ms(100);
+    cycles.stop();
 
     std::uint64_t in_loop = 0;
-    for (const sample& sample : samples_of(instructions)) {
+    for (const sample& sample : samples_of(cycles)) {
         EXPECT_EQ(sample.thread, gettid());
-        EXPECT_EQ(sample.privilege, privilege_level::user);
-        EXPECT_EQ(sample.call_chain.at(0), sample.ip);
+        // The kernel's own driver lets a sample skid into the kernel's entry.
+        if (sample.privilege == privilege_level::user) {
+            EXPECT_EQ(sample.call_chain.at(0), sample.ip);
+        }
         const std::uint64_t offset = sample.ip - reinterpret_cast<std::uintptr_t>(spin);
         in_loop += offset < 4 * (loop_length + 8) ? sample.period : 0;
     }
-    EXPECT_EQ(instructions.method().pmus, std::vector<std::string>{CHAINPMU_NAME});
-    EXPECT_TRUE(counts_iterations(iterations, instructions.counted(), 100));
+    EXPECT_EQ(cycles.method().pmus, std::vector<std::string>{CHAINPMU_NAME});
     // What comes after the last sample is in none.
-    EXPECT_LE(in_loop, instructions.counted());
-    EXPECT_GE(in_loop, instructions.counted() * 9 / 10);
-    EXPECT_EQ(instructions.lost(), 0U);
+    EXPECT_LE(in_loop, cycles.counted());
+    EXPECT_GE(in_loop, cycles.counted() * 9 / 10);
+    EXPECT_EQ(cycles.lost(), 0U);
 }
 
 TEST_F(Sampler, AnOrdinaryUserGetsCallChains)
@@ -71,15 +73,40 @@ TEST_F(Sampler, AnOrdinaryUserGetsCallChains)
     const setting paranoid("/proc/sys/kernel/perf_event_paranoid", "2");
     EXPECT_TRUE(passes_in_child([] {
         ASSERT_EQ(setuid(65534), 0);
-        sampler instructions("instructions", {.period = 1'000'000, .call_chain = true});
-        instructions.start();
+        sampler cycles("cycles", {.period = 1'000'000, .call_chain = true});
+        cycles.start();
         spin_for_ms(50);
-        instructions.stop();
+        cycles.stop();
 
-        const std::vector<sample> samples = samples_of(instructions);
+        const std::vector<sample> samples = samples_of(cycles);
         ASSERT_FALSE(samples.empty());
         EXPECT_GE(samples.front().call_chain.size(), 2U);
     }));
+}
+
+TEST_F(Sampler, CountsExactly)
+{
+    sampler instructions("instructions", {.period = 1'000'000});
+    instructions.start();
+    const std::uint64_t iterations = spin_for_ms(20);
+    instructions.stop();
+    EXPECT_TRUE(counts_iterations(iterations, instructions.counted(), 100));
+}
+
+// On big.LITTLE no single event of the kernel's driver follows a thread.
+TEST_F(Sampler, AThreadIsSampledOnOverflowWhereverThereIsAnInterrupt)
+{
+    REQUIRE(capability("interrupt") == 1, "interrupt");
+    REQUIRE(std::filesystem::exists(CHAINPMU_SYSFS_DIR "/in_tree_counters"), "in-tree");
+    const auto in_tree_is_busy = [] {
+        std::string counters;
+        std::ifstream(CHAINPMU_SYSFS_DIR "/in_tree_counters") >> counters;
+        return counters != "0x00000000";
+    };
+
+    sampler cycles("cycles", {.period = 1'000'000});
+    cycles.start();
+    EXPECT_TRUE(in_tree_is_busy());
 }
 
 TEST_F(Sampler, ChildrenAreSampledAtAFrequency)

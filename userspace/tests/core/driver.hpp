@@ -15,6 +15,7 @@ extern "C" {
 #include "core/ledger.h"
 #include "core/overflow.h"
 #include "core/pace.h"
+#include "core/search.h"
 #include "core/view.h"
 }
 

@@ -166,7 +166,7 @@ TEST(Request, ChainIsRefusedByAnyRoute)
     EXPECT_EQ(machine.open(make_attr(own_type, 0x41e)), CHAINPMU_REFUSE_WIDE_EVENT);
 }
 
-TEST(Request, SamplesAreNeverPrecise)
+TEST(Request, OnlyItsOwnTypeRefusesPreciseSamples)
 {
     board machine{model::cortex_a53};
 
@@ -175,7 +175,8 @@ TEST(Request, SamplesAreNeverPrecise)
         attr.precise_ip = 2;
         EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
         attr.sample_period = 1000;
-        EXPECT_EQ(machine.open(attr), CHAINPMU_REFUSE_PRECISE_IP);
+        EXPECT_EQ(machine.open(attr),
+                  type == own_type ? CHAINPMU_REFUSE_PRECISE_IP : CHAINPMU_ACCEPTED);
         attr.precise_ip = 0;
         EXPECT_EQ(machine.open(attr), CHAINPMU_ACCEPTED);
     }

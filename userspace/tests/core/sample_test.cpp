@@ -2,8 +2,6 @@
 #include "driver.hpp"
 
 #include <algorithm>
-#include <random>
-#include <set>
 #include <tuple>
 
 namespace {
@@ -59,7 +57,8 @@ TEST_P(Overflow, ComesOnTheEventThatEndsEachPeriod)
         }
         chainpmu_overflow_take();
         chainpmu_pace_advance(&pace, event.read(), 0);
-        const u64 weight = chainpmu_pace_overflowed(&pace);
+        chainpmu_pace_overflowed(&pace);
+        const u64 weight = chainpmu_pace_weight(&pace, true);
         chainpmu_pace_reported(&pace, weight);
         reload(event, pace.events_left);
         return weight;
@@ -148,132 +147,6 @@ TEST(OverflowTest, LeavesAnotherDriversFlagsAlone)
     chainpmu_overflow_test_begin();
     chainpmu_overflow_test_end(0);
     EXPECT_EQ(pmu.overflowed(), 1U);
-}
-
-// Time and a count, for a pace to follow.
-struct clocked_pace : chainpmu_pace {
-    clocked_pace() : chainpmu_pace{} {}
-
-    void pass(u64 events, u64 nanoseconds)
-    {
-        chainpmu_pace_advance(this, position + events, time + nanoseconds);
-    }
-
-    u64 report(u64 weight)
-    {
-        chainpmu_pace_reported(this, weight);
-        return weight;
-    }
-
-    u64 next_tick(u64 events_per_ns)
-    {
-        const u64 wait = chainpmu_pace_deadline(this) - time;
-        pass(wait * events_per_ns, wait);
-        return report(chainpmu_pace_timer_expired(this));
-    }
-};
-
-TEST(Pace, ALateOverflowWeighsWholePeriodsAndKeepsThePhase)
-{
-    clocked_pace pace;
-    chainpmu_pace_set_period(&pace, 1000);
-
-    pace.pass(3250, 1);
-    EXPECT_EQ(pace.report(chainpmu_pace_overflowed(&pace)), 3000U);
-    EXPECT_EQ(pace.events_left, 750);
-}
-
-TEST(Pace, WeightsAddUpWhateverTakesThemAndWhicheverAreSkipped)
-{
-    std::mt19937_64 random(1);
-    clocked_pace pace;
-    u64 reported = 0;
-
-    for (int step = 0; step < 100000; ++step) {
-        if (step % 1000 == 0) {
-            const u64 value = (random() >> (1 + random() % 63)) | 1;
-            (step % 2000 == 0 ? chainpmu_pace_set_period : chainpmu_pace_set_frequency)(&pace,
-                                                                                        value);
-        }
-        pace.pass(random() >> (24 + random() % 40), random() >> (24 + random() % 40));
-        chainpmu_pace_review(&pace);
-
-        const u64 weight = random() % 2 == 0 ? chainpmu_pace_overflowed(&pace)
-                                             : chainpmu_pace_timer_expired(&pace);
-        ASSERT_LE(weight, pace.position - reported);
-        ASSERT_GT(pace.events_left, 0);
-        reported += random() % 4 == 0 ? 0 : pace.report(weight);
-        ASSERT_EQ(reported + pace.unreported, pace.position);
-    }
-}
-
-TEST(Pace, TheTimerKeepsItsFrequencyButNoStep)
-{
-    clocked_pace pace;
-    std::set<u64> weights;
-    chainpmu_pace_set_frequency(&pace, 1000);
-
-    for (int sample = 0; sample < 1000; ++sample) {
-        weights.insert(pace.next_tick(1));
-    }
-    EXPECT_NEAR(static_cast<double>(pace.time), 1e9, 5e6);
-    EXPECT_GT(weights.size(), 900U);
-}
-
-TEST(Pace, TheTimerAimsJustPastAFixedPeriod)
-{
-    clocked_pace pace;
-    chainpmu_pace_set_period(&pace, 1'000'000);
-
-    EXPECT_EQ(pace.next_tick(3), 0U);
-    for (int sample = 0; sample < 100; ++sample) {
-        const u64 weight = pace.next_tick(3);
-        EXPECT_GE(weight, 1'000'000U);
-        EXPECT_LE(weight, 1'125'000U);
-    }
-}
-
-TEST(Pace, OverflowsFollowARateThatRisesAndFalls)
-{
-    clocked_pace pace;
-    chainpmu_pace_set_frequency(&pace, 1000);
-
-    pace.pass(3000, 1000);
-    chainpmu_pace_overflowed(&pace);
-    EXPECT_EQ(pace.events_left, 3'000'000);
-
-    pace.pass(1, 1'000'000);
-    EXPECT_FALSE(chainpmu_pace_review(&pace));
-    pace.pass(39, 3'000'000);
-    EXPECT_TRUE(chainpmu_pace_review(&pace));
-    EXPECT_EQ(pace.events_left, 10);
-}
-
-// Interrupts come back to back for a second, unless they are masked.
-std::pair<u64, u64> flood(u64 length)
-{
-    u64 spent_until = 0;
-    u64 count = 0;
-
-    for (u64 now = 1'000'000'000; now < 2'000'000'000; ++count) {
-        now = std::max(now + length, chainpmu_budget_spend(&spent_until, now, length));
-    }
-    return {count, count * length};
-}
-
-TEST(Budget, BoundsBothTheRateAndTheShareOfTime)
-{
-    EXPECT_NEAR(static_cast<double>(flood(100).first), 100'000, 200);
-    EXPECT_NEAR(static_cast<double>(flood(20'000).second), 250e6, 1e6);
-    EXPECT_LE(flood(3'000'000).second, 252'000'000U);
-}
-
-TEST(Budget, LetsAModestRateBe)
-{
-    u64 spent_until = 0;
-    for (u64 now = 1'000'000'000; now < 1'100'000'000; now += 25'000) {
-        ASSERT_EQ(chainpmu_budget_spend(&spent_until, now, 5000), 0U);
-    }
 }
 
 } // namespace

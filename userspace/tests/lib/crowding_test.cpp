@@ -13,8 +13,7 @@ protected:
         machine.add_pmu("chainpmu", {{"type", "9"},
                                      {"caps/counters", "6"},
                                      {"caps/cycle_counter", "1"},
-                                     {"caps/in_tree", "works"},
-                                     {"caps/take_over", "0"},
+                                     {"caps/ownership", "shared"},
                                      {"in_tree_counters", "0x00000000"}});
     }
 
@@ -70,7 +69,7 @@ TEST_F(Crowding, WhatOnlyTheModuleHasStaysWithIt)
     EXPECT_EQ(driver_of({"r08", "chainpmu/event=8/"}), "chainpmu");
     EXPECT_EQ(driver_of({"instructions/long/"}), "chainpmu");
     EXPECT_EQ(driver_of({"r08"}, {.chained = true}), "chainpmu");
-    set("caps/in_tree", "no-interrupt");
+    set("caps/ownership", "mixed");
     EXPECT_EQ(driver_of({"r08"}), "chainpmu");
 }
 

@@ -22,6 +22,7 @@ extern "C" {
 
 u32 port_highest_bit(u32 set);
 void port_isb(void);
+void port_spin_us(unsigned int microseconds);
 bool port_is_guest(void);
 
 /* The model's in-tree driver keeps its mask in the order of Linux 6.1, so that a mix-up shows. */

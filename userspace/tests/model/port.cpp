@@ -124,6 +124,8 @@ void port_write_pmuserenr(u64 value)
     pmu::active().write_pmuserenr(value);
 }
 
+void port_spin_us(unsigned int /*microseconds*/) {}
+
 u64 port_read_pmcntenset()
 {
     return pmu::active().enabled();

@@ -8,6 +8,7 @@
 /* With a fixed period, the timer first learns the rate, and then never trusts it for long. */
 #define FIRST_WAIT_NS		100000
 #define TRUSTED_NS		1000000ULL
+#define LIKELY_EVENTS_PER_NS	4
 
 /* No event is this fast: see CHAINPMU_FOLD_INTERVAL_MS. */
 #define MOST_EVENTS_PER_NS	128
@@ -62,7 +63,9 @@ void chainpmu_pace_set_period(struct chainpmu_pace *pace, u64 period)
 	pace->period = period;
 	pace->interval = 0;
 	pace->events_left = (s64)period;
-	pace->time_left = FIRST_WAIT_NS;
+	pace->time_left = (s64)within(period / LIKELY_EVENTS_PER_NS, CHAINPMU_LEAST_GAP_NS,
+				      FIRST_WAIT_NS);
+	pace->samples_due = 0;
 	restart_window(pace);
 }
 
@@ -74,47 +77,69 @@ void chainpmu_pace_set_frequency(struct chainpmu_pace *pace, u64 hertz)
 	pace->time_left = (s64)pace->interval;
 }
 
-u64 chainpmu_pace_overflowed(struct chainpmu_pace *pace)
+void chainpmu_pace_start_at_random(struct chainpmu_pace *pace, u32 seed)
 {
-	u64 skid = 0;
-
-	/* A long period takes several overflows. */
-	if (pace->events_left > 0)
-		return 0;
-
+	pace->jitter = seed;
+	pace->is_new_task = true;
 	if (pace->interval)
-		estimate_period(pace);
-	else
-		skid = (u64)-pace->events_left % pace->period;
-
-	/* The skid belongs to the next period, so that fixed periods stay whole. */
-	pace->events_left = (s64)(pace->period - skid);
-	return pace->unreported - skid;
+		pace->time_left = (s64)(8 * jitter(pace, pace->interval));
 }
 
-static u64 interval_ended(struct chainpmu_pace *pace)
+/* What has come after the end of a period belongs to the next, so that periods stay whole. */
+static void close_periods(struct chainpmu_pace *pace)
+{
+	u64 beyond = (u64)-pace->events_left;
+
+	if (pace->events_left > 0)
+		return;
+
+	pace->samples_due += beyond / pace->period + 1;
+	pace->events_left = (s64)(pace->period - beyond % pace->period);
+}
+
+static void close_interval(struct chainpmu_pace *pace)
+{
+	estimate_period(pace);
+	pace->events_left = (s64)pace->period;
+	pace->samples_due = 1;
+}
+
+void chainpmu_pace_overflowed(struct chainpmu_pace *pace)
+{
+	/* A long period takes several overflows. */
+	if (!pace->interval || pace->events_left > 0) {
+		close_periods(pace);
+		return;
+	}
+
+	/* Until the moment that was drawn for a new task's first sample, only learn the rate. */
+	if (pace->is_new_task && pace->time_left > (s64)pace->interval / 16) {
+		estimate_period(pace);
+		pace->events_left = (s64)scale(pace->period, (u64)pace->time_left, pace->interval) + 1;
+		return;
+	}
+	close_interval(pace);
+}
+
+static void start_next_interval(struct chainpmu_pace *pace)
 {
 	s64 wait = (s64)(pace->interval - pace->interval / 16 + jitter(pace, pace->interval));
 
 	/* The next interval makes up for a late timer, but not for one that was missed. */
 	pace->time_left = pace->time_left + wait > wait / 2 ? pace->time_left + wait : wait;
-	estimate_period(pace);
-	pace->events_left = (s64)pace->period;
-	return pace->unreported;
 }
 
-u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace)
+void chainpmu_pace_timer_expired(struct chainpmu_pace *pace)
 {
-	u64 weight = 0, wait;
+	u64 wait;
 
-	if (pace->interval)
-		return interval_ended(pace);
-
-	if (pace->events_left <= 0) {
-		weight = pace->unreported;
-		pace->events_left = (s64)pace->period;
+	if (pace->interval) {
+		close_interval(pace);
+		start_next_interval(pace);
+		return;
 	}
 
+	close_periods(pace);
 	wait = within((u64)pace->events_left / MOST_EVENTS_PER_NS, TRUSTED_NS, SECOND_NS);
 	if (pace->window_events)
 		wait = within(scale((u64)pace->events_left, pace->window_time, pace->window_events),
@@ -122,7 +147,48 @@ u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace)
 	/* The jitter errs on the late side, so that one expiry is usually enough. */
 	pace->time_left = (s64)(wait + jitter(pace, wait));
 	restart_window(pace);
-	return weight;
+}
+
+/*
+ * Most events stop while a core sleeps, but cycles may not. So the idle task is taken to have
+ * caused them at the rate that it has when it runs alone.
+ */
+void chainpmu_pace_found_idle(struct chainpmu_pace *pace, bool others_ran)
+{
+	u64 idles;
+
+	if (!others_ran) {
+		pace->idle_events = pace->idle_events / 2 + pace->window_events;
+		pace->idle_time = pace->idle_time / 2 + pace->window_time;
+		return;
+	}
+
+	idles = scale(pace->idle_events, pace->window_time, pace->idle_time);
+	if (idles < pace->window_events)
+		pace->not_idles = within(pace->not_idles + pace->window_events - idles, 0,
+					 pace->unreported);
+}
+
+u64 chainpmu_pace_idle_weight(const struct chainpmu_pace *pace)
+{
+	u64 weight = chainpmu_pace_weight(pace, false), idles = pace->unreported - pace->not_idles;
+
+	if (weight <= idles)
+		return weight;
+	return pace->interval ? idles : idles - idles % pace->period;
+}
+
+void chainpmu_pace_try_again_soon(struct chainpmu_pace *pace)
+{
+	/* Ever less often, since the task may stay where it is for long. */
+	u64 wait = within(pace->overdue / 16, CHAINPMU_LEAST_GAP_NS + pace->interval / 8, SECOND_NS);
+
+	wait += 4 * jitter(pace, wait);
+	if (!pace->unreported || (s64)wait >= pace->time_left)
+		return;
+
+	pace->overdue += wait;
+	pace->time_left = (s64)wait;
 }
 
 bool chainpmu_pace_review(struct chainpmu_pace *pace)

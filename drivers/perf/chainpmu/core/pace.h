@@ -18,6 +18,14 @@ struct chainpmu_pace {
 	s64 events_left;	/* until an overflow is due */
 	s64 time_left;		/* until the timer is due */
 	u64 unreported;
+	u64 samples_due;	/* one for each period that has passed, or for an interval */
+	u64 overdue;		/* how long the timer has been trying again for them */
+	bool is_new_task;	/* inherited, and yet to have a sample */
+
+	/* Only for the timer on a whole CPU. */
+	u64 not_idles;		/* the unreported events that tasks other than idle have caused */
+	u64 idle_events;	/* with @idle_time, the recent rate while the CPU stays idle */
+	u64 idle_time;
 
 	/* Since the rate was last estimated. */
 	u64 window_events;
@@ -34,6 +42,16 @@ struct chainpmu_pace {
 void chainpmu_pace_set_period(struct chainpmu_pace *pace, u64 period);
 void chainpmu_pace_set_frequency(struct chainpmu_pace *pace, u64 hertz);
 
+/* For a new task. However short it is, its chance of a sample is then in step with its time. */
+void chainpmu_pace_start_at_random(struct chainpmu_pace *pace, u32 seed);
+
+/* Takes on events that were counted elsewhere, and had no sample there. */
+static inline void chainpmu_pace_adopt(struct chainpmu_pace *pace, u64 events)
+{
+	pace->unreported += events;
+	pace->events_left -= (s64)events;
+}
+
 /* The event starts to count from here. */
 static inline void chainpmu_pace_resume(struct chainpmu_pace *pace, u64 position, u64 now)
 {
@@ -47,8 +65,7 @@ static inline void chainpmu_pace_advance(struct chainpmu_pace *pace, u64 positio
 	/* A clock that takes no lock can step back a little. */
 	u64 elapsed = now > pace->time ? now - pace->time : 0;
 
-	pace->unreported += events;
-	pace->events_left -= (s64)events;
+	chainpmu_pace_adopt(pace, events);
 	pace->time_left -= (s64)elapsed;
 	pace->window_events += events;
 	pace->window_time += elapsed;
@@ -60,15 +77,51 @@ static inline u64 chainpmu_pace_deadline(const struct chainpmu_pace *pace)
 	return pace->time + (pace->time_left > 0 ? (u64)pace->time_left : 0);
 }
 
-/* These set the next goal, and return the weight of the sample that is due, or 0. */
-u64 chainpmu_pace_overflowed(struct chainpmu_pace *pace);
-u64 chainpmu_pace_timer_expired(struct chainpmu_pace *pace);
+/* These work out which samples are due, and set the next goal. */
+void chainpmu_pace_overflowed(struct chainpmu_pace *pace);
+void chainpmu_pace_timer_expired(struct chainpmu_pace *pace);
 
-/* A sample has been written. Without this call, its weight is carried into the next. */
+/* If the timer has found the idle task, call this first. @others_ran since its last expiry. */
+void chainpmu_pace_found_idle(struct chainpmu_pace *pace, bool others_ran);
+
+/* So many periods behind, as with a period of 1, samples cannot catch up one by one. */
+#define CHAINPMU_MOST_SAMPLES_DUE	1024
+
+/* What has been counted of the fixed period that is under way. */
+static inline u64 chainpmu_pace_progress(const struct chainpmu_pace *pace)
+{
+	return pace->interval ? 0 : pace->period - (u64)pace->events_left;
+}
+
+/* The weight of the next sample that is due, or 0. With @takes_all, of all together. */
+static inline u64 chainpmu_pace_weight(const struct chainpmu_pace *pace, bool takes_all)
+{
+	u64 later = takes_all || pace->samples_due > CHAINPMU_MOST_SAMPLES_DUE ?
+			0 : (pace->samples_due - 1) * pace->period;
+
+	return pace->samples_due ? pace->unreported - chainpmu_pace_progress(pace) - later : 0;
+}
+
+/* The same for a sample of the idle task, which leaves other tasks' events for them. */
+u64 chainpmu_pace_idle_weight(const struct chainpmu_pace *pace);
+
+/* A sample has been written. Without this call it stays due, and its weight goes on growing. */
 static inline void chainpmu_pace_reported(struct chainpmu_pace *pace, u64 weight)
 {
 	pace->unreported -= weight;
+	pace->samples_due = pace->interval ? 0 :
+			    (pace->unreported - chainpmu_pace_progress(pace)) / pace->period;
+	if (pace->not_idles > pace->unreported)
+		pace->not_idles = pace->unreported;
+	pace->overdue = 0;
+	pace->is_new_task = false;
 }
+
+/*
+ * A sample is still due, as when the timer has found a level that the event excludes. To wait for
+ * the next goal would move the events of code that makes system calls to whatever follows it.
+ */
+void chainpmu_pace_try_again_soon(struct chainpmu_pace *pace);
 
 /* Brings the next overflow nearer if an event with a frequency has slowed down, and says so. */
 bool chainpmu_pace_review(struct chainpmu_pace *pace);

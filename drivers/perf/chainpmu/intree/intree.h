@@ -17,11 +17,28 @@ int chainpmu_intree_adapt(struct arm_pmu *intree, struct chainpmu_hw *hw);
 /* The driver's own struct pmu. */
 struct pmu *chainpmu_intree_pmu(struct arm_pmu *intree);
 
+bool chainpmu_intree_has_every_cpu(struct arm_pmu *intree);
+
+/* Before Linux 6.8 the driver ignores an event's threshold. */
+bool chainpmu_intree_knows_thresholds(void);
+
+/*
+ * Has the driver of @cpu ask chainpmu_intree_veto() before it takes an event, and call
+ * chainpmu_intree_start_polling() as it starts one. If we have found its interrupt, lets it sample.
+ */
+void chainpmu_intree_hook(struct chainpmu_cpu *cpu);
+
+/* Calls to the hooks may go on until a grace period of RCU, and one of perf's SRCU, have passed. */
+void chainpmu_intree_unhook(struct chainpmu_cpu *cpu);
+
 /* The driver's event on this counter of CPU @id, or NULL. */
 struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int id, u32 index);
 
-/* The functions below concern the current CPU, and all but the first need interrupts disabled. */
+/* The functions below concern the current CPU. */
+bool chainpmu_intree_has_irq(struct arm_pmu *intree);
 unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree);
+
+/* The rest also need interrupts disabled. */
 
 /* The counters that neither driver is using. */
 u32 chainpmu_intree_unused(struct arm_pmu *intree);
@@ -31,6 +48,13 @@ u32 chainpmu_intree_unused(struct arm_pmu *intree);
  * running task's events. Only it can do that right where KVM has a guest's value in PMUSERENR.
  */
 void chainpmu_intree_start(struct arm_pmu *intree);
+void chainpmu_intree_stop(struct arm_pmu *intree);
+
+/* Runs the driver's interrupt handler. Returns false if no counter has overflowed. */
+bool chainpmu_intree_handle_overflows(struct arm_pmu *intree);
+
+/* Brings the counts of the driver's running events up to date, but for counts that are read directly. */
+void chainpmu_intree_read_events(struct arm_pmu *intree);
 
 /* Has the driver choose a counter for its @event again, outside the set @avoided if it can. */
 void chainpmu_intree_move(struct arm_pmu *intree, struct perf_event *event, u32 avoided);
@@ -42,7 +66,15 @@ static inline int chainpmu_intree_adapt(struct arm_pmu *pmu, struct chainpmu_hw 
 static inline struct pmu *chainpmu_intree_pmu(struct arm_pmu *pmu) { return (struct pmu *)pmu; }
 static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) { return NULL; }
 static inline u32 chainpmu_intree_unused(struct arm_pmu *intree) { return 0; }
+static inline bool chainpmu_intree_has_every_cpu(struct arm_pmu *intree) { return false; }
+static inline bool chainpmu_intree_knows_thresholds(void) { return false; }
+static inline void chainpmu_intree_hook(struct chainpmu_cpu *cpu) { }
+static inline void chainpmu_intree_unhook(struct chainpmu_cpu *cpu) { }
+static inline bool chainpmu_intree_has_irq(struct arm_pmu *intree) { return false; }
 static inline void chainpmu_intree_start(struct arm_pmu *intree) { }
+static inline void chainpmu_intree_stop(struct arm_pmu *intree) { }
+static inline bool chainpmu_intree_handle_overflows(struct arm_pmu *intree) { return false; }
+static inline void chainpmu_intree_read_events(struct arm_pmu *intree) { }
 static inline void chainpmu_intree_move(struct arm_pmu *pmu, struct perf_event *event, u32 set) { }
 
 static inline struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int id,
@@ -85,33 +117,45 @@ bool chainpmu_review_loan(struct chainpmu_cpu *cpu);
 /* The lent counters that @event, which is being added, must keep off. */
 u32 chainpmu_lent_counters(const struct chainpmu_cpu *cpu, const struct perf_event *event);
 
-/* check.c: Looks for proof that the in-tree driver is broken. */
-enum chainpmu_intree_state {
-	CHAINPMU_INTREE_ABSENT,
-	CHAINPMU_INTREE_WORKS,
-	CHAINPMU_INTREE_UNTESTED,
-	CHAINPMU_INTREE_NO_INTERRUPT,
-	CHAINPMU_INTREE_MISSING_CPUS,
-};
+/*
+ * poll.c: Where no interrupt arrives, the in-tree driver's counts would lose wraps. The CPU's
+ * timer then reads them in time, for as long as that driver has events there.
+ */
 
-/* Judges by the online CPUs. They must be ready, with hotplug locked out and no events of ours. */
-enum chainpmu_intree_state chainpmu_check_intree(bool may_force_overflows);
+/* Both run on @cpu, with interrupts disabled. The second is for the timer, and asks for more. */
+void chainpmu_intree_start_polling(struct chainpmu_cpu *cpu);
+bool chainpmu_intree_poll(struct chainpmu_cpu *cpu);
 
-/* take_over.c: Takes perf's generic, cache and raw events from an in-tree driver that is broken. */
+/*
+ * forward.c: The in-tree driver's handler clears every overflow flag, so beside it we could sample
+ * only by timer. An event of our type thus goes to that driver if it samples and the interrupt
+ * arrives, or if it joins a group of that driver's.
+ */
+
+/* Returns whether it has given the valid @event another type. event_init() must then decline it. */
+bool chainpmu_forward(struct perf_event *event, const struct chainpmu_request *request);
+
+/*
+ * take_over.c: Takes the events that the in-tree driver cannot serve: for a CPU that it lacks,
+ * that sample where it has no interrupt, or that join a group of ours.
+ */
 
 /* Fills in @request, or returns why we would refuse the event whatever its group. */
 typedef int chainpmu_parser(struct perf_event *event, struct chainpmu_request *request);
 
-/* Call once the CPUs are ready, and before registering @pmu, which is to get the events. */
-int chainpmu_take_over_init(struct pmu *pmu, chainpmu_parser *parser);
-void chainpmu_take_over_exit(void);
+/* Call before registering @pmu, which is to get the events. */
+void chainpmu_take_over_init(struct pmu *pmu, chainpmu_parser *parser);
 
+/* Do we take any events, other than for a group of ours? */
 bool chainpmu_takes_over(void);
 
-/* Call for each accepted event. The core compares an ioctl's type with the one that was opened. */
-void chainpmu_restore_event_type(struct perf_event *event);
+/* Is this generic, cache or raw event for us? */
+bool chainpmu_takes_over_event(struct perf_event *event);
 
-/* What was found at load, as in caps/in_tree. */
+/* The error with which the in-tree driver is to answer an event, or 0. May change its type. */
+int chainpmu_intree_veto(struct perf_event *event);
+
+/* As in caps/in_tree. */
 const char *chainpmu_intree_state_name(void);
 
 /* The end of the log's line. Empty unless we take over. */

@@ -5,31 +5,31 @@
 #include <linux/sched.h>
 
 #include "intree.h"
-#include "kernel/compat.h"
+#include "kernel/private.h"
 
-static struct perf_event *open_disabled(int cpu, u32 type, u64 config)
-{
-	struct perf_event_attr attr = {
-		.type = type,
-		.size = sizeof(attr),
-		.config = config,
-		.disabled = 1,
-		.exclude_guest = 1,	/* Apple's driver insists */
-	};
+#ifdef HAVE_ARM_PMUV3_H
+#include <linux/perf/arm_pmuv3.h>
+#endif
 
-	return perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, NULL, NULL);
-}
+/* The driver's own methods, which are the same for each of its PMUs. */
+static int (*own_event_init)(struct perf_event *event);
+static void (*own_enable)(struct perf_event *event);
 
 /* No kernel exports the driver's PMUs, so we see which of them takes an event. */
 struct arm_pmu *chainpmu_intree_find(int cpu)
 {
-	/* Raw, because a generic event is refused if a hypervisor hides it from PMCEID. */
-	struct perf_event *event = open_disabled(cpu, PERF_TYPE_RAW, PMUV3_CPU_CYCLES);
+	struct perf_event_attr attr = {
+		/* A generic event is refused if a hypervisor hides it from PMCEID. */
+		.type = PERF_TYPE_RAW,
+		.size = sizeof(attr),
+		.config = PMUV3_CPU_CYCLES,
+		.disabled = 1,
+		.exclude_guest = 1,	/* Apple's driver insists */
+	};
+	struct perf_event *event;
 	struct pmu *pmu;
 
-	/* Once we have taken over, a raw event for a new CPU is offered to one cluster only. */
-	if (PTR_ERR_OR_ZERO(event) == -ENOENT)
-		event = open_disabled(cpu, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
+	event = perf_event_create_kernel_counter(&attr, cpu, cpu < 0 ? current : NULL, NULL, NULL);
 	if (IS_ERR(event))
 		return PTR_ERR(event) == -ENOENT ? NULL : ERR_CAST(event);
 
@@ -40,6 +40,11 @@ struct arm_pmu *chainpmu_intree_find(int cpu)
 	if (pmu->module || pmu->task_ctx_nr != perf_hw_context) {
 		pr_err("cannot share the counters with the PMU driver %s\n", pmu->name);
 		return ERR_PTR(-EBUSY);
+	}
+
+	if (!own_event_init) {
+		own_event_init = pmu->event_init;
+		own_enable = to_arm_pmu(pmu)->enable;
 	}
 	return to_arm_pmu(pmu);
 }
@@ -70,6 +75,25 @@ struct pmu *chainpmu_intree_pmu(struct arm_pmu *intree)
 	return &intree->pmu;
 }
 
+bool chainpmu_intree_has_every_cpu(struct arm_pmu *intree)
+{
+	return cpumask_subset(cpu_present_mask, &intree->supported_cpus);
+}
+
+bool chainpmu_intree_knows_thresholds(void)
+{
+#ifdef ARMV8_PMU_EVTYPE_TH
+	return true;
+#else
+	return false;
+#endif
+}
+
+bool chainpmu_intree_has_irq(struct arm_pmu *intree)
+{
+	return this_cpu_ptr(intree->hw_events)->irq;
+}
+
 struct perf_event *chainpmu_intree_event_on(struct arm_pmu *intree, unsigned int id, u32 index)
 {
 	struct pmu_hw_events *events = per_cpu_ptr(intree->hw_events, id);
@@ -93,6 +117,66 @@ void chainpmu_intree_start(struct arm_pmu *intree)
 	/* If the driver had paused the PMU, it must find it paused. */
 	if (compat_pmu_is_disabled(&intree->pmu))
 		intree->stop(intree);
+}
+
+void chainpmu_intree_stop(struct arm_pmu *intree)
+{
+	intree->stop(intree);
+}
+
+bool chainpmu_intree_handle_overflows(struct arm_pmu *intree)
+{
+	return intree->handle_irq(intree) == IRQ_HANDLED;
+}
+
+void chainpmu_intree_read_events(struct arm_pmu *intree)
+{
+	struct pmu_hw_events *events = this_cpu_ptr(intree->hw_events);
+	unsigned int index;
+
+	for (index = 0; index < ARRAY_SIZE(events->events); index++) {
+		struct perf_event *event = events->events[index];
+
+		/* After a read, the next update of a direct reader's page would be 2^32 off. */
+		if (event && !(event->hw.state & PERF_HES_STOPPED) &&
+		    (!(event->hw.flags & COMPAT_FLAG_USER_READ) || is_sampling_event(event)))
+			intree->pmu.read(event);
+	}
+}
+
+static int init_unless_ours(struct perf_event *event)
+{
+	return chainpmu_intree_veto(event) ?: own_event_init(event);
+}
+
+static void enable_and_poll(struct perf_event *event)
+{
+	own_enable(event);
+	chainpmu_intree_start_polling(chainpmu_this_cpu());
+}
+
+void chainpmu_intree_hook(struct chainpmu_cpu *cpu)
+{
+	struct arm_pmu *intree = cpu->intree;
+
+	private_set_method(&intree->pmu.event_init, init_unless_ours);
+	/* A line that we have found can still be given up. */
+	if (cpu->interrupt != CHAINPMU_INTERRUPT_NAMED)
+		private_set_method(&intree->enable, enable_and_poll);
+
+	if (cpu->interrupt == CHAINPMU_INTERRUPT_FOUND &&
+	    intree->pmu.capabilities & PERF_PMU_CAP_NO_INTERRUPT) {
+		cpu->lets_intree_sample = true;
+		private_allow_sampling(&intree->pmu, true);
+	}
+}
+
+void chainpmu_intree_unhook(struct chainpmu_cpu *cpu)
+{
+	private_set_method(&cpu->intree->pmu.event_init, own_event_init);
+	private_set_method(&cpu->intree->enable, own_enable);
+	if (cpu->lets_intree_sample)
+		private_allow_sampling(&cpu->intree->pmu, false);
 }
 
 /* The perf core need not know: the event is still active, and keeps its count and its period. */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <linux/chainpmu.h>
-#include <linux/cpu.h>
 #include <linux/module.h>
 #include <linux/string.h>
 
@@ -11,7 +9,6 @@
 static enum { AUTO, ALWAYS, NEVER } policy;
 static const char * const policies[] = { [AUTO] = "auto", [ALWAYS] = "always", [NEVER] = "never" };
 
-static enum chainpmu_intree_state intree_state = CHAINPMU_INTREE_ABSENT;
 static struct pmu *our_pmu;
 static chainpmu_parser *parse_event;
 
@@ -35,19 +32,48 @@ static int get_policy(char *page, const struct kernel_param *param)
 static const struct kernel_param_ops policy_ops = { .set = set_policy, .get = get_policy };
 module_param_cb(take_over, &policy_ops, NULL, 0444);
 MODULE_PARM_DESC(take_over,
-		 "Take generic events from the in-tree driver: auto (if it is broken), always or never");
+		 "Take generic events from the in-tree driver: auto (those that it cannot serve), always or never");
 
-static bool intree_is_broken(void)
+void chainpmu_take_over_init(struct pmu *pmu, chainpmu_parser *parser)
 {
-	return intree_state == CHAINPMU_INTREE_NO_INTERRUPT ||
-	       intree_state == CHAINPMU_INTREE_MISSING_CPUS;
+	our_pmu = pmu;
+	parse_event = parser;
+}
+
+/* These two ask about CPU @id, or for -1 about any CPU. */
+static bool intree_lacks_cpu(int id)
+{
+	if (id < 0)
+		return chainpmu_owns_some_cpu();
+	return chainpmu_cpu_kind(id) && !chainpmu_cpu(id)->intree;
+}
+
+static bool lacks_interrupt(int id)
+{
+	if (id < 0)
+		return chainpmu_some_cpu_has(CHAINPMU_INTERRUPT_NONE);
+	return READ_ONCE(chainpmu_cpu(id)->interrupt) == CHAINPMU_INTERRUPT_NONE;
 }
 
 bool chainpmu_takes_over(void)
 {
-	if (policy == AUTO)
-		return intree_is_broken();
-	return policy == ALWAYS && intree_state != CHAINPMU_INTREE_ABSENT;
+	if (!chainpmu_any_intree || policy == NEVER)
+		return false;
+	return policy == ALWAYS || intree_lacks_cpu(-1) || lacks_interrupt(-1);
+}
+
+static bool needs_us(struct perf_event *event)
+{
+	struct pmu *group = chainpmu_group_pmu(event);
+
+	if (group)
+		return group == our_pmu;
+	if (policy == NEVER)
+		return false;
+	if (intree_lacks_cpu(event->cpu))
+		return true;
+	/* Even by ALWAYS, no profile moves from the interrupt to our timer. */
+	return is_sampling_event(event) ? lacks_interrupt(event->cpu) : policy == ALWAYS;
 }
 
 /* KVM's events have a context, and a kernel thread makes the watchdog's, or looks for a driver. */
@@ -56,94 +82,119 @@ static bool is_the_kernels(const struct perf_event *event)
 	return event->overflow_handler_context || current->flags & PF_KTHREAD;
 }
 
-/* Gives the event our own type, if we would accept it. */
-static bool adopt(struct perf_event *event)
+bool chainpmu_takes_over_event(struct perf_event *event)
 {
-	struct perf_event_attr *attr = &event->attr;
-	unsigned int precise_ip = attr->precise_ip;
 	struct chainpmu_request request;
-	struct { u64 config; } ours = { 0 };
 
 	/* During rmmod the core could take no reference on us, and would fail the open. */
-	if (!chainpmu_takes_events() || !module_is_live(THIS_MODULE) || is_the_kernels(event) ||
-	    chainpmu_group_mixes_pmus(event, our_pmu))
-		return false;
+	return !event->parent && !is_the_kernels(event) && chainpmu_takes_events() &&
+	       module_is_live(THIS_MODULE) && needs_us(event) && !parse_event(event, &request);
+}
 
-	/* Plain "perf record" sets precise_ip. The in-tree driver ignores it too. */
-	if (intree_is_broken())
-		attr->precise_ip = 0;
-	if (parse_event(event, &request)) {
-		attr->precise_ip = precise_ip;
-		return false;
+/* Does this PMU stand for the whole machine, but for the CPUs that firmware has left out? */
+static bool is_only_intree_pmu(const struct pmu *pmu)
+{
+	const struct chainpmu_hw *hw, *first = NULL;
+	unsigned int id;
+
+	for_each_possible_cpu(id) {
+		hw = chainpmu_cpu_kind(id);
+		if (!hw)
+			continue;
+
+		first = first ?: hw;
+		if (hw->core_type != first->core_type ||
+		    (chainpmu_cpu(id)->intree && chainpmu_intree_pmu(chainpmu_cpu(id)->intree) != pmu))
+			return false;
 	}
-
-	/* The event has no state of ours yet, so keep its type, plus 1, and its config here. */
-	event->hw.config_base = attr->type + 1;
-	event->hw.config = attr->config;
-	CHAINPMU_SET(&ours, CHAINPMU_EVENT, request.event);
-	private_set_event_type(event, our_pmu->type, ours.config);
 	return true;
 }
 
-void chainpmu_restore_event_type(struct perf_event *event)
+/* An event that names the in-tree driver comes to us as the raw event that it equals. */
+static bool takes_named_event(struct perf_event *event)
 {
-	if (event->hw.config_base)
-		private_set_event_type(event, event->hw.config_base - 1, event->hw.config);
+	u32 type = event->attr.type;
+
+	if (chainpmu_group_pmu(event) != our_pmu &&
+	    !(event->cpu < 0 && intree_lacks_cpu(-1) && is_only_intree_pmu(event->pmu)))
+		return false;
+
+	private_set_event_type(event, PERF_TYPE_RAW, event->attr.config);
+	if (chainpmu_takes_over_event(event))
+		return true;
+	private_set_event_type(event, type, event->attr.config);
+	return false;
 }
 
-static void redirect(struct perf_event *event)
+/*
+ * From Linux 6.5 the core offers a generic event to us before the in-tree driver. From 6.6 one
+ * can also name a cluster's PMU, and is then offered to that alone: declining it fails the open.
+ * We do so only for cycles that no CPU could sample, since perf then samples its clock instead.
+ */
+static bool may_decline_generic_event(struct perf_event *event)
 {
-	struct arm_pmu *intree = NULL;
-
-	/* The core goes on to offer a generic event to every PMU, but a raw one to none. */
-	if (adopt(event) || event->attr.type != PERF_TYPE_RAW)
-		return;
-
-	if (event->cpu >= 0 && chainpmu_cpu_kind(event->cpu))
-		intree = chainpmu_cpu(event->cpu)->intree;
-	private_set_event_type(event, chainpmu_intree_pmu(intree ?: chainpmu_any_intree)->type,
-			       event->attr.config);
+	if (!(event->pmu->capabilities & COMPAT_PMU_CAP_EXTENDED_HW_TYPE))
+		return true;
+	return is_sampling_event(event) && event->attr.type == PERF_TYPE_HARDWARE &&
+	       event->attr.config == PERF_COUNT_HW_CPU_CYCLES &&
+	       !chainpmu_some_cpu_has(CHAINPMU_INTERRUPT_NAMED) &&
+	       !chainpmu_some_cpu_has(CHAINPMU_INTERRUPT_FOUND);
 }
 
-int chainpmu_take_over_init(struct pmu *pmu, chainpmu_parser *parser)
+static bool intree_must_decline(struct perf_event *event)
 {
-	our_pmu = pmu;
-	parse_event = parser;
-	cpus_read_lock();
-	if (chainpmu_any_intree)
-		intree_state = chainpmu_check_intree(policy != NEVER);
-	cpus_read_unlock();
-	return chainpmu_takes_over() ? chainpmu_claim_raw_type(redirect) : 0;
+	switch (event->attr.type) {
+	case PERF_TYPE_HARDWARE:
+	case PERF_TYPE_HW_CACHE:
+		return may_decline_generic_event(event) && chainpmu_takes_over_event(event);
+	case PERF_TYPE_RAW:
+		return chainpmu_takes_over_event(event);
+	default:
+		return event->attr.type == event->pmu->type && takes_named_event(event);
+	}
 }
 
-void chainpmu_take_over_exit(void)
+/* The driver would refuse to sample, but for the line that we found for some CPU. */
+static bool intree_would_refuse(struct perf_event *event)
 {
-	if (chainpmu_takes_over())
-		chainpmu_release_raw_type();
+	unsigned int id;
+
+	if (event->parent || is_the_kernels(event) || !is_sampling_event(event) ||
+	    !lacks_interrupt(event->cpu))
+		return false;
+
+	for_each_possible_cpu(id) {
+		if (chainpmu_cpu(id)->lets_intree_sample)
+			return true;
+	}
+	return false;
+}
+
+int chainpmu_intree_veto(struct perf_event *event)
+{
+	if (intree_must_decline(event))
+		return -ENOENT;
+	return intree_would_refuse(event) ? -EOPNOTSUPP : 0;
 }
 
 const char *chainpmu_intree_state_name(void)
 {
-	static const char * const names[] = {
-		[CHAINPMU_INTREE_ABSENT] = "absent",
-		[CHAINPMU_INTREE_WORKS] = "works",
-		[CHAINPMU_INTREE_UNTESTED] = "untested",
-		[CHAINPMU_INTREE_NO_INTERRUPT] = "no-interrupt",
-		[CHAINPMU_INTREE_MISSING_CPUS] = "missing-cpus",
-	};
-
-	return names[intree_state];
+	if (!chainpmu_any_intree)
+		return "absent";
+	if (intree_lacks_cpu(-1))
+		return "missing-cpus";
+	if (lacks_interrupt(-1))
+		return "no-interrupt";
+	return chainpmu_some_cpu_has(CHAINPMU_INTERRUPT_UNTESTED) ? "untested" : "works";
 }
-
-#define BECAUSE(reason)	"; takes over generic events: " reason
 
 const char *chainpmu_take_over_summary(void)
 {
 	if (!chainpmu_takes_over())
 		return "";
-	if (intree_state == CHAINPMU_INTREE_NO_INTERRUPT)
-		return BECAUSE("the in-tree driver's interrupt does not arrive");
-	if (intree_state == CHAINPMU_INTREE_MISSING_CPUS)
-		return BECAUSE("the in-tree driver lacks some CPUs");
-	return BECAUSE("take_over=always");
+	if (intree_lacks_cpu(-1))
+		return "; takes over generic events: the in-tree driver lacks some CPUs";
+	if (policy == ALWAYS)
+		return "; takes over generic events: take_over=always";
+	return "; takes over generic events: those that sample";
 }

@@ -139,13 +139,6 @@ static inline bool compat_pmu_is_disabled(struct pmu *pmu)
 #define COMPAT_PMU_CAP_EXTENDED_HW_TYPE	0
 #endif
 
-/* In pmu->dev, this keeps a PMU out of sysfs. Old kernels give each a device all the same. */
-#ifdef PMU_NULL_DEV
-#define COMPAT_PMU_NULL_DEV		PMU_NULL_DEV
-#else
-#define COMPAT_PMU_NULL_DEV		NULL
-#endif
-
 /* The in-tree driver's code fills in the mapped page, even where that driver has no CPU. */
 #ifdef HAVE_ARM_PMUV3_H
 #define COMPAT_INTREE_IS_BUILT		IS_ENABLED(CONFIG_ARM_PMUV3)

@@ -61,6 +61,23 @@ static inline void private_set_event_type(struct perf_event *event, u32 type, u6
 }
 
 /*
+ * Imitates armpmu_alloc() and armv8_pmu_init() of the in-tree driver [5.10, 7.3], which set
+ * its methods once. Every caller loads one anew, and must find the old or the new.
+ */
+#define private_set_method(slot, function)	WRITE_ONCE(*(slot), function)
+
+/*
+ * Imitates pmu_parse_irqs() of the in-tree driver [5.10, 7.3], which sets this flag for a node
+ * with no interrupt. The core then refuses events that sample, and adjusts no period.
+ */
+static inline void private_allow_sampling(struct pmu *pmu, bool allows)
+{
+	int others = pmu->capabilities & ~PERF_PMU_CAP_NO_INTERRUPT;
+
+	WRITE_ONCE(pmu->capabilities, others | (allows ? 0 : PERF_PMU_CAP_NO_INTERRUPT));
+}
+
+/*
  * Imitates, with a @change of 1 or -1, what these do to a locked context:
  *
  * - perf_pin_task_context() and perf_unpin_context() [5.10, 6.1, 6.12, 7.3]. Otherwise the core
@@ -184,13 +201,6 @@ static inline void private_remove_mux_interval_file(struct pmu *pmu)
 	static const struct attribute file = { .name = "perf_event_mux_interval_ms" };
 
 	sysfs_remove_file(&pmu->dev->kobj, &file);
-}
-
-/* Imitates that device_del() for the link by which tools find the PMU. */
-static inline void private_remove_bus_link(struct pmu *pmu)
-{
-	sysfs_remove_link_from_group(&bus_get_kset(pmu->dev->bus)->kobj, "devices",
-				     dev_name(pmu->dev));
 }
 
 #ifdef CONFIG_PREEMPT_NOTIFIERS

@@ -5,7 +5,6 @@
 #include "workarounds.h"
 
 static bool takes_events;
-static void (*redirect_event)(struct perf_event *event);
 
 /* device_add() asks each group for its files before it sends the uevent. */
 static umode_t suppress_uevent(struct kobject *kobj, struct attribute *attr, int index)
@@ -46,50 +45,4 @@ bool chainpmu_takes_events(void)
 	smp_rmb();
 	/* Pairs with the release in chainpmu_start_taking_events(). */
 	return smp_load_acquire(&takes_events);
-}
-
-static int pass_on(struct perf_event *event)
-{
-	u32 type = event->attr.type;
-
-	if (type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE || type == PERF_TYPE_RAW)
-		redirect_event(event);
-	return -ENOENT;
-}
-
-static const struct attribute_group *groups[] = { &chainpmu_no_uevent_group, NULL };
-
-/*
- * This PMU has no .module: during rmmod the core would fail everybody's opens for want
- * of a reference. No event is ever its own, and unregistering waits for pass_on(). Old
- * kernels forget the type only after that wait, so there we rely on the wait for the real
- * PMU, which comes later. A load that fails in between has no such second wait.
- */
-static struct pmu raw_pmu = {
-	.dev		= COMPAT_PMU_NULL_DEV,
-	/* As the real PMU, so that the core locks the event's group for us. */
-	.task_ctx_nr	= perf_hw_context,
-	.capabilities	= COMPAT_PMU_CAP_SECOND_CORE_PMU,
-	.attr_groups	= groups,
-	.event_init	= pass_on,
-};
-
-int chainpmu_claim_raw_type(void (*redirect)(struct perf_event *event))
-{
-	int err;
-
-	redirect_event = redirect;
-	err = perf_pmu_register(&raw_pmu, "generic_to_chainpmu", PERF_TYPE_RAW);
-	if (err || raw_pmu.dev == COMPAT_PMU_NULL_DEV)
-		return err;
-
-	/* An old kernel has given it a device, and tools would take that for the CPU's PMU. */
-	private_remove_bus_link(&raw_pmu);
-	private_remove_mux_interval_file(&raw_pmu);
-	return 0;
-}
-
-void chainpmu_release_raw_type(void)
-{
-	perf_pmu_unregister(&raw_pmu);
 }

@@ -3,7 +3,6 @@
 #ifndef CHAINPMU_WORKAROUNDS_H
 #define CHAINPMU_WORKAROUNDS_H
 
-#include <linux/ktime.h>
 #include <linux/tracepoint.h>
 
 #include "private.h"
@@ -64,22 +63,13 @@ extern const struct attribute_group chainpmu_no_uevent_group;
 void chainpmu_start_taking_events(struct pmu *pmu);
 
 /*
- * Call first at unloading. From Linux 6.2 the core offers generic events to the newest PMU first,
+ * Call first at unloading. From Linux 6.5 the core offers generic events to the newest PMU first,
  * and fails the open if it gets no reference on the module. This lets them pass on to the in-tree
  * driver. They still fail in the instant before the call, which a module cannot prevent.
  */
 void chainpmu_stop_taking_events(struct pmu *pmu);
 
 bool chainpmu_takes_events(void);
-
-/*
- * On every kernel, the one sure way to be offered generic, cache and raw events before the
- * in-tree driver is to have the type PERF_TYPE_RAW, which that driver leaves free. If our PMU
- * had that type, we could not tell our own events from raw ones. So a second PMU has it, and
- * only lets @redirect change an event's type. Call before registering the real PMU.
- */
-int chainpmu_claim_raw_type(void (*redirect)(struct perf_event *event));
-void chainpmu_release_raw_type(void);
 
 /*
  * unload.c: The perf core keeps pointers to a PMU beyond its last event, with no reference on
@@ -99,33 +89,21 @@ bool chainpmu_has_open_events(void);
 void chainpmu_prepare_unload(struct pmu *pmu);
 
 /*
- * Before Linux 6.2 the perf core lets one group hold events of two hardware PMUs, which it
- * cannot schedule as one. Each driver has to refuse that itself.
+ * The hardware PMU of the group that a new event joins, or NULL. Before Linux 6.2 the perf core
+ * lets one group hold events of two, which it cannot schedule. Each driver has to refuse that.
  */
-static inline bool chainpmu_group_mixes_pmus(struct perf_event *event, const struct pmu *pmu)
+static inline struct pmu *chainpmu_group_pmu(struct perf_event *event)
 {
 	struct perf_event *sibling, *leader = event->group_leader;
 
 	if (event == leader)
-		return false;
+		return NULL;
 
 	for_each_sibling_event(sibling, leader) {
-		if (sibling->pmu != pmu && !is_software_event(sibling))
-			return true;
+		if (!is_software_event(sibling))
+			return sibling->pmu;
 	}
-	return leader->pmu != pmu && !is_software_event(leader);
-}
-
-/*
- * For a wait with preemption off. udelay() hints that this CPU has nothing to do. A host may
- * then run another CPU for a while, and thousands of such waits would add up to a soft lockup.
- */
-static inline void chainpmu_spin_a_microsecond(void)
-{
-	u64 end = ktime_get_ns() + NSEC_PER_USEC;
-
-	while (ktime_get_ns() < end)
-		;
+	return is_software_event(leader) ? NULL : leader->pmu;
 }
 
 #endif /* CHAINPMU_WORKAROUNDS_H */

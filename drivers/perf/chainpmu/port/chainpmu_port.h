@@ -9,6 +9,7 @@
 #include <linux/arm-smccc.h>
 #include <linux/bitops.h>
 #include <linux/kernel.h>
+#include <linux/sched/clock.h>
 #include <linux/types.h>
 #include <uapi/linux/perf_event.h>
 
@@ -40,6 +41,18 @@
 #define port_write_pmovsset(value)	write_sysreg(value, pmovsset_el0)
 #define port_write_pmovsclr(value)	write_sysreg(value, pmovsclr_el0)
 #define port_write_pmuserenr(value)	write_sysreg(value, pmuserenr_el0)
+
+/*
+ * For a wait with preemption off. udelay() hints that this CPU has nothing to do. A host may
+ * then run another CPU for a while, and many such waits would add up to a soft lockup.
+ */
+static inline void port_spin_us(unsigned int microseconds)
+{
+	u64 end = sched_clock() + microseconds * NSEC_PER_USEC;
+
+	while (sched_clock() < end)
+		;
+}
 
 /* The in-tree driver's mask of used counters, as a set in the order of PMCNTENSET_EL0. */
 #define port_read_used(mask)		ror32(READ_ONCE(*(mask)), COMPAT_INTREE_ROTATION)

@@ -34,6 +34,12 @@ static __always_inline bool deliver(struct perf_event *event, u64 weight, struct
 	return true;
 }
 
+bool chainpmu_sample_is_awaited(const struct perf_event *event)
+{
+	return (event->parent ?: event)->fasync || compat_attr_sigtrap(&event->attr) ||
+	       atomic_read(&event->event_limit);
+}
+
 /* A tick in the kernel is not moved to user mode: system calls would get all of the weight. */
 bool chainpmu_deliver_tick(struct perf_event *event, u64 weight)
 {
@@ -44,16 +50,20 @@ bool chainpmu_deliver_tick(struct perf_event *event, u64 weight)
 	return deliver(event, weight, get_irq_regs());
 }
 
+struct pt_regs *chainpmu_last_user_regs(struct pt_regs *regs)
+{
+	/* For a guest's thread, the core would report the guest's address. */
+	if (!regs || user_mode(regs) || !current->mm || current->flags & (PF_KTHREAD | PF_VCPU))
+		return regs;
+	return task_pt_regs(current);
+}
+
 bool chainpmu_deliver_overflow(struct perf_event *event, u64 weight)
 {
 	struct pt_regs *regs = get_irq_regs();
 
-	/*
-	 * The counter overflowed in user mode, just before the task entered the kernel.
-	 * Not so for a guest's thread: the core would report the guest's address.
-	 */
-	if (event->attr.exclude_kernel && regs && !user_mode(regs) && current->mm &&
-	    !(current->flags & (PF_KTHREAD | PF_VCPU)))
-		regs = task_pt_regs(current);
+	/* The counter overflowed in user mode, if only just before the task entered the kernel. */
+	if (event->attr.exclude_kernel)
+		regs = chainpmu_last_user_regs(regs);
 	return deliver(event, weight, regs);
 }

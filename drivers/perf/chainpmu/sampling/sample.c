@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <linux/hash.h>
 #include <linux/ktime.h>
+#include <linux/slab.h>
 
 #include "core/overflow.h"
 #include "sampling.h"
@@ -11,6 +13,18 @@
 
 /* A timer that is later than this was held up by something other than taking its interrupt. */
 #define LONGEST_ENTRY_NS	(50 * NSEC_PER_USEC)
+
+/* For one event in one interrupt. Each period that has passed gets a sample of its own. */
+#define MOST_SAMPLES		8
+
+/*
+ * An event and those inherited from it. A task that is shorter than a period or an interval may
+ * end with no sample, so what it has counted goes into the first sample of another.
+ */
+struct chainpmu_family {
+	refcount_t members;
+	atomic64_t unreported;	/* of the members that have ended */
+};
 
 /* ktime_get() warns during a system suspend, which stops and starts our events. */
 static u64 clock_now(void)
@@ -72,6 +86,27 @@ static void arm_timer(struct chainpmu_sampler *sampler, u64 deadline)
 	hrtimer_start(&sampler->timer, ns_to_ktime(deadline), TIMER_MODE);
 }
 
+static unsigned int most_samples(struct perf_event *event)
+{
+	/* Any user can make these two large, and interrupts are off meanwhile. */
+	if (pace_of(event)->samples_due <= 1 ||
+	    event->attr.sample_type & (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_READ))
+		return 1;
+	return chainpmu_sample_is_awaited(event) ? 1 : MOST_SAMPLES;
+}
+
+/* The next overflow is a period away, so the last sample takes all that is due. */
+static void sample_overflow(struct perf_event *event)
+{
+	struct chainpmu_pace *pace = pace_of(event);
+	unsigned int left = most_samples(event);
+	u64 weight;
+
+	while (left-- && (weight = chainpmu_pace_weight(pace, !left)) &&
+	       chainpmu_deliver_overflow(event, weight))
+		chainpmu_pace_reported(pace, weight);
+}
+
 bool chainpmu_sample_overflows(struct chainpmu_cpu *cpu)
 {
 	struct chainpmu_sampler *sampler = &cpu->sampler;
@@ -84,13 +119,10 @@ bool chainpmu_sample_overflows(struct chainpmu_cpu *cpu)
 		return false;
 
 	while ((event = chainpmu_next_event(cpu, &due))) {
-		u64 weight;
-
 		catch_up(event, start, true);
-		weight = chainpmu_pace_overflowed(pace_of(event));
+		chainpmu_pace_overflowed(pace_of(event));
 		reload(cpu, event);
-		if (weight && chainpmu_deliver_overflow(event, weight))
-			chainpmu_pace_reported(pace_of(event), weight);
+		sample_overflow(event);
 	}
 
 	sampler->interrupts++;
@@ -111,9 +143,42 @@ void chainpmu_sample_change_to_timer(struct chainpmu_cpu *cpu)
 	struct chainpmu_sampler *sampler = &cpu->sampler;
 
 	chainpmu_overflow_mask(cpu->ledger.sampling);
-	sampler->by_overflow = false;
 	sampler->throttled = false;
 	arm_timer(sampler, clock_now());
+}
+
+/* The idle task may have been interrupted long after other tasks caused most of the events. */
+static noinline void sample_idle(struct perf_event *event)
+{
+	unsigned long switches = current->nvcsw + current->nivcsw;
+	struct chainpmu_event *ours = to_chainpmu_event(event);
+	unsigned int left;
+	u64 weight;
+
+	chainpmu_pace_found_idle(&ours->pace, switches != ours->idle_switches);
+	ours->idle_switches = switches;
+	chainpmu_pace_timer_expired(&ours->pace);
+
+	left = most_samples(event);
+	while (left-- && (weight = chainpmu_pace_idle_weight(&ours->pace)) &&
+	       chainpmu_deliver_tick(event, weight))
+		chainpmu_pace_reported(&ours->pace, weight);
+}
+
+static void sample_task(struct perf_event *event)
+{
+	struct chainpmu_pace *pace = pace_of(event);
+	unsigned int left;
+	u64 weight;
+
+	chainpmu_pace_timer_expired(pace);
+
+	left = most_samples(event);
+	while (left-- && (weight = chainpmu_pace_weight(pace, false)) &&
+	       chainpmu_deliver_tick(event, weight))
+		chainpmu_pace_reported(pace, weight);
+	if (pace->samples_due)
+		chainpmu_pace_try_again_soon(pace);
 }
 
 /* Returns when the next event will be due. */
@@ -125,14 +190,14 @@ static u64 sample_those_due(struct chainpmu_cpu *cpu, u64 now)
 
 	while ((event = chainpmu_next_event(cpu, &counters))) {
 		struct chainpmu_pace *pace = pace_of(event);
-		u64 weight;
 
 		/* An event that is nearly due need not cost another interrupt. */
 		if (chainpmu_pace_deadline(pace) <= now + CHAINPMU_LEAST_GAP_NS / 2) {
 			catch_up(event, now, false);
-			weight = chainpmu_pace_timer_expired(pace);
-			if (weight && chainpmu_deliver_tick(event, weight))
-				chainpmu_pace_reported(pace, weight);
+			if (is_idle_task(current))
+				sample_idle(event);
+			else
+				sample_task(event);
 		}
 		next = min(next, chainpmu_pace_deadline(pace));
 	}
@@ -172,12 +237,42 @@ static enum hrtimer_restart timer_expired(struct hrtimer *timer)
 	return HRTIMER_RESTART;
 }
 
-void chainpmu_sample_set_pace(struct perf_event *event)
+static void set_pace(struct perf_event *event)
 {
 	if (event->attr.freq)
 		chainpmu_pace_set_frequency(pace_of(event), event->attr.sample_freq);
 	else
 		chainpmu_pace_set_period(pace_of(event), event->attr.sample_period);
+}
+
+int chainpmu_sample_event_opened(struct perf_event *event)
+{
+	struct chainpmu_event *ours = to_chainpmu_event(event);
+
+	set_pace(event);
+	if (event->parent) {
+		ours->family = to_chainpmu_event(event->parent)->family;
+		refcount_inc(&ours->family->members);
+		chainpmu_pace_start_at_random(&ours->pace, hash_64(event->id, 32));
+	} else if (event->attr.inherit) {
+		ours->family = kzalloc(sizeof(*ours->family), GFP_KERNEL);
+		if (!ours->family)
+			return -ENOMEM;
+		refcount_set(&ours->family->members, 1);
+	}
+	return 0;
+}
+
+void chainpmu_sample_event_closed(struct perf_event *event)
+{
+	struct chainpmu_family *family = to_chainpmu_event(event)->family;
+
+	if (!family)
+		return;
+
+	atomic64_add(pace_of(event)->unreported, &family->unreported);
+	if (refcount_dec_and_test(&family->members))
+		kfree(family);
 }
 
 /* PERF_EVENT_IOC_PERIOD zeroes period_left. The core's own adjustments leave a 1 alone. */
@@ -187,7 +282,7 @@ static bool took_new_pace(struct perf_event *event)
 
 	local64_set(&event->hw.period_left, 1);
 	if (changed)
-		chainpmu_sample_set_pace(event);
+		set_pace(event);
 	return changed;
 }
 
@@ -197,6 +292,9 @@ void chainpmu_sample_start(struct chainpmu_cpu *cpu, struct perf_event *event)
 	struct chainpmu_pace *pace = pace_of(event);
 
 	took_new_pace(event);
+	if (pace->is_new_task)
+		chainpmu_pace_adopt(pace,
+				    atomic64_xchg(&to_chainpmu_event(event)->family->unreported, 0));
 	chainpmu_pace_resume(pace, local64_read(&event->hw.prev_count), clock_now());
 	chainpmu_ledger_set_sampling(&cpu->ledger, &to_chainpmu_event(event)->entry, true);
 

@@ -1,38 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Samples: their interrupt, their timer and their delivery. */
+/* Samples: when they are taken, and their delivery. */
 #ifndef CHAINPMU_SAMPLING_H
 #define CHAINPMU_SAMPLING_H
 
 #include "state/cpu.h"
-
-/*
- * node.c: Claims the device tree's PMU nodes that no driver has, and notes whose interrupts they
- * name.
- */
-int chainpmu_nodes_init(void);
-void chainpmu_nodes_exit(void);
-
-/* The overflow interrupt of a CPU, or 0. */
-int chainpmu_node_irq(unsigned int id);
-
-/* irq.c: Takes the overflow interrupt of a CPU whose PMU is ours, if it proves to arrive. */
-int chainpmu_irqs_init(void);
-
-/*
- * Hotplug callbacks, on the CPU itself. The first time, its PMU must hold no
- * events. Returns false if the interrupt has just failed its test.
- */
-bool chainpmu_irq_online(struct chainpmu_cpu *cpu);
-void chainpmu_irq_offline(void);
-
-/* Call once chainpmu_irq_offline() has run on every CPU. */
-void chainpmu_irqs_exit(void);
-
-/* Does every CPU seen so far sample on overflow? */
-bool chainpmu_irqs_work(void);
-
-/* How samples are taken and why, for the log. */
-const char *chainpmu_irqs_summary(void);
 
 /*
  * sample.c: Takes samples: on overflow where the CPU's interrupt is ours, and otherwise from a
@@ -43,8 +14,9 @@ void chainpmu_sampler_init(struct chainpmu_cpu *cpu);
 /* Runs anywhere, once @cpu has no events. */
 void chainpmu_sampler_cancel(struct chainpmu_cpu *cpu);
 
-/* Takes the period or frequency from the event's attributes. */
-void chainpmu_sample_set_pace(struct perf_event *event);
+/* For each event that samples, as it is opened or inherited, and before it is freed. */
+int chainpmu_sample_event_opened(struct perf_event *event);
+void chainpmu_sample_event_closed(struct perf_event *event);
 
 /* The rest run on @cpu, with interrupts disabled. */
 
@@ -60,7 +32,7 @@ void chainpmu_sample_adjust(struct chainpmu_cpu *cpu, struct perf_event *event);
 /* Handles the overflow interrupt. Returns false if no counter has overflowed. */
 bool chainpmu_sample_overflows(struct chainpmu_cpu *cpu);
 
-/* Gives up on the overflow interrupt. */
+/* The overflow interrupt has been given up. */
 void chainpmu_sample_change_to_timer(struct chainpmu_cpu *cpu);
 
 /*
@@ -72,6 +44,12 @@ void chainpmu_sample_change_to_timer(struct chainpmu_cpu *cpu);
  */
 
 #define CHAINPMU_DELIVERS_SIGTRAP	IS_ENABLED(CONFIG_EVENT_TRACING)
+
+/* Where the interrupted task has left user mode, if it has one. Otherwise @regs. */
+struct pt_regs *chainpmu_last_user_regs(struct pt_regs *regs);
+
+/* Does each sample raise a signal, or count against a limit? Then they must come one at a time. */
+bool chainpmu_sample_is_awaited(const struct perf_event *event);
 
 /*
  * Each runs in a hard interrupt, and returns false if no sample was taken,

@@ -21,6 +21,13 @@ void __chainpmu_check_ledger(const struct chainpmu_cpu *cpu)
 	WARN_ONCE(fault, "chainpmu: %s\n", fault);
 }
 
+void chainpmu_timer_arm(struct chainpmu_cpu *cpu)
+{
+	cpu->timer_armed = true;
+	hrtimer_start(&cpu->timer, ms_to_ktime(CHAINPMU_FOLD_INTERVAL_MS),
+		      HRTIMER_MODE_REL_PINNED_HARD);
+}
+
 unsigned int chainpmu_kinds(const struct chainpmu_hw **kinds)
 {
 	*kinds = known_kinds;
@@ -40,6 +47,17 @@ bool chainpmu_owns_some_cpu(void)
 
 	for_each_possible_cpu(id) {
 		if (chainpmu_cpu_kind(id) && !chainpmu_cpu(id)->intree)
+			return true;
+	}
+	return false;
+}
+
+bool chainpmu_some_cpu_has(enum chainpmu_interrupt interrupt)
+{
+	unsigned int id;
+
+	for_each_possible_cpu(id) {
+		if (READ_ONCE(chainpmu_cpu(id)->interrupt) == interrupt)
 			return true;
 	}
 	return false;

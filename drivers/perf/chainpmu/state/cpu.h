@@ -23,9 +23,18 @@ struct chainpmu_access {
 	struct irq_work recheck;
 };
 
-/* Written only in sampling/. */
+/* Where a CPU's overflow interrupt comes from. */
+enum chainpmu_interrupt {
+	CHAINPMU_INTERRUPT_UNSEEN,	/* the CPU has not been online yet */
+	CHAINPMU_INTERRUPT_UNTESTED,	/* the in-tree driver's, for which no counter was free */
+	CHAINPMU_INTERRUPT_NONE,
+	CHAINPMU_INTERRUPT_NAMED,	/* by firmware, and it arrives */
+	CHAINPMU_INTERRUPT_FOUND,	/* by us, and it arrives */
+};
+
+/* Written only in sampling/, and by interrupt/line.c as it takes or loses the interrupt. */
 struct chainpmu_sampler {
-	bool by_overflow;	/* the CPU's interrupt is ours, and works */
+	bool by_overflow;	/* the PMU is all ours, and its interrupt arrives */
 	bool throttled;		/* that interrupt is masked until the timer expires */
 	u64 entry_ns;		/* what an interrupt costs outside its handler */
 	u64 spent_until;	/* see chainpmu_budget_spend() */
@@ -41,7 +50,10 @@ struct chainpmu_cpu {
 	struct chainpmu_ledger ledger;
 	const struct chainpmu_hw *hw;	/* set once; NULL until seen with a usable PMU */
 	struct arm_pmu *intree;		/* NULL if the PMU is all ours */
+	enum chainpmu_interrupt interrupt;
+	unsigned int line;		/* the GIC's ID for that, if the search has found it */
 	bool ready;			/* has @hw, and is online */
+	bool lets_intree_sample;	/* which it would refuse without us */
 	bool timer_armed;
 	bool was_reset;			/* by another module; until repair.c has seen that */
 	u64 cycle_filter_at_load;
@@ -64,6 +76,14 @@ static inline struct chainpmu_cpu *chainpmu_cpu(unsigned int id)
 {
 	return per_cpu_ptr(chainpmu_cpus, id);
 }
+
+static inline bool chainpmu_has_interrupt(const struct chainpmu_cpu *cpu)
+{
+	return READ_ONCE(cpu->interrupt) >= CHAINPMU_INTERRUPT_NAMED;
+}
+
+/* Has the CPU's timer expire in CHAINPMU_FOLD_INTERVAL_MS. Runs on @cpu, with interrupts off. */
+void chainpmu_timer_arm(struct chainpmu_cpu *cpu);
 
 /* For a loop over the events on the held @counters, which it removes from that set. */
 static inline struct perf_event *chainpmu_next_event(struct chainpmu_cpu *cpu, u32 *counters)
@@ -102,6 +122,15 @@ unsigned int chainpmu_kinds(const struct chainpmu_hw **kinds);
 
 /* Has a CPU been seen that the in-tree driver lacks? */
 bool chainpmu_owns_some_cpu(void);
+
+bool chainpmu_some_cpu_has(enum chainpmu_interrupt interrupt);
+
+/* Of the CPUs seen so far. */
+static inline bool chainpmu_every_cpu_has_interrupt(void)
+{
+	return !chainpmu_some_cpu_has(CHAINPMU_INTERRUPT_NONE) &&
+	       !chainpmu_some_cpu_has(CHAINPMU_INTERRUPT_UNTESTED);
+}
 
 /* "owner", "shared" or "mixed". */
 const char *chainpmu_ownership(void);

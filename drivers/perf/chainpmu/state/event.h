@@ -8,6 +8,8 @@
 #include "core/ledger.h"
 #include "core/pace.h"
 
+struct chainpmu_family;
+
 /* The slot's last position is in hw.prev_count, where the core finds it for the mapped page. */
 struct chainpmu_event {
 	struct chainpmu_entry entry;
@@ -16,7 +18,11 @@ struct chainpmu_event {
 	u64 folded_at;			/* in the time of compat_event_time() */
 	u32 page_index;			/* 0 unless its task has been given access */
 	u64 waiting_since;		/* when it first found no counter, or 0 */
-	struct chainpmu_pace pace;	/* if it samples */
+
+	/* If it samples. */
+	struct chainpmu_pace pace;
+	struct chainpmu_family *family;	/* if it can be inherited */
+	unsigned long idle_switches;	/* the idle task's, when the timer last found that */
 };
 
 static inline struct chainpmu_event *to_chainpmu_event(const struct perf_event *event)

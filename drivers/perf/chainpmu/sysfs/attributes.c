@@ -5,9 +5,9 @@
 #include <linux/device.h>
 
 #include "access/access.h"
+#include "interrupt/interrupt.h"
 #include "intree/intree.h"
 #include "kernel/workarounds.h"
-#include "sampling/sampling.h"
 #include "sysfs.h"
 
 struct format_attribute {
@@ -137,6 +137,14 @@ static ssize_t core_types_show(struct device *dev, struct device_attribute *attr
 }
 static DEVICE_ATTR_RO(core_types);
 
+static ssize_t interrupt_lines_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	int length = chainpmu_print_lines(page, PAGE_SIZE - 1);
+
+	return length + sysfs_emit_at(page, length, "%s\n", length ? "" : "unknown");
+}
+static DEVICE_ATTR_RO(interrupt_lines);
+
 #define DEFINE_CAP(name, format, value)							\
 static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *page) \
 {											\
@@ -147,7 +155,8 @@ static DEVICE_ATTR_RO(name)
 DEFINE_CAP(ownership, "%s", chainpmu_ownership());
 DEFINE_CAP(take_over, "%d", chainpmu_takes_over());
 DEFINE_CAP(in_tree, "%s", chainpmu_intree_state_name());
-DEFINE_CAP(interrupt, "%d", chainpmu_irqs_work());
+DEFINE_CAP(interrupt, "%d", chainpmu_every_cpu_has_interrupt());
+DEFINE_CAP(interrupt_source, "%s", chainpmu_interrupt_source());
 DEFINE_CAP(direct_reads, "%d", 1);
 /* The depth of the branch stack, as other PMUs give it. PMUv3 records no branches. */
 DEFINE_CAP(branches, "%d", 0);
@@ -167,6 +176,8 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_take_over.attr,
 	&dev_attr_in_tree.attr,
 	&dev_attr_interrupt.attr,
+	&dev_attr_interrupt_source.attr,
+	&dev_attr_interrupt_lines.attr,
 	&dev_attr_branches.attr,
 	&dev_attr_direct_reads.attr,
 	NULL

@@ -118,6 +118,13 @@ static int cpus_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(cpus);
 
+static const char *source_of_samples(const struct chainpmu_cpu *cpu)
+{
+	if (!chainpmu_has_interrupt(cpu))
+		return "timer";
+	return cpu->intree ? "in-tree" : "overflow";
+}
+
 static int sampling_show(struct seq_file *file, void *unused)
 {
 	unsigned int id;
@@ -128,8 +135,7 @@ static int sampling_show(struct seq_file *file, void *unused)
 		const struct chainpmu_sampler *sampler = &cpu->sampler;
 
 		if (READ_ONCE(cpu->ready))
-			seq_printf(file, "%3u %-8s %-5s %10lu %lu\n", id,
-				   sampler->by_overflow ? "overflow" : "timer",
+			seq_printf(file, "%3u %-8s %-5s %10lu %lu\n", id, source_of_samples(cpu),
 				   hrtimer_active(&sampler->timer) ? "armed" : "idle",
 				   READ_ONCE(sampler->interrupts), READ_ONCE(sampler->throttles));
 	}

@@ -6,6 +6,7 @@ configure_file(command_without_module.sh ${folder}/command_without_module COPYON
 configure_file(command_support.sh ${folder}/command_support.sh COPYONLY)
 configure_file(answers_test.sh ${folder}/answers_test COPYONLY)
 configure_file(false_alarms.sh ${folder}/false_alarms COPYONLY)
+configure_file(before_after_test.sh ${folder}/before_after_test.sh COPYONLY)
 configure_file(profile_test.sh ${folder}/profile_test COPYONLY)
 
 # What that one profiles: as the compiler builds by default, and without frame pointers.

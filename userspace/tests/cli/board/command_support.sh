@@ -44,23 +44,6 @@ diagnosis() {
 	{ "$@" ./chainpmu doctor --csv && echo 0 || echo $?; } | sed 1d | cut -d, -f1 | xargs
 }
 
-# The finding on the interrupt of the kernel's own driver, if there is that driver.
-interrupt_finding() {
-	if board_has in-tree-interrupt; then
-		echo " interrupt.arrives"
-	elif board_has in-tree; then
-		echo " interrupt.dead"
-	fi
-}
-
-# The findings on what would mend the board for good.
-lasting_findings() {
-	case $BOARD in
-	*no-node | no-pmu) echo " lasting.overlay" ;;
-	dead-irq | partial | clusters) echo " lasting.blacklist" ;;
-	esac
-}
-
 # Of an emulated board, to two decimals. A real core has no such constant.
 instructions_per_cycle() {
 	awk "BEGIN { printf \"%.2f\", 1 / $BOARD_CYCLES_PER_INSTRUCTION }"

@@ -8,27 +8,30 @@
 
 # What doctor must say about the board itself, whoever asks.
 board_findings() {
-	case $BOARD in
-	*no-node | acpi-owner) driver=module sampling=unnamed ;;
-	dead-irq-owner) driver=module sampling=dead ;;
-	*owner) driver=module sampling=interrupt ;;
-	partial) driver=mixed sampling=shared ;;
-	*) driver=shared sampling=shared ;;
-	esac
+	driver=shared interrupt='' sampling=interrupt
+	board_has in-tree || driver=module
 	! board_has take-over || driver=taken-over
-	mixed=''
-	! board_has mixed-cores || mixed=' pmu.mixed'
-	echo "pmu.known driver.$driver$mixed$(interrupt_finding) sampling.$sampling"
+	! board_has mixed-cores || driver="$driver pmu.mixed"
+
+	if board_has in-tree && board_has sampling-timer; then
+		interrupt=' interrupt.dead' sampling=shared
+	elif board_has in-tree; then
+		interrupt=' interrupt.arrives'
+	elif board_has sampling-timer; then
+		sampling=unnamed
+	fi
+	! board_has found-interrupt || interrupt="$interrupt interrupt.found"
+	echo "pmu.known driver.$driver$interrupt sampling.$sampling"
 }
 
-# What it must say of tools that name no PMU, and its exit status.
+# What it must say of tools that name no PMU and of a lasting fix, and its exit status.
 plain_findings() {
-	if board_has clusters; then
-		echo "plain.clusters$(lasting_findings) 1"
-	elif board_has in-tree && ! board_has in-tree-interrupt && ! board_has take-over; then
-		echo "plain.fails$(lasting_findings) 1"
+	if board_has clusters && board_has sampling-timer; then
+		echo "plain.clusters lasting.blacklist 1"
+	elif board_has found-interrupt; then
+		echo "plain.works lasting.overlay 0"
 	else
-		echo "plain.works$(lasting_findings) 0"
+		echo "plain.works 0"
 	fi
 }
 

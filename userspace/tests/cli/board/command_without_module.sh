@@ -12,17 +12,20 @@ doctor_finds_what_is_wrong_with_the_board() {
 	in_tree="pmu.measured pmu.unknown"
 
 	case $BOARD in
-	*no-node | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested" ;;
+	dead-irq | dead-irq-no-line) expected="$in_tree driver.in-tree interrupt.dead $root loop.right record.fails" ;;
+	*no-node | *no-line | no-pmu) expected="pmu.unknown driver.no-node $root loop.untested" ;;
 	acpi-owner) expected="pmu.unknown driver.none $root loop.untested" ;;
 	*owner) expected="pmu.unknown driver.unbound $root loop.untested" ;;
-	dead-irq) expected="$in_tree driver.in-tree interrupt.dead $root loop.right record.fails" ;;
 	partial) expected="$in_tree driver.partial interrupt.dead $root loop.not-counted loop.right record.fails" ;;
 	clusters) expected="$in_tree driver.clusters interrupt.dead $root loop.right record.fails" ;;
 	*) expected="$in_tree driver.in-tree interrupt.arrives $root loop.right record.works plain.works" ;;
 	esac
 	status=1
 	! board_has in-tree-interrupt || status=0
-	expect "$expected$(lasting_findings) $status" "$(with_every_cpu diagnosis with_paranoid 2)"
+	case $expected in
+	*driver.no-node* | *interrupt.dead*) expected="$expected lasting.search" ;;
+	esac
+	expect "$expected $status" "$(with_every_cpu diagnosis with_paranoid 2)"
 }
 
 # The cycle counter cannot count instructions.

@@ -7,8 +7,8 @@
 #include <linux/of.h>
 #include <linux/platform_device.h>
 
+#include "interrupt.h"
 #include "kernel/compat.h"
-#include "sampling.h"
 
 static DEFINE_PER_CPU(int, named_irq);
 static bool registered;
@@ -48,7 +48,7 @@ static int cpu_of_spi(struct device_node *node, int index)
 	return id;
 }
 
-/* Nothing here is trusted: irq.c tests each interrupt before it is used. */
+/* Nothing here is trusted: line.c tests each interrupt before it is used. */
 static int __init probe(struct platform_device *pdev)
 {
 	int irq, index, id;
@@ -90,6 +90,11 @@ static const struct of_device_id pmuv3_nodes[] = {
 	{ .compatible = "samsung,mongoose-pmu" },
 	{ }
 };
+
+bool chainpmu_node_is_pmu(const struct device_node *node)
+{
+	return of_match_node(pmuv3_nodes, node);
+}
 
 static struct platform_driver driver = {
 	.driver = {
