@@ -137,10 +137,13 @@ breakdown break_down(const metrics::metric_table& table, const metrics::counts& 
         }
     }
 
+    if (best.layout == nullptr) {
+        return best;
+    }
     if (best_completeness == 0) {
         const std::string& objection = table.find(best.layout->key)->obstacle;
         best.obstacle = objection.empty() ? "its stall events were not counted" : objection;
-    } else if (best.layout != nullptr && are_stalls_silent(best.shares, table, counts)) {
+    } else if (are_stalls_silent(best.shares, table, counts)) {
         best.is_silent = true;
         best.obstacle = "every stall event read 0, as on an emulator that lacks them";
         for (share& each : best.shares) {

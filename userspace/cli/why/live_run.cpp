@@ -217,9 +217,15 @@ places live_run::sample(const std::string& event)
         recorder::find_hot_spots(event, request_.scope, sampling_.emplace(request_.scope.processes),
                                  request_.timeout, request_.output);
 
+    // On the whole machine this command is sampled too, and is not what the user asks about.
+    std::error_code unknown;
+    const std::filesystem::path own_file =
+        request_.scope.all_cpus ? std::filesystem::read_symlink("/proc/self/exe", unknown) : "";
+
     places found{event, hot.samples, {}, hot.notes};
     for (const recorder::hot_spot& each : hot.functions) {
-        if (found.functions.size() < most_places && each.weight > 0) {
+        if (found.functions.size() < most_places && each.weight > 0 &&
+            (own_file.empty() || each.file != own_file)) {
             found.functions.push_back(
                 {each.name, each.full_name, each.file,
                  100 * static_cast<double>(each.weight) / static_cast<double>(hot.weight)});

@@ -196,6 +196,7 @@ private:
     [[nodiscard]] std::string names_of_pmus() const
     {
         std::vector<std::string> names;
+        names.reserve(pmus_.size());
         for (const pmu_counts& each : pmus_) {
             names.push_back(each.name);
         }

@@ -236,10 +236,14 @@ private:
         if (columns.size() >= 3 && columns[0].empty() && columns[1].empty()) {
             return true;
         }
+        if (columns.size() < 3) {
+            return false;
+        }
+        const bool has_value = starts_like_a_count(columns[0]) || columns[0].starts_with('-');
         // -I, and a comma for the decimal point, move the event further on.
-        if (columns.size() < 3 ||
-            !(starts_like_a_count(columns[0]) || columns[0].starts_with('-')) ||
-            !(is_event_name(columns[2]) || (columns.size() > 5 && is_event_name(columns[3])))) {
+        const bool has_event =
+            is_event_name(columns[2]) || (columns.size() > 5 && is_event_name(columns[3]));
+        if (!has_value || !has_event) {
             return false;
         }
 

@@ -184,7 +184,7 @@ std::string screen(const observation& seen, const explanation& whole, bool lists
         text += bars_of(core);
         text += lists_all ? "\nAll metrics:\n" + measure::metrics_as_text(core.metrics, stdout)
                           : rates_of(core);
-        if (whole.matters(core) && !(clock_answers && core.advice->cause == cause::unknown)) {
+        if (whole.matters(core) && (!clock_answers || core.advice->cause != cause::unknown)) {
             text += next_step(*core.advice, seen);
         }
         text += core.cannot_tell.empty() ? "" : wrapped("Limit: ", core.cannot_tell);

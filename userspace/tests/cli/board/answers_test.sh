@@ -110,6 +110,7 @@ why_explains_the_machine() {
 	needs_known_board
 	screen=$(./chainpmu why -a --where ./noisy_loop 1000000)
 	expect_line '% .* noisy_loop$' "$(echo "$screen" | sed -n '/^The functions with most/{n;p;}')"
+	expect "" "$(echo "$screen" | grep '% .* chainpmu$')"
 	expect_line '^  running in user mode  *\(9.\|100\)\.' "$screen"
 	expect_line "$(instructions_per_cycle) instructions per cycle" "$screen"
 	expect_line '^Next:  The CPUs are mostly idle' "$(./chainpmu why -a --timeout 500)"
