@@ -19,15 +19,16 @@ run_bench() {
 		"$top/scripts/run.sh" </dev/null
 }
 
-# The same machines, with the PMU and its interrupt left to us.
-declare -A owned=([stock]=owner [kvm]=kvm-owner)
+# The same machines, where the module takes the interrupt, finds it for in-tree, or has none.
+declare -A variants=([stock]='owner dead-irq dead-irq-no-line' [kvm]=kvm-owner)
 
 cd "$(dirname "$bench")"
 for board in ${BOARD:-stock kvm}; do
 	costs=$(run_bench "$board") || die "the benchmark failed: $costs"
 	echo "$costs"
-	[[ ! ${owned[$board]-} ]] ||
-		run_bench "${owned[$board]}" "$(awk '/^sample by timer/ { print $7, $8, $9 }' <<<"$costs")"
+	for variant in ${variants[$board]-}; do
+		run_bench "$variant" "$(awk '/^sample through in-tree/ { print $7, $8, $9 }' <<<"$costs")"
+	done
 done
 
 if [[ ! ${BOARD-} ]]; then

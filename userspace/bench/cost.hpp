@@ -52,6 +52,9 @@ cost read_system_call(driver which, bool is_long);
 // One sample, with its interrupt, as perf record takes it: of cycles, or of the software clock.
 cost sample(driver which);
 
+// By the board's clock, for all of finit_module(). The module must be in the current folder.
+double microseconds_to_load();
+
 // Expiries of the module's timer in a second, with one event running.
 double timer_wake_ups(std::uint64_t event, bool is_long);
 

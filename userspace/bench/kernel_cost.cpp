@@ -4,6 +4,7 @@
 
 #include <linux/chainpmu.h>
 
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -12,7 +13,9 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <system_error>
 #include <vector>
@@ -173,6 +176,24 @@ cost sample(driver which)
     }
     munmap(ring, length);
     return least;
+}
+
+double microseconds_to_load()
+{
+    // The board's init passes on what its command line has for the module.
+    const char* options = std::getenv("MODULE_OPTIONS");
+    const int file = open(CHAINPMU_NAME ".ko", O_RDONLY | O_CLOEXEC);
+    if (file < 0 || syscall(SYS_delete_module, CHAINPMU_NAME, O_NONBLOCK) != 0) {
+        throw std::system_error(errno, std::generic_category(), "unloading the module");
+    }
+
+    const auto start = std::chrono::steady_clock::now();
+    if (syscall(SYS_finit_module, file, options == nullptr ? "" : options, 0) != 0) {
+        throw std::system_error(errno, std::generic_category(), "loading the module");
+    }
+    const std::chrono::duration<double, std::micro> took = std::chrono::steady_clock::now() - start;
+    close(file);
+    return took.count();
 }
 
 double timer_wake_ups(std::uint64_t event, bool is_long)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 // usage: bench [INSTRUCTIONS REGISTERS BARRIERS]
 // Prints chainpmu's costs beside its peers'. Documentation/development/cost.md has the method.
-// A board with our own interrupt has no in-tree driver, so there the arguments say what
-// a sample costs with that.
+// On a board where the in-tree driver cannot sample by itself, the arguments say what a sample
+// costs with that driver on a sound one. Only samples and the load are then measured.
 #include "cost.hpp"
 
 #include <linux/chainpmu.h>
@@ -75,9 +75,19 @@ void compare_switches_and_samples()
     compare_switch("switch with 4 rdpmc events", meanwhile::nothing, true);
     compare_switch("the same, after a timer interrupt", meanwhile::timer_interrupt, true);
 
-    const cost by_timer = sample(driver::chainpmu);
-    compare("sample by timer", by_timer, "in-tree, on overflow", sample(driver::in_tree));
-    compare("the same", by_timer, "cpu-clock", sample(driver::software));
+    compare("sample through in-tree", sample(driver::chainpmu), "in-tree", sample(driver::in_tree));
+}
+
+void compare_own_samples(const cost& in_tree)
+{
+    bool has_interrupt = false;
+    std::ifstream(CHAINPMU_SYSFS_DIR "/caps/interrupt") >> has_interrupt;
+    const cost ours = sample(driver::chainpmu);
+
+    compare(has_interrupt ? "sample on overflow" : "sample by timer", ours, "in-tree", in_tree);
+    if (!has_interrupt) {
+        compare("the same", ours, "cpu-clock", sample(driver::software));
+    }
 }
 
 } // namespace
@@ -85,9 +95,10 @@ void compare_switches_and_samples()
 int main(int argc, char** argv)
 try {
     check_tally();
+    // Before Linux 6.2, the module stays once it has counted a task.
+    report("microseconds to load, with one CPU", microseconds_to_load());
     if (argc == 4) {
-        compare("sample on overflow", sample(driver::chainpmu), "in-tree",
-                {std::stod(argv[1]), std::stod(argv[2]), std::stod(argv[3])});
+        compare_own_samples({std::stod(argv[1]), std::stod(argv[2]), std::stod(argv[3])});
         return 0;
     }
 
