@@ -96,7 +96,7 @@ static void hook_this_cpu(void *unused)
 	if (!hooks_intree || !cpu->ready || !cpu->intree)
 		return;
 
-	chainpmu_intree_hook(cpu);
+	chainpmu_intree_hook(cpu, chainpmu_intree_event_init, chainpmu_intree_enable);
 	/* For the events that are running already. */
 	chainpmu_intree_start_polling(cpu);
 }

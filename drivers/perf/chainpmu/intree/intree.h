@@ -23,10 +23,15 @@ bool chainpmu_intree_has_every_cpu(struct arm_pmu *intree);
 bool chainpmu_intree_knows_thresholds(void);
 
 /*
- * Has the driver of @cpu ask chainpmu_intree_veto() before it takes an event, and call
- * chainpmu_intree_start_polling() as it starts one. If we have found its interrupt, lets it sample.
+ * Puts @event_init in place of that method of @cpu's driver, and @enable too unless its own
+ * interrupt arrives. If we have found one for it, also lets it sample.
  */
-void chainpmu_intree_hook(struct chainpmu_cpu *cpu);
+void chainpmu_intree_hook(struct chainpmu_cpu *cpu, int (*event_init)(struct perf_event *event),
+			  void (*enable)(struct perf_event *event));
+
+/* The methods that those have replaced. */
+int chainpmu_intree_own_event_init(struct perf_event *event);
+void chainpmu_intree_own_enable(struct perf_event *event);
 
 /* Calls to the hooks may go on until a grace period of RCU, and one of perf's SRCU, have passed. */
 void chainpmu_intree_unhook(struct chainpmu_cpu *cpu);
@@ -68,7 +73,9 @@ static inline unsigned long *chainpmu_intree_used_mask(struct arm_pmu *intree) {
 static inline u32 chainpmu_intree_unused(struct arm_pmu *intree) { return 0; }
 static inline bool chainpmu_intree_has_every_cpu(struct arm_pmu *intree) { return false; }
 static inline bool chainpmu_intree_knows_thresholds(void) { return false; }
-static inline void chainpmu_intree_hook(struct chainpmu_cpu *cpu) { }
+static inline void chainpmu_intree_hook(struct chainpmu_cpu *cpu, void *init, void *enable) { }
+static inline int chainpmu_intree_own_event_init(struct perf_event *event) { return 0; }
+static inline void chainpmu_intree_own_enable(struct perf_event *event) { }
 static inline void chainpmu_intree_unhook(struct chainpmu_cpu *cpu) { }
 static inline bool chainpmu_intree_has_irq(struct arm_pmu *intree) { return false; }
 static inline void chainpmu_intree_start(struct arm_pmu *intree) { }
@@ -126,6 +133,9 @@ u32 chainpmu_lent_counters(const struct chainpmu_cpu *cpu, const struct perf_eve
 void chainpmu_intree_start_polling(struct chainpmu_cpu *cpu);
 bool chainpmu_intree_poll(struct chainpmu_cpu *cpu);
 
+/* The hook for that driver's enable(), which it calls as it starts an event. */
+void chainpmu_intree_enable(struct perf_event *event);
+
 /*
  * forward.c: The in-tree driver's handler clears every overflow flag, so beside it we could sample
  * only by timer. An event of our type thus goes to that driver if it samples and the interrupt
@@ -152,8 +162,8 @@ bool chainpmu_takes_over(void);
 /* Is this generic, cache or raw event for us? */
 bool chainpmu_takes_over_event(struct perf_event *event);
 
-/* The error with which the in-tree driver is to answer an event, or 0. May change its type. */
-int chainpmu_intree_veto(struct perf_event *event);
+/* The hook for the in-tree driver's event_init(). It declines the events that we take. */
+int chainpmu_intree_event_init(struct perf_event *event);
 
 /* As in caps/in_tree. */
 const char *chainpmu_intree_state_name(void);

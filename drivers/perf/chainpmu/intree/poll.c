@@ -26,6 +26,12 @@ void chainpmu_intree_start_polling(struct chainpmu_cpu *cpu)
 		chainpmu_timer_arm(cpu);
 }
 
+void chainpmu_intree_enable(struct perf_event *event)
+{
+	chainpmu_intree_own_enable(event);
+	chainpmu_intree_start_polling(chainpmu_this_cpu());
+}
+
 /* The counters of the driver's events that sample, other than those of KVM. */
 static u32 sampling_counters(struct chainpmu_cpu *cpu)
 {

@@ -144,25 +144,25 @@ void chainpmu_intree_read_events(struct arm_pmu *intree)
 	}
 }
 
-static int init_unless_ours(struct perf_event *event)
+int chainpmu_intree_own_event_init(struct perf_event *event)
 {
-	return chainpmu_intree_veto(event) ?: own_event_init(event);
+	return own_event_init(event);
 }
 
-static void enable_and_poll(struct perf_event *event)
+void chainpmu_intree_own_enable(struct perf_event *event)
 {
 	own_enable(event);
-	chainpmu_intree_start_polling(chainpmu_this_cpu());
 }
 
-void chainpmu_intree_hook(struct chainpmu_cpu *cpu)
+void chainpmu_intree_hook(struct chainpmu_cpu *cpu, int (*event_init)(struct perf_event *event),
+			  void (*enable)(struct perf_event *event))
 {
 	struct arm_pmu *intree = cpu->intree;
 
-	private_set_method(&intree->pmu.event_init, init_unless_ours);
+	private_set_method(&intree->pmu.event_init, event_init);
 	/* A line that we have found can still be given up. */
 	if (cpu->interrupt != CHAINPMU_INTERRUPT_NAMED)
-		private_set_method(&intree->enable, enable_and_poll);
+		private_set_method(&intree->enable, enable);
 
 	if (cpu->interrupt == CHAINPMU_INTERRUPT_FOUND &&
 	    intree->pmu.capabilities & PERF_PMU_CAP_NO_INTERRUPT) {

@@ -170,11 +170,11 @@ static bool intree_would_refuse(struct perf_event *event)
 	return false;
 }
 
-int chainpmu_intree_veto(struct perf_event *event)
+int chainpmu_intree_event_init(struct perf_event *event)
 {
 	if (intree_must_decline(event))
 		return -ENOENT;
-	return intree_would_refuse(event) ? -EOPNOTSUPP : 0;
+	return intree_would_refuse(event) ? -EOPNOTSUPP : chainpmu_intree_own_event_init(event);
 }
 
 const char *chainpmu_intree_state_name(void)
