@@ -145,7 +145,7 @@ TEST_F(pace, a_pause_of_that_line_reveals_nothing_of_the_kernel)
 	summary = summarize(&ring);
 	TH_LOG("%llu of %llu samples are of the kernel", summary.kernel, summary.samples);
 	EXPECT_LT(1000, summary.samples);
-	/* As on its own line, an overflow on the system call itself skids into the kernel's entry. */
+	/* As on its own line, an overflow on the call itself skids into the kernel's entry. */
 	EXPECT_GE(3, summary.kernel);
 }
 

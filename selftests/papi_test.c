@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PAPI asks for raw events, and gets exact counts whatever the in-tree driver's interrupt is like. */
+/* PAPI asks for raw events, and gets exact counts with or without an interrupt. */
 
 #include <papi.h>
 

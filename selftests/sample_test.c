@@ -32,7 +32,8 @@ FIXTURE_SETUP(sample)
 {
 	self->cpu = stay_on_this_cpu();
 	/* The in-tree driver gives a late sample the weight of one period: see LONGEST_SKID. */
-	REQUIRE(variant->event == CPU_CYCLES || !view_sampling(self->cpu).by_in_tree, "own-sampler");
+	REQUIRE(variant->event == CPU_CYCLES || !view_sampling(self->cpu).by_in_tree,
+		"own-sampler");
 	/* A slow kernel lowers it after the in-tree driver's samples in earlier tests. */
 	override_text(MAX_SAMPLE_RATE, "100000");
 	self->attr = user_event(variant->event, variant->is_long);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Beside the in-tree driver, every way to ask for an event counts right, whichever driver has it. */
+/* Beside the in-tree driver, every spelling of an event counts right, in either driver. */
 
 #include <sys/mman.h>
 
@@ -137,7 +137,8 @@ TEST_F(spelling, any_two_make_a_group)
 		if (!board_has("clusters") && is_known_board())
 			expect_group_counts(_metadata, leader, member, ANY_CPU);
 		if (pair / SPELLINGS != NAMED)
-			expect_group_counts(_metadata, with_period(leader, WRAP), member, self->cpu);
+			expect_group_counts(_metadata, with_period(leader, WRAP), member,
+					    self->cpu);
 	}
 }
 

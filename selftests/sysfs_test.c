@@ -167,7 +167,8 @@ TEST(caps_describe_this_cpu)
 		  counters_held_by(cpu, "free") + counters_held_by(cpu, "in-tree"));
 	EXPECT_LE(cycle_counter_is_free(cpu), CAP("cycle_counter"));
 	EXPECT_EQ(CAP("pmu_version") >= 6 ? 64 : 32, CAP("counter_width"));
-	EXPECT_EQ(view_sampling(cpu).by_overflow || view_sampling(cpu).by_in_tree, CAP("interrupt"));
+	EXPECT_EQ(view_sampling(cpu).by_overflow || view_sampling(cpu).by_in_tree,
+		  CAP("interrupt"));
 	EXPECT_STREQ("0", read_text(CHAINPMU_SYSFS_DIR "/caps/branches"));
 }
 

@@ -165,6 +165,11 @@ cost sample(driver which)
     }
     const volatile auto& written = static_cast<perf_event_mmap_page*>(ring)->data_head;
 
+    // A timer first learns the rate, and then takes several samples at once to catch up.
+    for (int batch = 0; batch < 4; ++batch) {
+        work();
+    }
+
     // A batch is shorter than a tick, so that some have none in them.
     cost least = unmeasured;
     for (int batch = 0; batch < 20; ++batch) {

@@ -115,7 +115,8 @@ void chainpmu_pace_overflowed(struct chainpmu_pace *pace)
 	/* Until the moment that was drawn for a new task's first sample, only learn the rate. */
 	if (pace->is_new_task && pace->time_left > (s64)pace->interval / 16) {
 		estimate_period(pace);
-		pace->events_left = (s64)scale(pace->period, (u64)pace->time_left, pace->interval) + 1;
+		pace->events_left = 1 + (s64)scale(pace->period, (u64)pace->time_left,
+						   pace->interval);
 		return;
 	}
 	close_interval(pace);
@@ -181,7 +182,8 @@ u64 chainpmu_pace_idle_weight(const struct chainpmu_pace *pace)
 void chainpmu_pace_try_again_soon(struct chainpmu_pace *pace)
 {
 	/* Ever less often, since the task may stay where it is for long. */
-	u64 wait = within(pace->overdue / 16, CHAINPMU_LEAST_GAP_NS + pace->interval / 8, SECOND_NS);
+	u64 wait = within(pace->overdue / 16, CHAINPMU_LEAST_GAP_NS + pace->interval / 8,
+			  SECOND_NS);
 
 	wait += 4 * jitter(pace, wait);
 	if (!pace->unreported || (s64)wait >= pace->time_left)

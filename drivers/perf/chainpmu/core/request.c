@@ -87,7 +87,7 @@ static enum chainpmu_refusal check_features(const struct perf_event_attr *attr,
 		return CHAINPMU_REFUSE_RESERVED_BITS;
 	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		return CHAINPMU_REFUSE_BRANCH_STACK;
-	/* precise_ip means nothing to a count. For perf's own types the in-tree driver ignores it. */
+	/* precise_ip means nothing to a count. For perf's own types, ignore it as in-tree. */
 	if (attr->sample_period && attr->precise_ip && attr->type >= PERF_TYPE_MAX)
 		return CHAINPMU_REFUSE_PRECISE_IP;
 	if (CHAINPMU_GET(attr, CHAINPMU_RDPMC) && target == CHAINPMU_WHOLE_CPU)

@@ -22,7 +22,8 @@ static struct pmu *intree_pmu_for(const struct perf_event *event)
 	if (!intree)
 		return NULL;
 	/* On mixed cores, that driver could not tie a later member of the group to a type. */
-	if (event->cpu < 0 && (!chainpmu_intree_has_every_cpu(intree) || chainpmu_kinds(&kinds) > 1))
+	if (event->cpu < 0 && (!chainpmu_intree_has_every_cpu(intree) ||
+			       chainpmu_kinds(&kinds) > 1))
 		return NULL;
 	return chainpmu_intree_pmu(intree);
 }
@@ -73,7 +74,8 @@ bool chainpmu_forward(struct perf_event *event, const struct chainpmu_request *r
 	if (!pmu || pmu == event->pmu || !is_intree(pmu) || !intree_can_serve(event, request))
 		return false;
 
-	if (event->cpu >= 0 && chainpmu_request_is_dormant(request, chainpmu_cpu_kind(event->cpu))) {
+	if (event->cpu >= 0 &&
+	    chainpmu_request_is_dormant(request, chainpmu_cpu_kind(event->cpu))) {
 		/* In the other driver's group, this too takes no counter and counts nothing. */
 		if (group)
 			private_set_event_type(event, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);

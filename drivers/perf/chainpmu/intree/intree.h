@@ -58,7 +58,7 @@ void chainpmu_intree_stop(struct arm_pmu *intree);
 /* Runs the driver's interrupt handler. Returns false if no counter has overflowed. */
 bool chainpmu_intree_handle_overflows(struct arm_pmu *intree);
 
-/* Brings the counts of the driver's running events up to date, but for counts that are read directly. */
+/* Updates the counts of the driver's running events, but for those that are read directly. */
 void chainpmu_intree_read_events(struct arm_pmu *intree);
 
 /* Has the driver choose a counter for its @event again, outside the set @avoided if it can. */

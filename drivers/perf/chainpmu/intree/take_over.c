@@ -94,17 +94,16 @@ bool chainpmu_takes_over_event(struct perf_event *event)
 /* Does this PMU stand for the whole machine, but for the CPUs that firmware has left out? */
 static bool is_only_intree_pmu(const struct pmu *pmu)
 {
-	const struct chainpmu_hw *hw, *first = NULL;
+	const struct chainpmu_hw *kinds;
 	unsigned int id;
 
+	chainpmu_kinds(&kinds);
 	for_each_possible_cpu(id) {
-		hw = chainpmu_cpu_kind(id);
-		if (!hw)
-			continue;
+		const struct chainpmu_hw *hw = chainpmu_cpu_kind(id);
+		struct arm_pmu *intree = chainpmu_cpu(id)->intree;
 
-		first = first ?: hw;
-		if (hw->core_type != first->core_type ||
-		    (chainpmu_cpu(id)->intree && chainpmu_intree_pmu(chainpmu_cpu(id)->intree) != pmu))
+		if (hw && (hw->core_type != kinds->core_type ||
+			   (intree && chainpmu_intree_pmu(intree) != pmu)))
 			return false;
 	}
 	return true;

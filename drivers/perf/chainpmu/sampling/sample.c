@@ -288,13 +288,13 @@ static bool took_new_pace(struct perf_event *event)
 
 void chainpmu_sample_start(struct chainpmu_cpu *cpu, struct perf_event *event)
 {
+	struct chainpmu_family *family = to_chainpmu_event(event)->family;
 	struct chainpmu_sampler *sampler = &cpu->sampler;
 	struct chainpmu_pace *pace = pace_of(event);
 
 	took_new_pace(event);
 	if (pace->is_new_task)
-		chainpmu_pace_adopt(pace,
-				    atomic64_xchg(&to_chainpmu_event(event)->family->unreported, 0));
+		chainpmu_pace_adopt(pace, atomic64_xchg(&family->unreported, 0));
 	chainpmu_pace_resume(pace, local64_read(&event->hw.prev_count), clock_now());
 	chainpmu_ledger_set_sampling(&cpu->ledger, &to_chainpmu_event(event)->entry, true);
 
