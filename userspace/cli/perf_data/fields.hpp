@@ -35,7 +35,8 @@ public:
     Value next()
     {
         Value value;
-        std::memcpy(&value, take(sizeof(value)).data(), sizeof(value));
+        const std::string_view bytes = take(sizeof(value));
+        std::memcpy(&value, bytes.data(), bytes.size());
         return value;
     }
     std::uint64_t word() { return next<std::uint64_t>(); }

@@ -242,6 +242,7 @@ void reader::read_features()
     bool is_damaged = false;
     std::uint64_t entry = header_.data.offset + header_.data.size;
     for (unsigned int bit = 0; bit < 64 * header_.features.size(); ++bit) {
+        // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): perf has many more
         const auto which = static_cast<feature>(bit);
         if (!has_feature(header_, which)) {
             continue;

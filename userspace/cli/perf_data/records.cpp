@@ -85,6 +85,7 @@ void take_user_state(words rest, const perf_event_attr& attr, sample_record& int
     into.registers = take_words(rest, bits_among(attr.sample_regs_user, UINT64_MAX));
 
     if ((attr.sample_type & PERF_SAMPLE_STACK_USER) != 0) {
+        into.wants_stack = true;
         const words room = take_words(rest, take_word(rest) / 8);
         into.stack = room.first(
             room.empty() ? 0 : std::min<std::uint64_t>(room.size(), take_word(rest) / 8));

@@ -55,7 +55,8 @@ struct sample_record {
     // Those of the mask, of a 64-bit task's user mode.
     std::uint64_t register_mask = 0;
     words registers{};
-    // From the stack pointer up.
+    // From the stack pointer up. It can be empty though it was asked for.
+    bool wants_stack = false;
     words stack{};
 
     [[nodiscard]] std::optional<std::uint64_t> user_register(unsigned int number) const;

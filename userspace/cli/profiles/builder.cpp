@@ -8,6 +8,7 @@
 #include "stacks/unwinder.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace chainpmu::cli::profiles {
@@ -210,13 +211,12 @@ private:
     void add_frames(std::uint64_t weight)
     {
         const bool is_by_file = wanted_.by == grouping::file;
-        for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame) {
-            const labeller::location& at = **frame;
-            for (auto function = at.functions.rbegin(); function != at.functions.rend();
-                 ++function) {
-                add_total(*function, weight);
+        for (const labeller::location* frame : std::views::reverse(frames_)) {
+            const labeller::location& at = *frame;
+            for (const label_id function : std::views::reverse(at.functions)) {
+                add_total(function, weight);
                 if (!is_by_file) {
-                    stack_.push_back(*function);
+                    stack_.push_back(function);
                 }
             }
             if (is_by_file && stack_.back() != at.file) {

@@ -191,9 +191,11 @@ std::string svg_of(const drawing& drawn)
 .hidden {{ display: none }}
 .caller {{ opacity: 0.5 }}
 .match rect {{ fill: rgb(225,110,235) }}
-#controls:not(.hidden) ~ #boxes, #reset {{ cursor: pointer }}
+.zooms, #reset {{ cursor: pointer }}
 </style>
 <rect width="100%" height="100%" fill="white"/>
+<g id="heading">
+<rect width="100%" height="72" fill="white"/>
 <text x="{2}" y="22" font-weight="bold">{3}</text>
 <text x="{2}" y="40" fill="#555">{4} Point at a box for its figures.</text>
 <g id="controls" class="hidden">
@@ -201,8 +203,9 @@ std::string svg_of(const drawing& drawn)
 <text id="reset" class="hidden" x="170" y="61" fill="blue">Show all (Esc)</text>
 <text id="found" x="930" y="61" text-anchor="end"/>
 <foreignObject x="940" y="46" width="250" height="24"><input xmlns="http://www.w3.org/1999/xhtml" id="search" placeholder="Search, or press /" style="width: 240px"/></foreignObject>
-<text id="details" x="{2}" y="{5}"/>
 </g>
+</g>
+<text id="details" x="{2}" y="{5}"/>
 <g id="boxes">
 )",
         picture_width, foot + margin, margin, title, drawn.legend, foot);

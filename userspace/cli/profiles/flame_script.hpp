@@ -77,6 +77,12 @@ addEventListener("keydown", event => {
     }
 });
 part("controls").classList.remove("hidden");
+part("boxes").classList.add("zooms");
+
+// A tall picture opens at its wide end, and its heading stays in view, over the boxes.
+part("boxes").after(part("heading"));
+addEventListener("scroll", () => part("heading").setAttribute("transform", `translate(0 ${scrollY})`));
+addEventListener("load", () => scrollTo(0, document.documentElement.height.baseVal.value));
 )js";
 
 } // namespace chainpmu::cli::profiles

@@ -4,6 +4,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace chainpmu::cli::profiles {
 
@@ -49,8 +50,8 @@ void write_folded(const call_tree& tree, const std::vector<label>& labels, const
         if (next.weight > 0) {
             text.append(path).append(" ").append(std::to_string(next.weight)).append("\n");
         }
-        for (auto child = children[index].rbegin(); child != children[index].rend(); ++child) {
-            waiting.emplace_back(*child, path.size());
+        for (const std::uint32_t child : std::views::reverse(children[index])) {
+            waiting.emplace_back(child, path.size());
         }
         if (!text.empty() && (waiting.empty() || text.size() > std::size_t{1} << 20)) {
             sink(text);

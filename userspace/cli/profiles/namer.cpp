@@ -20,6 +20,17 @@ code_place one_function(const std::string& name, bool is_named)
 // Why code has no name.
 enum class lack { of_symbols, of_file, of_map, of_kernel, of_kernel_rights, of_mapping };
 
+lack lack_in(const std::string& path, bool has_table, bool is_kernel_hidden)
+{
+    if (path == kernel_file) {
+        return is_kernel_hidden ? lack::of_kernel_rights : lack::of_kernel;
+    }
+    if (path == unknown_file || path == anonymous_file) {
+        return path == unknown_file ? lack::of_mapping : lack::of_map;
+    }
+    return has_table ? lack::of_symbols : lack::of_file;
+}
+
 // `files` are the heaviest few.
 std::string explanation_of(lack cause, const std::string& files)
 {
@@ -232,15 +243,10 @@ std::vector<std::string> namer::notes(std::uint64_t all_events) const
     for (const file_names& each : files_) {
         const std::string& path = each.id.path;
         const bool has_table = each.table || (each.saved != nullptr && each.saved->detail != 0);
-        const lack cause = path == kernel_file
-                               ? (is_kernel_hidden ? lack::of_kernel_rights : lack::of_kernel)
-                           : path == unknown_file   ? lack::of_mapping
-                           : path == anonymous_file ? lack::of_map
-                           : has_table              ? lack::of_symbols
-                                                    : lack::of_file;
         // No package has the vDSO's own symbols.
         if (each.unnamed > 0 && !(path == "[vdso]" && has_table)) {
-            files_by_cause[cause].emplace(each.unnamed, in_quotes(path));
+            files_by_cause[lack_in(path, has_table, is_kernel_hidden)].emplace(each.unnamed,
+                                                                               in_quotes(path));
         }
     }
 

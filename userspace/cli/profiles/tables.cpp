@@ -146,7 +146,7 @@ std::string title_of(const difference& shown)
 
 std::string table_of(const profile& shown, const table_form& form)
 {
-    const std::string rows = shares_table(shown, shown.by, form);
+    std::string rows = shares_table(shown, shown.by, form);
     // Of a whole machine, one asks first which program it is.
     if (shown.is_of_cpus && shown.by == grouping::function) {
         return shares_table(shown, grouping::program,

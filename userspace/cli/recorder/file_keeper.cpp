@@ -56,8 +56,9 @@ std::shared_ptr<elf_file> open_mapped(const perf_data::mapping_record& mapped,
     const std::string range =
         hex(mapped.start).substr(2) + '-' + hex(mapped.start + mapped.length).substr(2);
     // The two in the middle also lead to a deleted file, and one of them takes root's rights.
-    for (const std::string& path : {process + "/root" + id.path, process + "/exe",
-                                    process + "/map_files/" + range, id.path}) {
+    const std::vector paths{process + "/root" + id.path, process + "/exe",
+                            process + "/map_files/" + range, id.path};
+    for (const std::string& path : paths) {
         std::shared_ptr<elf_file> found = elf_file::open(path);
         if (found && is_mapped_file(*found, id, age)) {
             return found;

@@ -15,11 +15,11 @@ struct report_arguments : arguments {
     option files =
         add("FILE", "", "A recording (chainpmu.data), or for --diff the old and the new one",
             {.repeats = true});
-    option diff = add_flag("--diff", "Show what gained and lost between two recordings",
-                           {.excludes = {&view.folded}});
     option symbols = add("--symbols", "DIR", "Look for programs and their debug files in DIR too");
     option event = add("-e,--event", "EVENT", "Which event, in a recording of several");
     profiles::view_options view{this};
+    option diff = add_flag("--diff", "Show what gained and lost between two recordings",
+                           {.excludes = {&view.folded}});
 };
 
 struct read_profile {
@@ -63,11 +63,11 @@ read_profile profile_in(const std::string& path, const profiles::request& wanted
     perf_data::reader recording(file.number(), path);
     profiles::profile found = build_profile(recording, wanted);
     if (found.weight == 0) {
-        throw std::runtime_error(!recording.faults().empty()
-                                     ? "there is no whole sample: " + recording.faults().back()
-                                     : in_quotes(path) + " has no samples of " +
-                                           in_quotes(found.event) +
-                                           ": record for longer, or while the program is busy");
+        // The first note is of damage, or else of the recording's other events.
+        throw std::runtime_error(
+            in_quotes(path) + " has no samples of " + in_quotes(found.event) + ": " +
+            (found.notes.empty() ? "record for longer, or while the program is busy"
+                                 : found.notes.front()));
     }
     if (found.subject.empty()) {
         found.subject = in_quotes(path);

@@ -253,7 +253,7 @@ unwound unwinder::unwind(const perf_data::sample_record& taken, const address_sp
     const auto addresses =
         std::count_if(taken.chain.begin(), taken.chain.end(),
                       [](std::uint64_t each) { return each < PERF_CONTEXT_MAX; });
-    const bool is_full = static_cast<std::size_t>(addresses) >= deepest_chain_;
+    const bool is_full = std::cmp_greater_equal(addresses, deepest_chain_);
 
     unwound result;
     if (start && (taken.register_mask & numbers_.mask()) != 0) {
@@ -261,7 +261,9 @@ unwound unwinder::unwind(const perf_data::sample_record& taken, const address_sp
         chain.push_back(PERF_CONTEXT_USER);
         result = stack_walk(taken, numbers_, code, user.subspan(user.empty() ? 0 : 1), is_full)
                      .run(*start, chain);
-        result.end = result.end == ending::no_copy && is_full ? ending::too_deep : result.end;
+        if (result.end == ending::no_copy && (taken.wants_stack || is_full)) {
+            result.end = taken.wants_stack ? ending::no_stack : ending::too_deep;
+        }
     } else {
         // Where a frame pointer was something else, the rest is garbage.
         const auto bad = std::find_if(user.begin() + (user.empty() ? 0 : 1), user.end(),
@@ -285,6 +287,7 @@ std::string ending_tally::note() const
         "which needs no copy)",
         "are in code without frame pointers, and came without a copy of the stack (build it with "
         "-fno-omit-frame-pointer)",
+        "came as the stack grew into a new page, when the kernel cannot copy it",
         "are deeper than the kernel follows (raise kernel.perf_event_max_stack with sysctl)",
         "reach code that does not say where its caller is, such as assembly, generated code or a "
         "file that is gone"};
@@ -298,13 +301,13 @@ std::string ending_tally::note() const
     if (cut <= all / 200) {
         return "";
     }
-    const std::uint64_t largest = *std::max_element(weights_.begin() + 1, weights_.end());
     std::vector<std::string> parts;
     for (std::size_t index = 1; index < weights_.size(); ++index) {
         const auto weight = static_cast<double>(weights_.at(index));
-        if (weight > all / 200 || weights_.at(index) == largest) {
-            parts.push_back((weight > all / 200 ? percent(weight) : "most") + ' ' +
-                            causes.at(index));
+        if (weight >= cut / 10) {
+            parts.push_back(
+                (weight > cut * 0.9 ? "they" : percent(weight * all / cut) + " of them") + ' ' +
+                causes.at(index));
         }
     }
     return percent(cut) +

@@ -25,7 +25,7 @@ struct register_numbers {
 };
 
 // Why unwinding stopped.
-enum class ending { whole, copy_too_small, no_copy, too_deep, no_information };
+enum class ending { whole, copy_too_small, no_copy, no_stack, too_deep, no_information };
 
 // In a call chain, this last address says that there were more callers.
 inline constexpr std::uint64_t cut_mark = 0;
@@ -64,7 +64,7 @@ public:
     [[nodiscard]] std::string note() const;
 
 private:
-    std::array<std::uint64_t, 5> weights_{};
+    std::array<std::uint64_t, 6> weights_{};
 };
 
 } // namespace chainpmu::cli::stacks

@@ -4,6 +4,8 @@
 #include "recorder/silence.hpp"
 #include "recorder/transcriber.hpp"
 
+#include <fmt/format.h>
+
 namespace record_test {
 namespace {
 
@@ -35,8 +37,8 @@ TEST_F(Record, SaysHowManyStacksWereCutShortAndWhy)
     const std::string printed = words_from("build p -fomit-frame-pointer; faults ./p large");
     EXPECT_TRUE(has(stacks(), "p;[cut short];large_frame;caller_a;leaf 40\n"));
     EXPECT_TRUE(has(printed, "% of the stacks were cut short"));
-    EXPECT_TRUE(has(printed, "% go on past the part of the stack that is copied"));
-    EXPECT_TRUE(has(words_from("chainpmu report"), "% go on past the part of the stack"));
+    EXPECT_TRUE(has(printed, " go on past the part of the stack that is copied"));
+    EXPECT_TRUE(has(words_from("chainpmu report"), " go on past the part of the stack"));
 
     ASSERT_EQ(run("build p -fno-omit-frame-pointer; faults ./p large").status, 0);
     EXPECT_TRUE(has(stacks(), ";main;large_frame;caller_a;leaf 40\n"));
@@ -94,9 +96,9 @@ TEST_F(Record, NamesEachProgramThatHadOnePath)
     for (const std::string flags : {"", "-Wl,--build-id=none"}) {
         for (const std::string replace : {"cp two p", "rm p; cp two p"}) {
             const outcome result =
-                run("build one -DLEAF=first " + flags + "; build two -DLEAF=other " + flags +
-                    "; cp one p; LINGER=1 faults sh -c './p leaf 5; " + replace +
-                    "; ./p leaf 7; rm p'");
+                run(fmt::format(R"(build one -DLEAF=first {0}; build two -DLEAF=other {0}
+                cp one p; LINGER=1 faults sh -c './p leaf 5; {1}; ./p leaf 7; rm p')",
+                                flags, replace));
             EXPECT_TRUE(has(stacks(), ";caller_a;first 15\n")) << flags << replace << result;
             EXPECT_TRUE(has(stacks(), ";caller_a;other 21\n")) << flags << replace;
         }
@@ -107,9 +109,10 @@ TEST_F(Record, NamesCodeInAnotherRoot)
 {
     // Outside, the same path leads to another program.
     for (const std::string flags : {"", "-Wl,--build-id=none"}) {
-        const outcome result = run("mkdir -p root$PWD; build p -static -DLEAF=outside " + flags +
-                                   "; build root$PWD/p -static -DLEAF=inside " + flags +
-                                   "; LINGER=1 faults unshare -r chroot root $PWD/p");
+        const outcome result = run(fmt::format(R"(mkdir -p root$PWD
+            build p -static -DLEAF=outside {0}; build root$PWD/p -static -DLEAF=inside {0}
+            LINGER=1 faults unshare -r chroot root $PWD/p)",
+                                               flags));
         EXPECT_TRUE(has(stacks(), ";caller_a;inside 30\n")) << flags << result;
     }
     const outcome result =

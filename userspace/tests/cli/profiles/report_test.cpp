@@ -38,8 +38,8 @@ public:
         perf_data::saved_file& kernel = about.ours->files[{"[kernel]"}];
         kernel.detail = 3;
         for (std::uint32_t index = 0; index < names.size(); ++index) {
-            kernel.places[2 * index + 1] =
-                kernel.places[2 * index] = {true, 0, 0, {{index, index}}};
+            kernel.places[2UL * index + 1] =
+                kernel.places[2UL * index] = {true, 0, 0, {{index, index}}};
         }
     }
 
@@ -187,11 +187,12 @@ TEST_F(Report, AFullDiskLeavesTheOldPicture)
 
 TEST_F(Report, ReadsWhatPerfRecorded)
 {
-    const std::string record = "perf record -q -N --no-bpf-event -c 1 -m 8M -o perf.data ";
+    const std::string record =
+        "build p -O0; perf record -q -N --no-bpf-event -c 1 -m 1M -o perf.data ";
     for (const std::string how :
          {"-e faults:u --call-graph dwarf,4096", "-e faults:u,minor-faults:u -g"}) {
         const outcome result =
-            run("build p -O0; " + record + how + " ./p; chainpmu report perf.data --folded stacks");
+            run(record + how + " ./p; chainpmu report perf.data --folded stacks");
         EXPECT_TRUE(has(stacks(), ";main;caller_a;leaf 30\n")) << how << result;
     }
     EXPECT_TRUE(has(words_from("chainpmu report perf.data"),
