@@ -32,6 +32,7 @@ Targets:
   make test-unit       GoogleTest on this machine: the driver's core, and the library
   make test-manual     type the manual's commands on emulated boards, as an ordinary user
   make test-sources    compile each C++ source by itself, optimised
+  make test-profiles   record and report in Chromium, under a fuzzer, and beside perf
   make test-kernels    every selftest on every board, and on Linux 5.10 to 7.3, which it builds
   make check-kernel    build against KDIR with warnings as errors, and say what works there
   make test-packages   install and use the project in new Debian systems (slow)
@@ -74,7 +75,7 @@ endef
 .NOTPARALLEL:
 .PHONY: module run test test-boards test-unit test-manual test-sources test-stress test-kernels \
 	install install-userspace install-module install-dkms install-selftests uninstall deb dist \
-	check-kernel test-packages stress bench lint clean distclean help
+	check-kernel test-packages test-profiles stress bench lint clean distclean help
 
 module:
 	@scripts/build/check-headers.sh '$(KDIR)'
@@ -131,6 +132,10 @@ test-manual:
 test-sources:
 	@scripts/install/packages.sh unit
 	@scripts/test/sources.sh
+
+test-profiles:
+	@scripts/install/packages.sh boards unit profiles
+	@scripts/test/profiles.sh
 
 test-stress:
 	@scripts/install/packages.sh $(board_packages)

@@ -163,3 +163,14 @@ optimised_command() {
 		--target chainpmu_command
 	echo "$build/optimised/cli/chainpmu"
 }
+
+# The same for a board, where it is static.
+optimised_arm64_command() {
+	local directory=$build/optimised-arm64 options=(-DCHAINPMU_STATIC_COMMAND=ON)
+
+	progress "Building the command for arm64"
+	[[ $(uname -m) == aarch64 ]] || add_cross_options "$cross_compile"
+	quietly cmake -S "$top/userspace" -B "$directory" "${options[@]}"
+	quietly cmake --build "$directory" --parallel "$(jobs_of $default_compiler_size)" --target chainpmu_command
+	echo "$directory/cli/chainpmu"
+}

@@ -34,4 +34,5 @@ done
 if [[ ! ${BOARD-} ]]; then
 	"$top/scripts/bench/lookup.sh"
 	"$top/scripts/bench/recordings.sh"
+	"$top/scripts/bench/profiles.sh"
 fi
