@@ -19,18 +19,30 @@ static __attribute__((noipa)) long spin(long rounds)
 	return 0;
 }
 
-static inline __attribute__((always_inline)) long go_on(unsigned long path, long depth)
+static __always_inline long go_on(unsigned long path, long depth)
 {
 	path = path * 6364136223846793005UL + 1442695040888963407UL;
 	return 1 + (depth > 1 ? steps[path >> 60](path, depth - 1) : spin(5000));
 }
 
-#define STEP(name) \
-	static __attribute__((noipa)) long name(unsigned long path, long depth) \
-	{ return go_on(path, depth); }
+#define STEP(name) static __attribute__((noipa)) long name(unsigned long path, long depth)
 
-STEP(a) STEP(b) STEP(c) STEP(d) STEP(e) STEP(f) STEP(g) STEP(h)
-STEP(i) STEP(j) STEP(k) STEP(l) STEP(m) STEP(n) STEP(o) STEP(p)
+STEP(a) { return go_on(path, depth); }
+STEP(b) { return go_on(path, depth); }
+STEP(c) { return go_on(path, depth); }
+STEP(d) { return go_on(path, depth); }
+STEP(e) { return go_on(path, depth); }
+STEP(f) { return go_on(path, depth); }
+STEP(g) { return go_on(path, depth); }
+STEP(h) { return go_on(path, depth); }
+STEP(i) { return go_on(path, depth); }
+STEP(j) { return go_on(path, depth); }
+STEP(k) { return go_on(path, depth); }
+STEP(l) { return go_on(path, depth); }
+STEP(m) { return go_on(path, depth); }
+STEP(n) { return go_on(path, depth); }
+STEP(o) { return go_on(path, depth); }
+STEP(p) { return go_on(path, depth); }
 
 static step_t *const steps[16] = { a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p };
 

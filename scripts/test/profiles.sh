@@ -43,7 +43,7 @@ check_fuzz() {
 
 # Debian's own programs on a board, beside perf's DWARF profile; and their recordings on this machine.
 check_perf() {
-	local chainpmu programs perf symbol
+	local chainpmu programs perf symbol=jv_copy
 
 	chainpmu=$(optimised_arm64_command)
 	programs=$("$top/scripts/fetch.sh" profiled)
@@ -55,7 +55,7 @@ check_perf() {
 	sed -n 's/^recording //p' console | base64 -d | gunzip >board.data
 	mkdir root && ln -s "$work" root/chainpmu
 	"$(optimised_command)" report board.data --json -n 99 >report.json
-	symbol=$(sed -n 's/.*"function": "\(jv_[a-z_]*\)".*/\1/p' report.json | sed -n 1p)
+	grep -q "\"$symbol\"" report.json
 	for perf in perf "$("$top/scripts/fetch.sh" host-perf)/perf"; do
 		"$perf" report -i board.data --symfs root --stdio -g none >out
 		grep -q " $symbol *\$" out

@@ -38,9 +38,9 @@ def symbol_addresses(name: str) -> dict[str, int]:
     return {symbol: int(address, 16) for address, symbol in found}
 
 
-def name_of_perfs(address: str, symbol: str, path: str, ours: set[str]) -> str:
-    name = path.strip("()").rsplit("/", 1)[-1]
-    if symbol == "[unknown]":
+def name_of_perfs(symbol: str, place: str, ours: set[str]) -> str:
+    name, _, address = place.strip("()").rsplit("/", 1)[-1].partition("+0x")
+    if symbol == "[unknown]" and address:
         starts = [0] + function_starts(name)
         return f"{name}+{starts[bisect.bisect(starts, int(address, 16)) - 1]:#x}"
     # Of a function's aliases, the two tools may choose different ones.
@@ -57,7 +57,7 @@ def read_profiles(lines: list[list[str]]) -> tuple[Profile, Profile]:
         ours[function][caller] += int(weight)
     names = set(ours).union(*ours.values())
     for weight, *frames in (line[2:] for line in lines if line[0] == "perfs"):
-        function, caller = (name_of_perfs(*frames[at : at + 3], names) for at in (0, 3))
+        function, caller = (name_of_perfs(*frames[at : at + 2], names) for at in (1, 4))
         perfs[function][caller] += int(weight)
     return ours, perfs
 

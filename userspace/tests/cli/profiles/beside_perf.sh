@@ -20,7 +20,7 @@ profile() {
 	awk -v program="$1" '{ n = split($1, frames, ";"); print "ours", program, $2, frames[n], frames[n - 1] }' stacks
 
 	perf record -q -N -F 2000 -e chainpmu_cpu_cycles:u --call-graph dwarf --user-callchains "$@" >/dev/null
-	perf script -F period,ip,sym,dso --no-inline --max-stack 2 --kallsyms /dev/null |
+	perf script -F period,ip,sym,dso,dsoff --no-inline --max-stack 2 --kallsyms /dev/null |
 		awk -v RS= -v program="$1" 'NF == 7 { $1 = $1; sum[$2 " " $3 " " $4 " " $5 " " $6 " " $7] += $1 }
 			END { for (pair in sum) print "perfs", program, sum[pair], pair }'
 }
@@ -31,6 +31,7 @@ profile sqlite3 :memory: 'create table t as with recursive n(i) as (select 1 uni
 profile zstd -q -f -15 --single-thread -o packed "$text"
 profile jq -n '[range(40000) | {key: tostring, value: (. * 7 % 1000)}] | group_by(.value) | length'
 
-perf annotate -i chainpmu.data --stdio -d libjq.so.1 -s jv_free >annotated
+# Debian's perf 6.12 crashes on some other arm64 functions, in its own recordings too.
+perf annotate -i chainpmu.data --stdio -s jv_copy >annotated
 grep -qE '^ +[0-9]+\.[0-9]+ +: .* ret' annotated
 gzip <chainpmu.data | base64 | sed 's/^/recording /'
