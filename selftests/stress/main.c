@@ -72,6 +72,7 @@ static void run_and_inspect(const struct scenario *scenario, unsigned int size)
 	pid_t child;
 
 	ensure_loaded();
+	in_tree_samples = view_sampling(0).by_in_tree;
 	/* Its exit closes whatever it has left open. */
 	child = fork();
 	if (!child) {

@@ -123,7 +123,7 @@ static void count_children(void)
 /* What the driver may refuse here is for the selftests to say. */
 static void meddle_with_sampling(int fd)
 {
-	__u64 period = ONE_OF(1, 100, 50000, 1000000, WRAP - 1, WRAP * 3);
+	__u64 period = bearable(ONE_OF(1, 100, 50000, 1000000, WRAP - 1, WRAP * 3));
 
 	switch (below(8)) {
 	case 0:
@@ -159,7 +159,9 @@ static void sample(pid_t pid, int cpu)
 
 	for (int step = 0; step < STEPS; step++) {
 		fidget();
-		achieved(drain(ring, attr.exclude_kernel && (lodger < 0 || second.exclude_kernel)));
+		/* The in-tree driver lets a sample skid into the kernel. */
+		achieved(drain(ring, !in_tree_samples && attr.exclude_kernel &&
+				     (lodger < 0 || second.exclude_kernel)));
 		check_group(&group);
 		meddle_with_sampling(group.members[0].fd);
 	}
@@ -197,7 +199,7 @@ static void sample_with_a_program(void)
 	close(map);
 }
 
-/* The module turns these into events of its own as they open. */
+/* The module takes over some of these as they open. */
 static void count_generic_events(void)
 {
 	struct perf_event_attr attr = unfiltered(raw_user_event(CPU_CYCLES));

@@ -77,7 +77,8 @@ static void open_cpu_event(struct remains *remains)
 
 static void mapping_of_closed_event(struct remains *remains)
 {
-	int fd = open_event(sampling(any_counter()), ANY_TASK, below(nr_cpus), NO_GROUP);
+	struct perf_event_attr attr = in_tree_samples ? any_counter() : sampling(any_counter());
+	int fd = open_event(attr, ANY_TASK, below(nr_cpus), NO_GROUP);
 
 	remains->ring = map_ring(fd, 1);
 	remains->holds_module = true;

@@ -16,15 +16,24 @@ struct perf_event_attr any_counter(void)
 	return one_in(2) ? attr : unfiltered(attr);
 }
 
+bool in_tree_samples;
+
+__u64 bearable(__u64 period)
+{
+	return in_tree_samples && period < 250000 ? period + 250000 : period;
+}
+
 struct perf_event_attr sampling(struct perf_event_attr attr)
 {
 	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | ONE_OF(0, PERF_SAMPLE_PERIOD) |
 			   ONE_OF(0, PERF_SAMPLE_CALLCHAIN);
 	attr.freq = one_in(3);
-	if (attr.freq)
+	if (attr.freq && in_tree_samples)
+		attr.sample_freq = (read_number(MAX_SAMPLE_RATE) + 99) / 100;
+	else if (attr.freq)
 		attr.sample_freq = read_number(MAX_SAMPLE_RATE) / ONE_OF(1, 10, 100);
 	else
-		attr.sample_period = ONE_OF(1, 2, 1000, 100000, 1000000, WRAP + 1);
+		attr.sample_period = bearable(ONE_OF(1, 2, 1000, 100000, 1000000, WRAP + 1));
 	return attr;
 }
 

@@ -7,7 +7,13 @@
 
 /* An enabled cycles event of chainpmu, with or without long and the kernel. */
 struct perf_event_attr any_counter(void);
-/* @attr with some period, down to 1, or some frequency. */
+/* Do our events that sample go to the in-tree driver? Set before each scenario. */
+extern bool in_tree_samples;
+
+/* The period, unless it would keep an emulated CPU in the in-tree driver's interrupt. */
+__u64 bearable(__u64 period);
+
+/* @attr with some period, down to 1 if that is bearable, or some frequency. */
 struct perf_event_attr sampling(struct perf_event_attr attr);
 
 struct watch {
