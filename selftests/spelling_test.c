@@ -73,15 +73,16 @@ TEST_F_TIMEOUT(spelling, the_in_tree_drivers_sampler_loses_no_wrap, 300)
 }
 
 /* By the protocol of <linux/perf_event.h>, for the cycle counter at 32 bits. */
-static __u64 read_cycles_directly(const volatile struct perf_event_mmap_page *page)
+static __u64 read_cycles_directly(const struct perf_event_mmap_page *page)
 {
 	__u64 count, value;
 	__u32 sequence;
 
 	do {
-		sequence = page->lock;
+		sequence = __atomic_load_n(&page->lock, __ATOMIC_ACQUIRE);
 		asm volatile("isb; mrs %0, pmccntr_el0" : "=r" (value) : : "memory");
 		count = page->offset + (__s32)value;
+		__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	} while (page->lock != sequence);
 	return count;
 }

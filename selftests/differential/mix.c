@@ -71,7 +71,8 @@ static unsigned int choose_event(const struct mix *mix, struct event *event, uns
 
 	event->attr = event->is_ours ? user_event(number, is_long) : other_event(number);
 	if (samples)
-		event->attr = as_sampler(event->attr, event->is_ours && !view_sampling(0).by_in_tree);
+		event->attr = as_sampler(event->attr,
+					 event->is_ours && !view_sampling(0).by_in_tree);
 	if (event->is_ours)
 		return counters_per_event(is_long);
 

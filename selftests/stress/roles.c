@@ -145,6 +145,7 @@ static void sample(pid_t pid, int cpu)
 	struct perf_event_mmap_page *ring;
 	struct group group;
 	int lodger = -1;
+	bool user_only;
 
 	attr.sample_type |= ONE_OF(0, PERF_SAMPLE_READ);
 	group = open_group(attr, pid, cpu);
@@ -156,12 +157,13 @@ static void sample(pid_t pid, int cpu)
 		lodger = try_open(second, pid, cpu, NO_GROUP, 0);
 	if (lodger >= 0 && ioctl(lodger, PERF_EVENT_IOC_SET_OUTPUT, group.members[0].fd))
 		fail_with_errno("sharing a ring buffer");
+	/* The in-tree driver lets a sample skid into the kernel. */
+	user_only = !in_tree_samples && attr.exclude_kernel &&
+		    (lodger < 0 || second.exclude_kernel);
 
 	for (int step = 0; step < STEPS; step++) {
 		fidget();
-		/* The in-tree driver lets a sample skid into the kernel. */
-		achieved(drain(ring, !in_tree_samples && attr.exclude_kernel &&
-				     (lodger < 0 || second.exclude_kernel)));
+		achieved(drain(ring, user_only));
 		check_group(&group);
 		meddle_with_sampling(group.members[0].fd);
 	}

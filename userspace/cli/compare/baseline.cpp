@@ -12,6 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <fstream>
 
 namespace chainpmu::cli::compare {
 namespace {
@@ -93,6 +94,18 @@ std::string listed_names(const std::vector<side>& benchmarks)
     return join(names, ", ");
 }
 
+bool names_a_benchmark(const std::string& file)
+{
+    std::ifstream text(file);
+    for (std::string line; std::getline(text, line);) {
+        if (line.find(R"("Benchmark": ")") != std::string::npos &&
+            line.find(R"("Benchmark": "")") == std::string::npos) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 std::vector<side> read_baseline(const std::string& file)
@@ -157,8 +170,8 @@ std::vector<side> benchmarks_to_keep(const std::string& file, bool adds_names)
     try {
         return read_baseline(file);
     } catch (const std::system_error& error) {
-        // A later release's file is whole, and may have other benchmarks.
-        if (adds_names || error.code().value() == ENOTSUP) {
+        // A later release's file may have other benchmarks, and so may a damaged one.
+        if (adds_names || error.code().value() == ENOTSUP || names_a_benchmark(file)) {
             throw std::runtime_error("cannot add to " + in_quotes(file) +
                                      ", so remove it or name another file: " + message_of(error));
         }

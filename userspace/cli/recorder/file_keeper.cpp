@@ -61,7 +61,10 @@ std::shared_ptr<elf_file> open_mapped(const perf_data::mapping_record& mapped,
     for (const std::string& path : paths) {
         std::shared_ptr<elf_file> found = elf_file::open(path);
         if (found && is_mapped_file(*found, id, age)) {
-            return found;
+            // A debug file is looked for beside this path, when the process may have gone.
+            const bool is_ours_too = path != id.path && is_one_file(path, id.path);
+            std::shared_ptr<elf_file> plain = is_ours_too ? elf_file::open(id.path) : nullptr;
+            return plain && is_mapped_file(*plain, id, age) ? plain : found;
         }
     }
     return nullptr;
@@ -177,6 +180,18 @@ std::shared_ptr<stacks::code_file> file_keeper::open(const perf_data::mapping_re
     return kept.file;
 }
 
+// All the processes of a container share one descriptor.
+int file_keeper::hold_folder(const std::string& path)
+{
+    descriptor folder(::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    struct ::stat facts{};
+    if (!folder.is_open() || fstat(folder.number(), &facts) != 0) {
+        return -1;
+    }
+    return folders_.try_emplace({facts.st_dev, facts.st_ino}, std::move(folder))
+        .first->second.number();
+}
+
 void file_keeper::expect_map(pid_t process)
 {
     if (map_places_.contains(process)) {
@@ -186,13 +201,10 @@ void file_keeper::expect_map(pid_t process)
     // Neither clock is exact to a second.
     constexpr std::time_t leeway = 2;
     map_places_.emplace(
-        process,
-        map_place{descriptor(is_one_file(folder, "/tmp")
-                                 ? -1
-                                 : ::open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)),
-                  status_number(process, "NSpid").value_or(process),
-                  static_cast<uid_t>(status_number(process, "Uid").value_or(geteuid())),
-                  start_of(process).value_or(start_) - leeway});
+        process, map_place{is_one_file(folder, "/tmp") ? -1 : hold_folder(folder),
+                           status_number(process, "NSpid").value_or(process),
+                           static_cast<uid_t>(status_number(process, "Uid").value_or(geteuid())),
+                           start_of(process).value_or(start_) - leeway});
 }
 
 void file_keeper::add_child(pid_t parent, pid_t child)
@@ -211,8 +223,7 @@ descriptor file_keeper::open_map(pid_t process) const
     }
     const auto& [folder, id, owner, since] = found->second;
     const std::string name = "perf-" + std::to_string(id) + ".map";
-    return profiles::open_generated_map(folder.number(), folder.is_open() ? name : "/tmp/" + name,
-                                        owner, since);
+    return profiles::open_generated_map(folder, folder >= 0 ? name : "/tmp/" + name, owner, since);
 }
 
 void file_keeper::tidy()

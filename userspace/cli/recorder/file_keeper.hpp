@@ -35,8 +35,8 @@ private:
 
     // Where a process's perf-PID.map will be, and what it must be like.
     struct map_place {
-        // Not open if it is our own /tmp.
-        descriptor folder;
+        // A descriptor in folders_, or -1 for our own /tmp.
+        int folder;
         std::uint64_t id_in_namespace;
         uid_t owner;
         std::time_t since;
@@ -46,6 +46,7 @@ private:
     [[nodiscard]] perf_data::file_id id_to_record(const std::string& path,
                                                   const symbols::elf_file& found) const;
     void protect(kept_file& kept);
+    int hold_folder(const std::string& path);
     void expect_map(pid_t process);
     [[nodiscard]] descriptor open_map(pid_t process) const;
 
@@ -54,6 +55,7 @@ private:
     std::size_t tidy_at_ = 256;
     std::size_t copied_bytes_ = 0;
     std::map<pid_t, map_place> map_places_;
+    std::map<std::pair<dev_t, ino_t>, descriptor> folders_;
 };
 
 } // namespace chainpmu::cli::recorder

@@ -6,26 +6,53 @@
 #include "function_ranges.hpp"
 #include "support/text.hpp"
 
+#include <boost/crc.hpp>
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
+#include <filesystem>
 #include <tuple>
 
 namespace chainpmu::cli::symbols {
 namespace {
 
-// With neither a build ID nor a link's checksum, libdw would take any file of a likely name.
+GElf_Word checksum_of(const elf_file& file)
+{
+    boost::crc_32_type sum;
+    std::vector<char> block(std::size_t{1} << 16);
+    off_t offset = 0;
+    for (ssize_t size = 0;
+         (size = pread(file.file().number(), block.data(), block.size(), offset)) > 0;
+         offset += size) {
+        sum.process_bytes(block.data(), static_cast<std::size_t>(size));
+    }
+    return sum.checksum();
+}
+
+// libdw's own search would open whatever a user has put beside a program, even a pipe or a device.
 int find_verified_debug_file(Dwfl_Module* module, void** data, const char* name, Dwarf_Addr base,
                              const char* file, const char* link, GElf_Word checksum, char** found)
 {
-    const unsigned char* bytes = nullptr;
-    GElf_Addr address = 0;
-    if (link == nullptr && dwfl_module_build_id(module, &bytes, &address) <= 0) {
-        return -1;
+    const int by_id =
+        dwfl_build_id_find_debuginfo(module, data, name, base, file, link, checksum, found);
+    // There is no checksum for a file that dwz has split off, which libdw finds by itself.
+    if (by_id >= 0 || file == nullptr || link == nullptr || checksum == 0) {
+        return by_id;
     }
-    return dwfl_standard_find_debuginfo(module, data, name, base, file, link, checksum, found);
+
+    const std::string folder = std::filesystem::path(file).parent_path();
+    for (const std::string& place : {folder, folder + "/.debug", "/usr/lib/debug" + folder}) {
+        const std::string path = std::filesystem::path(place) / link;
+        const std::shared_ptr<elf_file> debug = elf_file::open(path);
+        if (debug && checksum_of(*debug) == checksum) {
+            *found = strdup(path.c_str());
+            return fcntl(debug->file().number(), F_DUPFD_CLOEXEC, 0);
+        }
+    }
+    return -1;
 }
 
 Dwfl* begin_session()

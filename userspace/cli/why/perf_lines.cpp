@@ -140,6 +140,8 @@ std::optional<perf_count> count_in_text(const std::string& line)
     return count.value ? std::optional(count) : std::nullopt;
 }
 
+constexpr std::size_t longest_count = 4096;
+
 class line_reader {
 public:
     line_reader(const std::filesystem::path& file, bool has_heading)
@@ -154,6 +156,9 @@ public:
         const std::string line = trim(with_plain_separators(written), " \t\r>");
         if (line.starts_with(heading_words)) {
             read_heading(line.substr(heading_words.size()));
+        } else if (awaits_heading_ || written.size() > longest_count) {
+            // The program's own output.
+            return;
         } else if (line.starts_with('{') && is_perf_json(line)) {
             read_json(line);
         } else if (line.starts_with('#')) {
@@ -163,10 +168,8 @@ public:
                 take_coverage(line);
             }
         } else if (const std::optional<perf_count> count = count_in_text(line)) {
-            if (!awaits_heading_) {
-                add(*count);
-                take_coverage(line);
-            }
+            add(*count);
+            take_coverage(line);
         } else if (!read_columns(written) && starts_like_a_count(line) &&
                    (!subject_.empty() || !found.counts.empty())) {
             found.skipped.push_back(number_);

@@ -282,6 +282,7 @@ TEST_F(Compare, KeepsSeveralBenchmarksInABaseline)
 
     EXPECT_TRUE(ends("echo '<<<<<<<' >>base; $compare --save base -n small true", 4,
                      "cannot add to 'base'"));
+    EXPECT_TRUE(ends("$compare --save base true", 4, "cannot add to 'base'"));
     EXPECT_TRUE(has(folder.read("base"), "\"other\""));
 }
 

@@ -77,6 +77,21 @@ TEST_F(Names, OfAssemblyDoNotReachTheStrippedCodeAfterIt)
         start + 8);
 }
 
+TEST_F(Names, ComeFromTheDebugFileBesideAProgramButNeverFromAPipe)
+{
+    ASSERT_EQ(run("build p -g; objcopy --only-keep-debug p p.debug; strip p; "
+                  "objcopy --add-gnu-debuglink=p.debug p; faults ./p")
+                  .status,
+              0);
+    EXPECT_NE(stacks().find(";caller_a;leaf "), std::string::npos) << stacks();
+
+    ASSERT_EQ(run("rm p.debug; mkfifo p.debug; timeout -s KILL 50 chainpmu record -e faults:u -c 1 "
+                  "--folded stacks ./p")
+                  .status,
+              0);
+    EXPECT_EQ(stacks().find(";leaf "), std::string::npos) << stacks();
+}
+
 TEST_F(Names, OfInlinedCppHaveTheirScopes)
 {
     folder.write("p.cpp", R"(

@@ -45,6 +45,19 @@ json metric_in(const json& core, const std::string& name)
     return {};
 }
 
+TEST(WhyFrom, TheProgramsOwnOutputIsLeftAside)
+{
+    const std::string counts = "Performance counter stats for './program':\n"
+                               "  1,000,000  instructions\n  4,000,000  cycles\n";
+    std::string numbers;
+    for (int each = 0; each < 200'000; ++each) {
+        numbers += "123 ";
+    }
+
+    EXPECT_TRUE(has(why_from(a76, "1,Alice,London\n" + counts + numbers, "--all").out,
+                    "0.25 instructions per cycle"));
+}
+
 // https://learn.arm.com/learning-paths/servers-and-cloud-computing/top-down-n1/analysis-1/
 TEST(WhyFrom, ACortexA76HasThePublishedValues)
 {
