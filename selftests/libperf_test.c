@@ -70,6 +70,8 @@ TEST_F_TIMEOUT(event, generic_instructions_across_a_wrap, TIMEOUT_SECONDS)
 	struct perf_evsel *evsel;
 	__u64 before;
 
+	/* The in-tree driver refuses a pair to a direct reader. */
+	CHAINPMU_SET(&self->attr, CHAINPMU_LONG, variant->is_long && is_only_core_pmu());
 	self->attr.type = PERF_TYPE_HARDWARE;
 	self->attr.config = PERF_COUNT_HW_INSTRUCTIONS;
 	evsel = open_with_libperf(self->attr);

@@ -171,10 +171,10 @@ TEST_F(pace, each_period_has_a_sample)
 
 TEST_F(pace, the_first_period_is_as_short_as_any)
 {
-	const __u64 period = 20000;
+	const __u64 period = board_has("uneven") ? 100000 : 20000;
 	struct ring ring = open_ring(with_period(self->cycles, period), THIS_TASK, ANY_CPU);
 
-	/* An interrupt must take much less than that, and under KASAN it does not. */
+	/* An interrupt must take much less than that, which under KASAN it does not. */
 	REQUIRE(board_has("quick-kernel"), "quick-kernel");
 	control(ring.fd, PERF_EVENT_IOC_ENABLE);
 	while (!__atomic_load_n(&ring.page->data_head, __ATOMIC_RELAXED))

@@ -13,6 +13,9 @@
 /* In units. An emulator notices that an event counter has overflowed only at the next tick. */
 #define LONGEST_SKID	11
 
+/* For what the in-tree driver does less exactly: it estimates periods, and lets samples skid. */
+#define REQUIRE_OWN_SAMPLER(cpu)	REQUIRE(!view_sampling(cpu).by_in_tree, "own-sampler")
+
 FIXTURE(sample) {
 	int cpu;
 	__u64 unit;			/* about a millisecond's events */
@@ -32,8 +35,8 @@ FIXTURE_SETUP(sample)
 {
 	self->cpu = stay_on_this_cpu();
 	/* The in-tree driver gives a late sample the weight of one period: see LONGEST_SKID. */
-	REQUIRE(variant->event == CPU_CYCLES || !view_sampling(self->cpu).by_in_tree,
-		"own-sampler");
+	if (variant->event != CPU_CYCLES)
+		REQUIRE_OWN_SAMPLER(self->cpu);
 	/* A slow kernel lowers it after the in-tree driver's samples in earlier tests. */
 	override_text(MAX_SAMPLE_RATE, "100000");
 	self->attr = user_event(variant->event, variant->is_long);
@@ -115,7 +118,7 @@ TEST_F(sample, sampling_changes_no_way_of_counting)
 	struct counter_view counters[MAX_COUNTERS];
 	const char *role = "widened";
 
-	REQUIRE(!view_sampling(self->cpu).by_in_tree, "own-sampler");
+	REQUIRE_OWN_SAMPLER(self->cpu);
 	if (variant->is_long && CAP("chaining"))
 		role = "pair-low";
 	if (CAP("counter_width") == 64 ||
@@ -134,6 +137,7 @@ TEST_F(sample, frequency_is_met)
 	struct reading reading;
 	__u64 due;
 
+	REQUIRE_OWN_SAMPLER(self->cpu);
 	count_loop(iterations_lasting(1000));
 	summary = summarize(&ring);
 	reading = read_event(ring.fd);
@@ -210,8 +214,10 @@ static struct summary sample_system_calls(struct perf_event_attr attr)
 
 TEST_F(sample, excluding_the_kernel_reveals_nothing_of_it)
 {
-	struct summary summary = sample_system_calls(self->attr);
+	struct summary summary;
 
+	REQUIRE_OWN_SAMPLER(self->cpu);
+	summary = sample_system_calls(self->attr);
 	EXPECT_LT(0, summary.samples);
 	EXPECT_EQ(summary.samples, summary.user);
 	EXPECT_LE(summary.samples, summary.user_frames);
@@ -223,6 +229,7 @@ TEST_F(sample, excluding_user_mode_leaves_the_kernel)
 	struct perf_event_attr attr = unfiltered(self->attr);
 	struct summary summary;
 
+	REQUIRE_OWN_SAMPLER(self->cpu);
 	attr.exclude_user = 1;
 	summary = sample_system_calls(attr);
 	EXPECT_LT(0, summary.samples);
@@ -270,6 +277,7 @@ TEST_F(sample, leader_reads_its_group)
 	struct ring ring;
 	__u64 expected, values[3];
 
+	REQUIRE_OWN_SAMPLER(self->cpu);
 	REQUIRE_COUNTERS(2 * counters_per_event(variant->is_long));
 	self->attr.sample_type = PERF_SAMPLE_READ;
 	ring = open_ring(with_frequency(self->attr, 1000), THIS_TASK, ANY_CPU);

@@ -69,6 +69,15 @@ TEST(Pace, WhatAnOldPeriodLeftGoesIntoOneSample)
     EXPECT_EQ(pace.report_one(), 0U);
 }
 
+TEST(Pace, AShortWindowWithNoEventsBringsNoLongWait)
+{
+    clocked_pace pace;
+    chainpmu_pace_set_period(&pace, 10'000);
+
+    EXPECT_EQ(pace.next_tick(0), 0U);
+    EXPECT_LE(pace.wait(), 5 * CHAINPMU_LEAST_GAP_NS);
+}
+
 TEST(Pace, OneSampleTakesAHopelessBacklog)
 {
     clocked_pace pace;

@@ -58,13 +58,17 @@ static void estimate_period(struct chainpmu_pace *pace)
 	restart_window(pace);
 }
 
+static u64 first_wait(u64 events)
+{
+	return within(events / LIKELY_EVENTS_PER_NS, CHAINPMU_LEAST_GAP_NS, FIRST_WAIT_NS);
+}
+
 void chainpmu_pace_set_period(struct chainpmu_pace *pace, u64 period)
 {
 	pace->period = period;
 	pace->interval = 0;
 	pace->events_left = (s64)period;
-	pace->time_left = (s64)within(period / LIKELY_EVENTS_PER_NS, CHAINPMU_LEAST_GAP_NS,
-				      FIRST_WAIT_NS);
+	pace->time_left = (s64)first_wait(period);
 	pace->samples_due = 0;
 	restart_window(pace);
 }
@@ -141,7 +145,9 @@ void chainpmu_pace_timer_expired(struct chainpmu_pace *pace)
 	}
 
 	close_periods(pace);
-	wait = within((u64)pace->events_left / MOST_EVENTS_PER_NS, TRUSTED_NS, SECOND_NS);
+	/* A short window, as of a system call, says little about the rate that follows. */
+	wait = within(4 * pace->window_time, first_wait((u64)pace->events_left), TRUSTED_NS);
+	wait = within((u64)pace->events_left / MOST_EVENTS_PER_NS, wait, SECOND_NS);
 	if (pace->window_events)
 		wait = within(scale((u64)pace->events_left, pace->window_time, pace->window_events),
 			      CHAINPMU_LEAST_GAP_NS, wait);

@@ -144,7 +144,7 @@ why_keeps_types_of_core_apart() {
 
 record_weighs_functions_by_their_events() {
 	needs_known_board
-	./chainpmu record -e instructions:u -F 400 -o "$work/flame.svg" --folded "$work/folded" \
+	./chainpmu record -e cycles:u -F 400 -o "$work/flame.svg" --folded "$work/folded" \
 		./two_phases instructions:u >"$work/hottest"
 	share=$(awk '/^two_phases;.*;main;three_parts / { part += $2 } { all += $2 } END { print int(100 * part / all + 0.5) }' "$work/folded")
 	[ $((share >= 73 && share <= 77)) = 1 ] || expect 75 "$share"
