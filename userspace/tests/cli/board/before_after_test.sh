@@ -114,9 +114,9 @@ true_share_of_bursts() {
 
 # NAME TRUTH NOISE BOUND. An error within NOISE counts as none, and BOUND is the most that may stay.
 questions() {
-	# Where the kernel's driver samples, the perf core sets a new task's period, and less fairly.
-	tasks='5	10'
-	! board_has in-tree || board_has sampling-timer || tasks='15	15'
+	# Where the kernel's driver samples, the perf core estimates the periods, and less fairly.
+	bursts='8	10' tasks='5	10'
+	! board_has in-tree || board_has sampling-timer || bursts='15	15' tasks='15	15'
 	cat <<-EOF
 		instructions				1000000		0	0
 		group_of_two_spellings			1000000		0	0
@@ -125,7 +125,7 @@ questions() {
 		the_same_in_a_group_by_name		23e9		0.1e9	0.1e9
 		cycles_of_a_late_cpu			5e9		0.1e9	0.1e9
 		chainpmus_cycles_over_five_wraps	23e9		0.1e9	0.1e9
-		share_of_bursts				counted		8	10
+		share_of_bursts				counted		$bursts
 		share_of_short_tasks			50		$tasks
 		share_of_system_calls			50		5	10
 		chainpmus_share_of_short_tasks		50		$tasks
